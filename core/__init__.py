@@ -1,0 +1,1 @@
+"""The models and their analysis, with no Qt."""

@@ -1,0 +1,25 @@
+"""The array types that every layer shares."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Floats = NDArray[np.float64]
+Shape = tuple[int, int]
+"""A grid's rows and columns."""
+
+_A = TypeVar("_A", bound=Array)
+
+
+def frozen(array: _A) -> _A:
+    """Make ``array`` read-only, so that snapshots and threads can share it."""
+    array.flags.writeable = False
+    return array
+
+
+def compact(values: Array) -> Array:
+    """A read-only copy: int8 where every value is −1, 0 or 1, else float64."""
+    whole = ((values == 0) | (np.abs(values) == 1)).all()
+    return frozen(np.array(values, dtype=np.int8 if whole else np.float64, order="C"))

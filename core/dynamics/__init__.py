@@ -1,0 +1,1 @@
+"""Unit rules, schedules, compiled kernels, and the recorded run with its verdict."""

@@ -1,0 +1,1 @@
+"""Pattern readers and writers, and the workspace format."""

@@ -1,0 +1,1 @@
+"""Pattern sets, generators, noise and edits."""

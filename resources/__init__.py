@@ -1,0 +1,1 @@
+"""Examples, pattern sets and icons: data, not code."""

@@ -145,9 +145,10 @@ def parse_literals(text: str) -> list[Literal]:
 
 def _prepared(text: str) -> str:
     text = _COMMENT.sub("", "\n".join(plain(text).splitlines()))
+    text = re.sub(r"\A *[^\W\d]\w* *=", "", text)
     if not re.search(r"[^\s,;]", text):
         raise ValueError("There are no numbers. Type them with spaces between, such as 1 -1 1.")
-    return re.sub(r"\A *[^\W\d]\w* *=", "", text)
+    return text
 
 
 def _are_run_together(groups: list[str]) -> bool:

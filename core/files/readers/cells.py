@@ -1,0 +1,105 @@
+"""One line of a table: its separator, its cells and its numbers."""
+
+import csv
+import re
+from dataclasses import dataclass
+
+from attractorlab.core.files.readers.conventions import unguard_text
+from attractorlab.core.files.readers.notes import COMMENT_MARKS
+from attractorlab.core.patterns.typed import NUMBER, plain
+
+SPACE = " "
+"""Stands for any run of spaces and tabs."""
+_DELIMITERS = ("\t", ";", "|", SPACE, ",")
+_SAMPLE_LINES = 200
+_SAMPLE_WIDTH = 400
+_TRAILING_COMMENT = re.compile(r"(?<=[0-9.,;])\s+(?:#|%|//)")
+_LABELLED = re.compile(r'\s*([^\W\d][^:=",;\t|]{0,80}?)\s*[:=]\s*')
+_QUOTED = re.compile(r'\s*"((?:[^"]|"")*+)"')
+
+
+@dataclass(slots=True)
+class Row:
+    """``numbers`` is the line without the names at its ends, still unparsed."""
+
+    line: int
+    numbers: str
+    first_name: str | None = None
+    last_name: str | None = None
+
+
+def is_number(cell: str) -> bool:
+    return NUMBER.fullmatch(plain(cell).strip(' \t"')) is not None
+
+
+def split(line: str, delimiter: str) -> list[str]:
+    if '"' in line:
+        try:
+            text = line.replace("\t", SPACE).strip() if delimiter == SPACE else line
+            return [cell.strip() for cell in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))]
+        except csv.Error:
+            pass  # A cell too long for the csv module is no number either way.
+    return line.split() if delimiter == SPACE else [cell.strip() for cell in line.split(delimiter)]
+
+
+def find_delimiter(lines: list[str]) -> str:
+    """The separator that yields the most numbers. A comma comes last, since it may be a decimal comma."""
+    sample = [
+        plain(line[:_SAMPLE_WIDTH])
+        for line in lines[: _SAMPLE_LINES // 2] + lines[_SAMPLE_LINES // 2 :][-5:]
+        if not line.lstrip().startswith(COMMENT_MARKS)
+    ]
+
+    def numbers_found(delimiter: str) -> int:
+        total = 0
+        for line in sample:
+            cells = split(without_comment(line), delimiter)
+            numeric = [is_number(cell) for cell in cells if cell]
+            # In "Pattern 1<tab>0<tab>1" the first 1 is part of the name.
+            if len(cells) > 1 and numeric and not (delimiter == SPACE and "\t" in line and not numeric[0]):
+                total += sum(numeric) if 2 * sum(numeric) >= len(numeric) else 0
+        return total
+
+    scores = {delimiter: numbers_found(delimiter) for delimiter in _DELIMITERS}
+    best = max(scores, key=scores.__getitem__)
+    # One column has no separator, and its labels ("Pattern 1") are better kept whole.
+    return best if scores[best] else ","
+
+
+def without_comment(line: str) -> str:
+    if '"' not in line and ("#" in line or "%" in line or "//" in line) and (mark := _TRAILING_COMMENT.search(line)):
+        return line[: mark.start()]
+    return line
+
+
+def take_apart(number: int, line: str, delimiter: str, *, first_is_name: bool, last_is_name: bool) -> Row:
+    """Cut the names off the ends of a line. Only the end cells are looked at, which keeps long rows quick."""
+    row = Row(number, line)
+    if delimiter == SPACE:
+        line = line.strip()
+    if not first_is_name and (label := _LABELLED.match(line)):
+        row.first_name, line = label[1], line[label.end() :]
+    else:
+        name, rest = _first_cell(line, delimiter)
+        if first_is_name or (rest and not is_number(name)):
+            row.first_name, line = unguard_text(name), rest
+    name, rest = _last_cell(line, delimiter)
+    if last_is_name or (rest and not is_number(name)):
+        row.last_name, line = unguard_text(name), rest
+    row.numbers = plain(line)
+    return row
+
+
+def _first_cell(line: str, delimiter: str) -> tuple[str, str]:
+    if quoted := _QUOTED.match(line):
+        return quoted[1].replace('""', '"'), line[quoted.end() :].lstrip(SPACE).removeprefix(delimiter)
+    first, *rest = line.split(None if delimiter == SPACE else delimiter, 1) or [""]
+    return first.strip(), "".join(rest)
+
+
+def _last_cell(line: str, delimiter: str) -> tuple[str, str]:
+    if line.endswith('"'):
+        name, rest = _first_cell(line[::-1], delimiter)
+        return name[::-1], rest[::-1]
+    *others, last = line.rsplit(None if delimiter == SPACE else delimiter, 1) or [""]
+    return last.strip(), "".join(others)

@@ -1,0 +1,152 @@
+"""Telling text art from a table of numbers, and which of its symbols is on."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from attractorlab.core.files.readers import notes
+from attractorlab.core.files.readers.cells import is_number
+from attractorlab.core.files.readers.errors import ask
+from attractorlab.core.patterns.typed import plain
+
+_ON = frozenset("#*@1X")
+_OFF = frozenset(".-_0 ")
+_SAMPLE_LINES = 1000
+_SAMPLE_CHARACTERS = 30_000
+_SAMPLE_WIDTH = 2000
+_UPPER = str.maketrans("xo", "XO")
+
+
+@dataclass(frozen=True)
+class Alphabet:
+    """The one or two symbols of a drawing, and the separator between them, if it has one."""
+
+    symbols: frozenset[str]
+    separator: str = ""
+
+    def __str__(self) -> str:
+        return " and ".join(map(repr, sorted(self.symbols)))
+
+    @property
+    def uses_space(self) -> bool:
+        return " " in self.symbols
+
+    @staticmethod
+    def folded(text: str) -> str:
+        return plain(text).translate(_UPPER)
+
+    def row(self, line: str) -> str | None:
+        """The symbols of a row, only spaces for a blank line, or ``None`` for any other line."""
+        line = _without_separator(self.folded(line), self.separator)
+        if not self.uses_space:
+            line = line.strip()
+        elif line != (bare := line.rstrip()):
+            line = bare + " " * line.count(" ", len(bare))
+        return line if self.symbols.issuperset(line) else None
+
+    def on_symbol(self, chosen: str | None) -> str:
+        choices = sorted(self.symbols, key=lambda symbol: (symbol in _OFF, symbol not in _ON, symbol))
+        if chosen is not None:
+            if self.folded(chosen) not in self.symbols and len(self.symbols) > 1:
+                raise ValueError(f"The drawing's symbols are {self}, but on={chosen!r} was given.")
+            return self.folded(chosen) or chosen
+        on, off = self.symbols & _ON, self.symbols & (_OFF | {"O"} if "X" in self.symbols else _OFF)
+        if len(on) <= 1 and len(off) <= 1 and on | off == self.symbols:
+            return next(iter(on), "#")
+        raise ask(f"The file does not say which of the symbols {self} is on", "on", choices)
+
+
+def find_alphabet(lines: list[str]) -> Alphabet | None:
+    """The symbols of the file's art, or ``None`` if it is not art."""
+    sample = _sample(lines)
+    text = "".join(sample)
+    candidates = [_alphabet_with(sample, separator) for separator in (",", ";", "\t", " ", "") if separator in text]
+    return max(
+        filter(None, candidates), key=lambda found: sum(found.row(line) is not None for line in sample), default=None
+    )
+
+
+def _sample(lines: list[str]) -> list[str]:
+    """The first lines. Repeats are left out of a long file, whose first patterns may be blank."""
+    sample: list[str] = []
+    size = 0
+    for line in lines if len(lines) <= _SAMPLE_LINES else _without_repeats(lines):
+        if line.strip():
+            sample.append(Alphabet.folded(line[:_SAMPLE_WIDTH]))
+            size += len(sample[-1])
+            if len(sample) >= _SAMPLE_LINES or size >= _SAMPLE_CHARACTERS:
+                break
+    return sample
+
+
+def _without_repeats(lines: list[str]) -> Iterator[str]:
+    seen: Counter[str] = Counter()
+    for line in lines[: 100 * _SAMPLE_LINES]:
+        seen[line] += 1
+        if seen[line] <= 20:
+            yield line
+
+
+def _without_separator(line: str, separator: str) -> str:
+    """``X,,X`` becomes ``X X``, and ``# . #`` becomes ``#.#``. A line of longer cells is left as it is."""
+    if not separator:
+        return line
+    cells = line.split() if separator == " " else [cell.strip() or " " for cell in line.split(separator)]
+    return "".join(cells) if all(len(cell) == 1 for cell in cells) else line
+
+
+def _alphabet_with(sample: list[str], separator: str) -> Alphabet | None:
+    rows = [_without_separator(line, separator) for line in sample]
+    if separator:
+        rows = [row if row != line else "" for row, line in zip(rows, sample, strict=True)]
+    symbols = _commonest_symbols(rows)
+    drawn = [row for row in rows if row.strip() and symbols.issuperset(row.strip())]
+    others = [
+        line
+        for line, row in zip(sample, rows, strict=True)
+        if not (row and symbols.issuperset(row.strip())) and not line.lstrip().startswith(notes.COMMENT_MARKS)
+    ]
+    if not drawn or 2 * len(drawn) < len(others) - 2 or (len(drawn) == len(symbols) == 1 and others):
+        return None
+    numbers_elsewhere = sum(len(line) for line in others if _is_numbers(line) and not notes.sizes_in(line))
+    if numbers_elsewhere >= sum(len(row.strip()) for row in drawn) or symbols & set(",;\t"):
+        return None
+    if separator:
+        is_art = len(symbols - {" "}) > (separator == " ") and not all(s.isdigit() for s in symbols - {" "})
+        if not is_art:
+            return None
+    elif _are_plain_numbers(drawn, symbols):
+        return None
+    if len(symbols) == 1 and any(" " in row for row in drawn):
+        symbols |= {" "}
+    return Alphabet(symbols, separator)
+
+
+def _commonest_symbols(rows: list[str]) -> frozenset[str]:
+    """The one or two symbols in which the most text is written."""
+    weights: Counter[frozenset[str]] = Counter()
+    for row in rows:
+        if 0 < len(symbols := frozenset(row.strip())) <= 2:
+            weights[symbols] += len(row.strip())
+    singles = [symbols for symbols, _ in weights.most_common() if len(symbols) == 1]
+    pairs = [symbols for symbols in weights if len(symbols) == 2]
+    if not pairs:
+        is_spaced = any(row.startswith(" ") for row in rows if singles and set(row.strip()) == singles[0])
+        return frozenset().union(*singles[: 1 if is_spaced else 2])
+    return max(pairs, key=lambda pair: weights[pair] + sum(weights[frozenset(symbol)] for symbol in pair))
+
+
+def _is_numbers(line: str) -> bool:
+    cells = re.split(r"[\s,;|]+", line[:200].strip())
+    return 2 * sum(map(is_number, cells)) > len(cells)
+
+
+def _are_plain_numbers(rows: list[str], symbols: frozenset[str]) -> bool:
+    """``1 1 1`` on every line, or a column of ``1`` and ``-1``, has two symbols too."""
+    words = {word for row in rows for word in row.split()}
+    if not all(map(is_number, words)):
+        return False
+    if all(re.fullmatch(r"-?[0-9]\.?|[0-9]\.[0-9]+", word) for word in words):
+        return symbols - {" "} != {"1"} or len({row.rstrip() for row in rows}) == 1
+    return not symbols <= {"0", "1", " "} and len(set(map(len, words))) > 1

@@ -1,0 +1,85 @@
+"""Text of any form: finds which form it has, and hands it to that form's reader."""
+
+import re
+
+import numpy as np
+
+from attractorlab.core.files.readers import snns
+from attractorlab.core.files.readers.art import read_art
+from attractorlab.core.files.readers.limits import MAX_FILE_BYTES, MAX_LINES, MAX_LITERAL_BYTES, require_within
+from attractorlab.core.files.readers.numeric import Numbers, table_or_stack
+from attractorlab.core.files.readers.options import Content
+from attractorlab.core.files.readers.symbols import find_alphabet
+from attractorlab.core.files.readers.table import read_table
+from attractorlab.core.patterns.typed import Literal, parse_literals, plain, require_equal_rows
+
+WHOLE = ""
+"""The key of a file's content when no array in it is chosen."""
+_HEAD = 20_000
+_LITERAL = re.compile(
+    r"""^(?:(?:[^\n"#%\[({]{0,80}|[ \t{]{0,40}"[^\n"]{0,80}" ?)[=:])?[ \t]{0,40}(?:[\w.]{1,20}\()?"""
+    r"""[\[({][\s\[({.]{0,200}[-+]?(?:[0-9]|true|false)(?![0-9]*[)\]] *[^\W\d])""",
+    re.M | re.I,
+)
+
+
+def decode(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if match is None:
+        raise ValueError("It is neither text nor a format that can be read. Check that it is the right file.")
+    return str(match)
+
+
+def read_text(text: str) -> dict[str, Content]:
+    require_within(len(text), MAX_FILE_BYTES, "characters")
+    if "\0" in text:
+        raise ValueError("It is not text in UTF-8, UTF-16 with a byte-order mark or Windows-1252, nor a known format.")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    require_within(text.count("\n"), MAX_LINES, "lines")
+    # DOS editors end a file with Ctrl-Z.
+    text = text.lstrip("\ufeff").removesuffix("\x1a")
+    if not text or text.isspace():
+        raise ValueError("It is empty.")
+    head = plain(text[:_HEAD])
+    if _LITERAL.search(head) and not snns.SIGNATURE.search(head):
+        return _read_literals(text)
+    lines = text.split("\n")
+    if not lines[-1]:
+        lines.pop()
+    if snns.SIGNATURE.search(head):
+        return {WHOLE: snns.read_snns(lines)}
+    alphabet = find_alphabet(lines)
+    return {WHOLE: read_art(lines, alphabet) if alphabet else read_table(lines)}
+
+
+def _read_literals(text: str) -> dict[str, Content]:
+    """Literals of one shape are a pattern each. Any that has a name can also be chosen alone."""
+    require_within(len(text), MAX_LITERAL_BYTES, "characters of nested lists")
+    # A dictionary's keys name its lists, just as assignments do.
+    if opening := re.match(r"""(\s*(?:\w+ *= *)?)\{(?=\s*["'])""", text):
+        text = "\n" * opening[0].count("\n") + text[opening.end() :].rstrip().removesuffix("}")
+    literals = parse_literals(text)
+    names = [literal.name for literal in literals]
+    contents: dict[str, Content] = {}
+    if all(names) and len(set(names)) == len(names):
+        contents = {literal.name: Numbers(table_or_stack(literal.values)) for literal in literals}
+    if len(literals) == 1:
+        return contents | {WHOLE: Numbers(table_or_stack(literals[0].values))}
+    if not contents or (len({literal.values.shape for literal in literals}) == 1 and literals[0].values.ndim < 3):
+        contents[WHOLE] = _joined(literals)
+    return contents
+
+
+def _joined(literals: list[Literal]) -> Numbers:
+    require_equal_rows([literal.line for literal in literals], [literal.values.size for literal in literals])
+    for literal in literals:
+        if literal.values.shape != literals[0].values.shape:
+            raise ValueError(f"Line {literal.line}: this pattern's shape is not that of the first.")
+    values = np.array([literal.values for literal in literals])
+    # [1; -1; 1] and [[1, -1, 1]] are vectors, and say nothing of a grid.
+    if values.ndim == 3 and 1 in values.shape[1:]:
+        values = values.reshape(len(values), -1)
+    return Numbers(table_or_stack(values), tuple(literal.name for literal in literals))

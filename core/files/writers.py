@@ -34,7 +34,7 @@ def write_patterns(patterns: PatternSet, path: str | os.PathLike[str]) -> None:
             np.savez_compressed(file, allow_pickle=False, **_named_arrays(patterns))
         else:
             # Excel needs the byte-order mark to read names as UTF-8.
-            file.write(_pattern_csv(patterns).encode("utf-8-sig") if suffix == ".csv" else _art(patterns).encode())
+            file.write((_pattern_csv if suffix == ".csv" else _art)(patterns).encode("utf-8-sig"))
 
 
 def write_weights(matrix: ArrayLike, path: str | os.PathLike[str]) -> None:

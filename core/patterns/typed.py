@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from attractorlab.core.arrays import Floats
+from attractorlab.core.limits import MAX_PATTERNS
 
 MAX_NESTING = 8
 MAX_MAGNITUDE = 1e100
@@ -17,12 +18,13 @@ _PLAIN = str.maketrans(
     dict.fromkeys("−–—‐‑‒﹣－", "-")
     | dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " ")
     | dict.fromkeys("\u200b\u200e\u200f\ufeff")
+    | dict(zip("０１２３４５６７８９", "0123456789", strict=True))
     | {"，": ",", "；": ";", "’": "'", "′": "'", "ᵀ": "'"}
 )
-_UNSIGNED = r"(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[-+]?[0-9]+)?"
+_UNSIGNED = r"(?:[0-9]+(?:\.[0-9]*|,[0-9]+)?|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 NUMBER = re.compile(rf"[-+]?(?:{_UNSIGNED}(?:/{_UNSIGNED})?|nan|inf)|true|false", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+(?:,[0-9]+)?(?:e[-+]?[0-9]+)?", re.IGNORECASE)
-_COMMENT = re.compile(r"(?:#|%|//).*")
+_COMMENT = re.compile(r"(?:#|%|//|```).*")
 _WRAPPER = re.compile(r"\b(?:np\.|numpy\.|torch\.)?(?:array|asarray|matrix|tensor)(?=\()|, *dtype *= *[\w.'\"]+")
 _BRACKET = re.compile(r"([\[\](){}])")
 _CLOSER = {"[": "]", "(": ")", "{": "}"}
@@ -135,6 +137,8 @@ def parse_literals(text: str) -> list[Literal]:
             opened[-1][2].append((first_line, values))
         else:
             literals.append(Literal(name, values, first_line))
+            if len(literals) > MAX_PATTERNS:
+                raise ValueError(f"Line {line}: there are more lists than the limit of {MAX_PATTERNS:,}.")
     if opened:
         raise ValueError(f"Line {opened[-1][1]}: {opened[-1][0]!r} is never closed. The text may be cut short.")
     _name_in(pieces[-1] + "\n", line, follows_literal=bool(literals))

@@ -118,7 +118,7 @@ class Art:
 def read_art(lines: list[str], alphabet: Alphabet) -> Art:
     rows = [alphabet.row(line) for line in lines]
     lengths = Counter(len(row) for row in rows if row)
-    width = lengths.most_common(1)[0][0]
+    width = max(lengths, key=lengths.__getitem__, default=0)
     require_set_fits(1, width)
     for index, (line, row) in enumerate(zip(lines, rows, strict=True)):
         starts_block = index == 0 or not rows[index - 1]
@@ -126,7 +126,7 @@ def read_art(lines: list[str], alphabet: Alphabet) -> Art:
             rows[index] = None  # The label X above a drawing in X and O.
         elif row is None and not line.startswith(NAME_COMMENT):
             _require_label(index + 1, line, alphabet, width)
-    if not any(rows):
+    if not any(row and row.strip() for row in rows):
         raise ValueError("It holds no rows of numbers and no text art. Check that it is the right file.")
     kept = [line if row is None else row for line, row in zip(lines, rows, strict=True)]
     return Art(kept, [bool(row and row.strip()) for row in rows], alphabet)
@@ -136,7 +136,7 @@ def _require_label(number: int, line: str, alphabet: Alphabet, width: int) -> No
     """A row with a slip in it must not vanish as a label."""
     marks = alphabet.folded(re.sub(r"[\s,;]", "", line))
     strays = [mark for mark in marks if mark not in alphabet.symbols]
-    is_comment = line.startswith(notes.COMMENT_MARKS) and re.search(r"\s[^\W_]", line)
+    is_comment = notes.is_comment(line) and re.search(r"\s[^\W_]", line)
     is_long_enough = len(line if alphabet.uses_space else marks) >= width - 1
     if 2 * len(strays) < len(marks) and is_long_enough and not is_comment and len(notes.sizes_in(line)) < 2:
         stray = quoted(strays[0]) if strays else "a gap"

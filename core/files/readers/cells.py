@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from attractorlab.core.files.readers.conventions import unguard_text
-from attractorlab.core.files.readers.notes import COMMENT_MARKS
+from attractorlab.core.files.readers.notes import is_comment
 from attractorlab.core.patterns.typed import NUMBER, plain
 
 SPACE = " "
@@ -15,6 +15,8 @@ _SAMPLE_LINES = 200
 _SAMPLE_WIDTH = 400
 _TRAILING_COMMENT = re.compile(r"(?<=[0-9.,;])\s+(?:#|%|//)")
 _LABELLED = re.compile(r'\s*([^\W\d][^:=",;\t|]{0,80}?)\s*[:=]\s*')
+_NUMBERED_LABEL = re.compile(r" *(?:[^\W\d]+[,;\t ]+)?[0-9]{1,5}[,;\t ]*")
+_TWO_NUMBERS = re.compile(r" *+[-+−]?[0-9][-+.0-9e]*+[,;\t ]++[-+−]?[0-9]")
 _QUOTED = re.compile(r'\s*"((?:[^"]|"")*+)"')
 
 
@@ -47,7 +49,7 @@ def find_delimiter(lines: list[str]) -> str:
     sample = [
         plain(line[:_SAMPLE_WIDTH])
         for line in lines[: _SAMPLE_LINES // 2] + lines[_SAMPLE_LINES // 2 :][-5:]
-        if not line.lstrip().startswith(COMMENT_MARKS)
+        if not is_comment(line)
     ]
 
     def numbers_found(delimiter: str) -> int:
@@ -64,6 +66,30 @@ def find_delimiter(lines: list[str]) -> str:
     best = max(scores, key=scores.__getitem__)
     # One column has no separator, and its labels ("Pattern 1") are better kept whole.
     return best if scores[best] else ","
+
+
+def with_quoted_breaks_joined(lines: list[str]) -> list[str]:
+    """Put a quoted name of two lines on one. A blank line is left behind, so that line numbers hold."""
+    lines = list(lines)
+    for index in [index for index, line in enumerate(lines[:-1]) if line[:1] == '"']:
+        if lines[index].count('"') % 2 and lines[index + 1].count('"') % 2:
+            lines[index : index + 2] = f"{lines[index]} {lines[index + 1]}", ""
+    return lines
+
+
+def with_numbered_labels_marked(lines: list[str]) -> list[str]:
+    """Turn labels such as ``7`` or ``Pattern,1`` into comments, where every block from the first on has one."""
+
+    def is_label(index: int) -> bool:
+        return bool(_NUMBERED_LABEL.fullmatch(lines[index]) and _TWO_NUMBERS.match(lines[index + 1]))
+
+    first_row = next((index for index, line in enumerate(lines[:_SAMPLE_LINES]) if _TWO_NUMBERS.match(line)), 0)
+    if not first_row or not is_label(first_row - 1):
+        return lines
+    labels = {index for index in range(len(lines) - 1) if len(lines[index]) < 200 and is_label(index)}
+    if len(labels) < 2:
+        return lines
+    return ["# " + re.sub(r"[,;\s]+", " ", line) if index in labels else line for index, line in enumerate(lines)]
 
 
 def without_comment(line: str) -> str:

@@ -2,25 +2,36 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 from attractorlab.core.arrays import Shape
 from attractorlab.core.files.readers.conventions import NAME_COMMENT
 
-COMMENT_MARKS = ("#", "%", "//")
-_SHAPE = re.compile(r"^\W*shape *[:=] *\(?([1-9][0-9]{0,5}) *[x×,] *([1-9][0-9]{0,5})\W*$", re.I | re.M)
+# A spreadsheet's error value starts with # too, but stands in a row of data.
+_COMMENT = re.compile(r"\s*(?:#(?!N/A|(?:DIV/0|REF|VALUE|NUM|NULL)!|NAME\?)|%|//|```)")
+_SHAPE = re.compile(r"^\W*shape *[:=] *\(?([1-9][0-9]{0,5}) *[x×,] *([1-9][0-9]{0,5})\W*$", re.I)
 _SIZES = re.compile(r"[1-9][0-9]{0,8}(?:[ \t,;x×]+[1-9][0-9]{0,8}){0,2}")
+
+
+def is_comment(line: str) -> bool:
+    return _COMMENT.match(line) is not None
+
+
+def without_title(names: Sequence[str]) -> tuple[str, ...]:
+    """A label above only the first of several patterns is the file's title."""
+    return tuple(names) if len(names) == 1 or any(names[1:]) else ()
 
 
 def label_name(line: str) -> str:
     """The name that a label such as ``# Letter A:`` gives. A rule of dashes gives none."""
     if line.startswith(NAME_COMMENT):
         return line.removeprefix(NAME_COMMENT)
-    return "" if _SHAPE.match(line) else line.strip('#%/=-*:,;"[] \t')
+    return "" if _SHAPE.match(line) or line.startswith("```") else line.strip('#%/=-*:,;`"[] \t')
 
 
 def declared_shape(head: list[str]) -> Shape | None:
     """The shape in a line such as ``# shape: 7x5``."""
-    found = _SHAPE.search("\n".join(line[:80] for line in head))
+    found = next(filter(None, (_SHAPE.match(line[:80]) for line in head if line)), None)
     return (int(found[1]), int(found[2])) if found else None
 
 

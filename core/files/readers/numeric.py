@@ -9,6 +9,7 @@ from attractorlab.core.arrays import Array, Floats, Shape
 from attractorlab.core.files.readers.adjust import adjusted, pattern_set
 from attractorlab.core.files.readers.errors import ask
 from attractorlab.core.files.readers.limits import require_set_fits
+from attractorlab.core.files.readers.notes import without_title
 from attractorlab.core.files.readers.options import Layout, ReadOptions
 from attractorlab.core.limits import MAX_PATTERNS, MAX_SIDE, MAX_UNITS, require_matrix_fits
 from attractorlab.core.patterns.pattern_set import PatternSet
@@ -115,7 +116,7 @@ class Numbers:
             return table.T.reshape(-1, *shape), self.column_names
         names = self.names if table.shape[1] == units else ()
         if not names and all(block.height * table.shape[1] == units for block in self.blocks):
-            names = tuple(block.name for block in self.blocks)
+            names = without_title([block.name for block in self.blocks])
         return table.reshape(-1, *shape), names
 
     def _layouts(self, shape: Shape) -> list[Layout]:
@@ -127,7 +128,7 @@ class Numbers:
             return ["rows" if rows == 1 else "columns" if rows == units else "grids"]
         fits: dict[Layout, bool] = {
             "rows": columns == units,
-            "columns": rows == units and not self._blocks_hold_grids(),
+            "columns": rows == units and not (self._blocks_hold_grids() or (self.blocks[1:] and columns == shape[1])),
             "grids": columns == shape[1] != units and rows % shape[0] == 0 and self._blocks_allow(shape[0]),
         }
         return [layout for layout, fit in fits.items() if fit]

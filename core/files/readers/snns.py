@@ -8,7 +8,7 @@ from attractorlab.core.files.readers.limits import require_set_fits
 from attractorlab.core.files.readers.numeric import Numbers
 from attractorlab.core.patterns.typed import parse_number, plain
 
-SIGNATURE = re.compile(r"^\s*SNNS pattern definition file", re.I | re.M)
+SIGNATURE = re.compile(r"^[ \t]{0,80}SNNS pattern definition file", re.I | re.M)
 _COUNT = re.compile(r"\s*No\. of ([a-z ]{1,40}):\s*([0-9]{1,12})\s*", re.I)
 
 

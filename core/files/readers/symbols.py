@@ -38,7 +38,10 @@ class Alphabet:
 
     def row(self, line: str) -> str | None:
         """The symbols of a row, only spaces for a blank line, or ``None`` for any other line."""
-        line = _without_separator(self.folded(line), self.separator)
+        whole = self.folded(line)
+        line = _without_separator(whole, self.separator)
+        if self.separator and line == whole and len(line.strip()) > 1:
+            return None
         if not self.uses_space:
             line = line.strip()
         elif line != (bare := line.rstrip()):
@@ -99,18 +102,21 @@ def _without_separator(line: str, separator: str) -> str:
 def _alphabet_with(sample: list[str], separator: str) -> Alphabet | None:
     rows = [_without_separator(line, separator) for line in sample]
     if separator:
-        rows = [row if row != line else "" for row, line in zip(rows, sample, strict=True)]
+        rows = [
+            row if row != line and not re.fullmatch(r"[#%] \w", line) else ""
+            for row, line in zip(rows, sample, strict=True)
+        ]
     symbols = _commonest_symbols(rows)
     drawn = [row for row in rows if row.strip() and symbols.issuperset(row.strip())]
     others = [
         line
         for line, row in zip(sample, rows, strict=True)
-        if not (row and symbols.issuperset(row.strip())) and not line.lstrip().startswith(notes.COMMENT_MARKS)
+        if not (row and symbols.issuperset(row.strip())) and not notes.is_comment(line)
     ]
     if not drawn or 2 * len(drawn) < len(others) - 2 or (len(drawn) == len(symbols) == 1 and others):
         return None
-    numbers_elsewhere = sum(len(line) for line in others if _is_numbers(line) and not notes.sizes_in(line))
-    if numbers_elsewhere >= sum(len(row.strip()) for row in drawn) or symbols & set(",;\t"):
+    has_separator = symbols & set(",;\t[]") or ("|" in symbols and any(map(str.isdigit, symbols)))
+    if has_separator or _hold_a_table(others, len(drawn)):
         return None
     if separator:
         is_art = len(symbols - {" "}) > (separator == " ") and not all(s.isdigit() for s in symbols - {" "})
@@ -137,9 +143,17 @@ def _commonest_symbols(rows: list[str]) -> frozenset[str]:
     return max(pairs, key=lambda pair: weights[pair] + sum(weights[frozenset(symbol)] for symbol in pair))
 
 
-def _is_numbers(line: str) -> bool:
-    cells = re.split(r"[\s,;|]+", line[:200].strip())
-    return 2 * sum(map(is_number, cells)) > len(cells)
+def _hold_a_table(lines: list[str], rows_of_art: int) -> bool:
+    """Whether what looks like art is only the rules and banners of a table. Art may have sizes and digits as labels."""
+    numeric = 0
+    for line in lines:
+        cells = re.findall(r"[^\s,;|]+", line[:200])
+        count = sum(map(is_number, cells))
+        if 2 * count > len(cells):
+            numeric += 1
+            if count > 1 and max(notes.sizes_in(line), default=1) == 1:
+                return True
+    return numeric > rows_of_art
 
 
 def _are_plain_numbers(rows: list[str], symbols: frozenset[str]) -> bool:

@@ -14,6 +14,8 @@ from attractorlab.core.files.readers.cells import (
     is_number,
     split,
     take_apart,
+    with_numbered_labels_marked,
+    with_quoted_breaks_joined,
     without_comment,
 )
 from attractorlab.core.files.readers.numeric import Block, Numbers
@@ -27,11 +29,15 @@ _PEEK = 400
 
 
 def read_table(lines: list[str]) -> Numbers:
+    lines = with_numbered_labels_marked(with_quoted_breaks_joined(lines))
     scan = _Scan(find_delimiter(lines))
     scan.read_head(lines)
     values = scan.read_at_once(lines)
     if values is None:
         scan.read_body(lines)
+        if scan.has_some_numeric_names():
+            scan = replace(scan, first_is_name=True, rows=[], blocks=[])
+            scan.read_body(lines)
         first_names, last_names = _names(scan.rows, "first_name"), _names(scan.rows, "last_name")
         values = parse_rows(scan.rows, scan.delimiter)
     else:
@@ -73,6 +79,7 @@ class _Scan:
                     break
             elif not candidates:
                 self._read_heading(lines[index])
+                self.sizes_line = index + 1 if len(notes.sizes_in(lines[index])) > 1 else self.sizes_line
         if not candidates:
             raise ValueError("It holds no rows of numbers and no text art. Check that it is the right file.")
         while len(candidates) > 1 and self._is_above_table(candidates[0], [lines[index] for index in candidates]):
@@ -133,12 +140,17 @@ class _Scan:
         if not self.rows:
             raise ValueError("It holds no rows of numbers and no text art. Check that it is the right file.")
 
+    def has_some_numeric_names(self) -> bool:
+        """Names such as A, B, 0, 1. One word in a first column of numbers is more likely a slip."""
+        names = [row.first_name for row in self.rows]
+        return None in names and len(set(names) - {None, ""}) > 1
+
     def _trimmed(self, line: str, *, margin: bool = True) -> str:
         return (line.removeprefix(self.margin) if margin else line).rstrip(self.delimiter + " \t\u00a0;")
 
     def _is_row(self, line: str) -> bool:
         """Whether the line is mostly numbers. A row with a slip in it is still a row, so that the slip is reported."""
-        if line.lstrip().startswith(notes.COMMENT_MARKS):
+        if notes.is_comment(line):
             # A spreadsheet drops the quotes around a name such as #a.
             cells = split(line, self.delimiter)
             is_named = len(cells) == len(self.header) > 1 and _NAME_HEADING.fullmatch(self.header[0].lower())
@@ -164,14 +176,17 @@ class _Scan:
         )
         numbers = [cell for cell in first if is_number(cell)]
         width = max(map(len, others))
-        if len(numbers) < len(first) and len(numbers) <= 3 and 2 * len(first) <= width:
+        is_worded = re.search(r"[^\W\d]{3}", lines[0]) and all(is_number(row[0]) for row in others if row)
+        is_short = 2 * len(first) <= width or (is_worded and len(first) != width)
+        if len(numbers) < len(first) and len(numbers) <= 3 and is_short:
             self._read_heading(lines[0])
             return True
         are_units = all(re.fullmatch(r"[-+]?[01](?:[.,]0*(?:e.00)?)?", cell) for row in others for cell in row[1:50])
         has_corner = len(numbers) == len(first) - 1 or lines[0].startswith(self.delimiter)
         counts_columns = any(numbers == list(map(str, range(base, base + len(numbers)))) for base in (0, 1))
         if (
-            counts_columns
+            numbers
+            and counts_columns
             and len(numbers) >= width - 1
             and ((are_units and numbers[-1] not in ("0", "1")) or (has_corner and len(numbers) == width - 1 > 1))
         ):
@@ -185,7 +200,7 @@ class _Scan:
 
     def _require_label(self, number: int, line: str) -> None:
         """A full row of words, such as NA in every cell, is damaged data and must not vanish as a label."""
-        if not self.rows or line.lstrip().startswith(notes.COMMENT_MARKS):
+        if not self.rows or notes.is_comment(line):
             return
         cells = split(line, self.delimiter)
         if cells == self.header or len(cells) < len(split(self.rows[-1].numbers, self.delimiter)):
@@ -207,6 +222,17 @@ def _names(rows: list[Row], end: str) -> tuple[str, ...]:
     return tuple(name for name in names if name is not None)
 
 
+def _without_totals(table: Numbers) -> Numbers:
+    values = table.values
+    if (
+        len(table.names) > 1
+        and table.names[-1].lower() in ("total", "sum")
+        and np.allclose(values[:-1].sum(0), values[-1])
+    ):
+        return replace(table, values=values[:-1], names=table.names[:-1], blocks=(Block(1, len(values) - 1),))
+    return table
+
+
 def _with_headings(table: Numbers, scan: _Scan, last_names: tuple[str, ...]) -> Numbers:
     """Take the shape and the targets from an exported header, and the names of columns from any other."""
     width = table.values.shape[1]
@@ -214,6 +240,7 @@ def _with_headings(table: Numbers, scan: _Scan, last_names: tuple[str, ...]) -> 
     inputs = [heading for heading in headings if not heading.startswith(conventions.TARGET)]
     shape = conventions.shape_of_headings(inputs)
     if shape is None:
+        table = _without_totals(table)
         is_header = len(scan.header) >= width > 1 and (scan.delimiter != SPACE or len(table.blocks) == 1)
         if not is_header:
             return table

@@ -56,6 +56,7 @@ def test_spellings_of_one_matrix(text: str) -> None:
     ("text", "cause"),
     [
         (" ", "no numbers"),
+        ("x =\n%", "no numbers"),
         ("[]", "no numbers"),
         ("1 0\n1 x", "Line 2: 'x' is not a number"),
         ("1,,0", "missing"),

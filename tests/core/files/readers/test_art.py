@@ -30,6 +30,7 @@ def drawn(on: str, off: str) -> str:
         "# . #\n. # .\n\n# # #\n# . .",
         "X,,X\n,X,\n\nX,X,X\nX,,",
         "# #\n #\n\n###\n#",
+        "# A\n# #\n # \n\n# B\n###\n#  ",
         "X\nXOX\nOXO\n\nO\nXXX\nXOO",
     ],
 )

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pytest
+from PIL import Image
 from scipy.io import savemat
 
 from attractorlab.core.files.readers import Ambiguous, ReadOptions, load, matlab, read_patterns, read_weights
@@ -93,6 +94,28 @@ def test_a_false_header_allocates_nothing(tmp_path: Path, shape: tuple[int, int]
         assert tracemalloc.get_traced_memory()[1] < 10**7
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("name", ["a.npy", "a.npz", "a.png", "a.gif", "a.bmp", "a.jpg", "a.pgm"])
+def test_damage_gives_patterns_or_names_the_file(tmp_path: Path, name: str) -> None:
+    path = tmp_path / name
+    if name.startswith("a.np"):
+        (np.save if name == "a.npy" else np.savez_compressed)(path, GRIDS)
+    else:
+        Image.fromarray((255 * ROWS).astype(np.uint8)).save(path)
+    whole = path.read_bytes()
+    rng = np.random.default_rng(2)
+    messages = []
+    for trial in range(60):
+        data = bytearray(whole[: rng.integers(1, len(whole))] if trial % 3 == 0 else whole)
+        data[rng.integers(len(data))] = rng.integers(256)
+        path.write_bytes(data)
+        try:
+            read_patterns(path)
+        except ValueError as error:
+            messages.append(str(error))
+    assert len(messages) >= 10
+    assert all(message.startswith(f"{name}: ") and "\n" not in message for message in messages)
 
 
 def test_missing_empty_and_huge_files(tmp_path: Path) -> None:

@@ -46,6 +46,10 @@ No. of output units : 2
         "1,-1\n-1,1\n1,1\n1,-1\n-1,1\n-1,1\n",
         "1 -1 1\n1 -1 -1\n-1 1 1\n-1 1 1\n".replace("\n", "\n\n"),
         "[1 -1 1 1 -1 -1; -1 1 1 -1 1 1]",
+        "1 -1 1 1 -1 -1; -1 1 1 -1 1 1",
+        f"{'#' * 60}\n# digits\n{'#' * 60}\n{CSV}",
+        "Lab 2 2024\n1 -1 1 1 -1 -1\n-1 1 1 -1 1 1",
+        "|---|---|\n| 1 | -1 | 1 | 1 | -1 | -1 |\n| -1 | 1 | 1 | -1 | 1 | 1 |",
         "import numpy as np\nX = np.array([[1, -1, 1, 1, -1, -1],  # a [b\n[-1, 1, 1, -1, 1, 1]])",
     ],
 )
@@ -60,6 +64,10 @@ def test_spellings_of_one_table(text: str) -> None:
         "2 3 2\n1 -1 1\n1 -1 -1\n-1 1 1\n-1 1 1",
         "Pattern 1\n1 -1 1\n1 -1 -1\nPattern 2\n-1 1 1\n-1 1 1",
         "# shape: 2x3\n" + CSV,
+        "shape: (2, 3)\n" + CSV,
+        "7\n1 -1 1\n1 -1 -1\n\n8\n-1 1 1\n-1 1 1",
+        "Pattern,1,\n1,-1,1\n1,-1,-1\nPattern,2,\n-1,1,1\n-1,1,1",
+        '```json\n{"a": [[1,-1,1],[1,-1,-1]], "b": [[-1,1,1],[-1,1,1]]}\n```',
         "[[1,-1,1],[1,-1,-1]]\n[[-1,1,1],[-1,1,1]]",
         "[[[1,-1,1],[1,-1,-1]], [[-1,1,1],[-1,1,1]]]",
         "p = {[1 -1 1\n1 -1 -1], [-1 1 1\n-1 1 1]};",
@@ -77,6 +85,8 @@ def test_files_that_show_their_shape(text: str) -> None:
     [
         "cat 1,1,-1,1,1,-1,-1\ndog,-1,1,1,-1,1,1",
         "cat 1\t1\t-1\t1\t1\t-1\t-1\ndog\t-1\t1\t1\t-1\t1\t1",
+        "cat 1, 1, -1, 1, 1, -1, -1\ndog, -1, 1, 1, -1, 1, 1\nTotal, 0, 0, 2, 0, 0, 0",
+        '"cat\n1",1,-1,1,1,-1,-1\ndog,-1,1,1,-1,1,1',
         "1,-1,1,1,-1,-1,cat 1\n-1,1,1,-1,1,1,dog",
         "cat 1: 1 -1 1 1 -1 -1\ndog: -1 1 1 -1 1 1",
         "# cat 1\n1 -1 1\n1 -1 -1\n\ndog:\n-1 1 1\n-1 1 1",
@@ -87,6 +97,11 @@ def test_files_that_show_their_shape(text: str) -> None:
 def test_names(text: str) -> None:
     patterns = patterns_from_text(text, shape=(2, 3))
     assert (patterns.values.tolist(), patterns.names) == (TWO, ("cat 1", "dog"))
+
+
+def test_names_may_be_digits_and_a_title_is_no_name() -> None:
+    assert patterns_from_text("A,1,0\n7,0,1\nB,1,1", shape=(1, 2)).names == ("A", "7", "B")
+    assert patterns_from_text("My digits\n1 0\n0 1\n\n1 1\n0 0").names == ("1", "2")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -103,6 +118,7 @@ def test_encodings(tmp_path: Path, encoding: str) -> None:
         ("Dear reader,\nthis is a letter.", "no rows of numbers"),
         (CSV + "1,1,x,1,1,1", "Line 3: 'x' is not a number"),
         (CSV + "l,1,1,1,1,1", "Line 3: 'l' is not a number"),
+        (CSV + "#DIV/0!,1,1,1,1,1", "Line 3: '#DIV/0!' is not a number"),
         (CSV + "1,1,,1,1,1", "Line 3: a value is missing"),
         (CSV + "1,1,nan,1,1,1", "Line 3: 'nan' is not a finite"),
         (CSV + "NA,NA,NA,NA,NA,NA\n" + CSV, "Line 3: 'NA'"),

@@ -15,7 +15,11 @@ SHAPE = (100, 100)
 UNITS = SHAPE[0] * SHAPE[1]
 MEGABYTE = 10**6
 TARGET_RATIO = 1.5
-FORMS = ("bipolar", "binary", "decimals", "named", "blocks")
+FORMS = ("bipolar", "binary", "decimals", "named", "blocks", "narrow blocks", "one line")
+
+
+def shape_of(form: str) -> tuple[int, int]:
+    return (UNITS // 16, 16) if form == "narrow blocks" else SHAPE
 
 
 def write_file(path: Path, form: str, size: int) -> None:
@@ -26,9 +30,16 @@ def write_file(path: Path, form: str, size: int) -> None:
                 cells = [f"{value:.4f}" for value in rng.uniform(-1, 1, UNITS)]
             else:
                 cells = rng.choice(["0" if form == "binary" else "-1", "1"], UNITS).tolist()
-            width = SHAPE[1] if form == "blocks" else UNITS
+            width = shape_of(form)[1] if "blocks" in form else UNITS
             rows = "".join(",".join(cells[start : start + width]) + "\n" for start in range(0, UNITS, width))
-            file.write({"named": "letter," + rows, "blocks": rows + "\n"}.get(form, rows))
+            file.write(
+                {
+                    "named": "letter," + rows,
+                    "blocks": rows + "\n",
+                    "narrow blocks": rows + "\n",
+                    "one line": "," * bool(file.tell()) + rows[:-1],
+                }.get(form, rows)
+            )
 
 
 def best_seconds(jobs: list[Callable[[], object]], repeats: int) -> list[float]:
@@ -56,7 +67,7 @@ def main() -> None:
             write_file(path, form, 10 * MEGABYTE)
             columns = range(1, UNITS + 1) if form == "named" else None
             jobs = [
-                partial(read_patterns, path, shape=SHAPE),
+                partial(read_patterns, path, shape=shape_of(form)),
                 partial(np.loadtxt, path, delimiter=",", usecols=columns),
             ]
             ours, numpy = best_seconds(jobs, 5)

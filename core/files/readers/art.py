@@ -3,17 +3,19 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from attractorlab.core.arrays import Floats, Shape
 from attractorlab.core.files.readers import notes
 from attractorlab.core.files.readers.conventions import NAME_COMMENT
-from attractorlab.core.files.readers.errors import ask
+from attractorlab.core.files.readers.errors import Ambiguous, ask
 from attractorlab.core.files.readers.limits import require_set_fits, require_within
 from attractorlab.core.files.readers.numeric import Block, Numbers
 from attractorlab.core.files.readers.options import ReadOptions
 from attractorlab.core.files.readers.symbols import Alphabet
+from attractorlab.core.files.readers.table import read_table
 from attractorlab.core.limits import MAX_PATTERN_VALUES
 from attractorlab.core.patterns.pattern_set import PatternSet
 from attractorlab.core.patterns.typed import quoted, require_equal_rows
@@ -50,6 +52,9 @@ class Art:
         return replace(table, shape=declared).patterns(replace(options, threshold=None))
 
     def matrix(self) -> Floats:
+        # Weights such as 11 and 10 are written with two symbols too.
+        if all(re.fullmatch(r"(?: *(?:0|[1-9][0-9]{0,2})\b)* *", line) for line in self.lines):
+            return read_table(self.lines).matrix()
         raise ValueError("It holds text art. Weights must be numbers, with separators between them.")
 
     def _shape_in_header(self, table: Numbers, first: int) -> Shape | None:
@@ -78,34 +83,55 @@ class Art:
         width = next(iter(lengths)) if len(lengths) == 1 else inked
         if wanted and wanted[1] >= inked:
             width = wanted[1]
-        if len(lengths) == 1:
-            indices = [
-                i for i, line in enumerate(self.lines) if self.is_row[i] or (line.isspace() and len(line) in lengths)
-            ]
-            blocks = self._blocks(indices)
-            if len({block.height for block in blocks}) == 1 and len(indices) > len(drawn) and len(blocks) > 1:
-                return indices, blocks, width
         blocks = self._blocks(drawn)
         heights = {block.height for block in blocks}
-        if len(heights) == 1 and (wanted is None or (len(drawn) % wanted[0] == 0 and max(heights) >= wanted[0])):
+        if len(lengths) == 1:
+            # In an untrimmed file an empty row is as wide as the others.
+            full = [
+                i for i, line in enumerate(self.lines) if self.is_row[i] or (line.isspace() and len(line) in lengths)
+            ]
+            whole = self._blocks(full)
+            height = whole[0].height
+            if len(full) > len(drawn) and all(block.height == height for block in whole):
+                if wanted is None and len(whole) == 1 and len(blocks) > 1 and len(heights) == 1:
+                    raise _row_or_gap([(blocks[0].height, width), (height, width)], options)
+                if wanted is None or wanted[0] == height:
+                    return full, whole, width
+        if len(heights) == 1 and (wanted is None or blocks[0].height % wanted[0] == 0):
             return drawn, blocks, width
         # Every height is tried only in files small enough to be typed; larger ones are asked about.
         tried = [wanted[0]] if wanted else range(max(heights), min(len(self.lines), max(heights) + 100) + 1)
-        readings = {height: rows for height in tried if (rows := self._evenly_spaced(drawn, height))}
+        readings = {
+            height: rows
+            for height in tried
+            if (rows := self._under_labels(drawn, height) or self._evenly_spaced(drawn, height))
+        }
         several = [height for height, rows in readings.items() if len(rows) > height]
         if wanted is None and len(several) != 1:
-            choices = [options.turned((height, width)) for height in readings]
-            raise ask("An empty line may be an empty row or a gap between patterns", "shape", choices)
+            raise _row_or_gap([(height, width) for height in readings], options)
         if not readings:
             return drawn, blocks, width
         indices = readings[wanted[0] if wanted else several[0]]
         return indices, self._blocks(indices), width
 
+    def _under_labels(self, drawn: list[int], height: int) -> list[int]:
+        """The rows of patterns of ``height`` that each stand the same distance under a label."""
+        labels = [index for index, line in enumerate(self.lines) if line.strip() and not self.is_row[index]]
+        spans = list(pairwise([*labels, len(self.lines)]))
+        for distance in (1, 2):
+            starts = [label + distance for label, end in spans if label + distance + height <= end]
+            rows = [index for start in starts for index in range(start, start + height)]
+            if set(rows).issuperset(drawn):
+                return rows
+        return []
+
     def _evenly_spaced(self, drawn: list[int], height: int) -> list[int]:
         """The rows of patterns of ``height`` with equal gaps between them, if they take in every drawn row."""
         for gap in (1, 2, 3):
             period = height + gap
-            for start in range(drawn[0], max(drawn[0] - height, -1), -1):
+            starts = range(drawn[0], max(drawn[0] - height, -1), -1)
+            # A reading that uses the file from its first line to its last comes before any other.
+            for start in sorted(starts, key=lambda start: start > 0 or (len(self.lines) + gap) % period > 0):
                 end = start + ((drawn[-1] - start) // period + 1) * period - gap
                 if end > len(self.lines) or any((index - start) % period >= height for index in drawn):
                     continue
@@ -113,6 +139,11 @@ class Art:
                 if all(self.is_row[index] or not self.lines[index].strip() for index in rows):
                     return rows
         return []
+
+
+def _row_or_gap(shapes: list[Shape], options: ReadOptions) -> Ambiguous:
+    choices = [options.turned(shape) for shape in shapes]
+    return ask("An empty line may be an empty row or a gap between patterns", "shape", choices)
 
 
 def read_art(lines: list[str], alphabet: Alphabet) -> Art:

@@ -37,6 +37,8 @@ class Numbers:
     shape: Shape | None = None
     layout: Layout | None = None
     targets: "Numbers | None" = None
+    as_weights: Array | None = None
+    """The table with a first row that is a header only if the rest are patterns."""
     from_matlab: bool = False
     """MATLAB users stack grids along either the first axis or the last."""
 
@@ -53,6 +55,8 @@ class Numbers:
         return pattern_set(adjusted(grids, options), names, self._targets(options))
 
     def matrix(self) -> Floats:
+        if self.as_weights is not None:
+            return Numbers(self.as_weights).matrix()
         if self.values.ndim == 3 and len(self.values) > 1:
             raise ValueError(f"It holds {len(self.values):,} grids, and weights must be one matrix.")
         rows, columns = self.values.shape[-2:]

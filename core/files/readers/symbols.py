@@ -124,7 +124,7 @@ def _alphabet_with(sample: list[str], separator: str) -> Alphabet | None:
             return None
     elif _are_plain_numbers(drawn, symbols):
         return None
-    if len(symbols) == 1 and any(" " in row for row in drawn):
+    if len(symbols) == 1 and any(" " in row or (len(row) != len(drawn[0]) and symbols <= _ON) for row in drawn):
         symbols |= {" "}
     return Alphabet(symbols, separator)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from attractorlab.core.arrays import Array
-from attractorlab.core.files.readers import conventions, notes
+from attractorlab.core.files.readers import notes
 from attractorlab.core.files.readers.cells import (
     SPACE,
     Row,
@@ -17,6 +17,13 @@ from attractorlab.core.files.readers.cells import (
     with_numbered_labels_marked,
     with_quoted_breaks_joined,
     without_comment,
+)
+from attractorlab.core.files.readers.headers import (
+    Header,
+    counts_columns,
+    with_headings,
+    with_sizes,
+    without_numeric_header,
 )
 from attractorlab.core.files.readers.numeric import Block, Numbers
 from attractorlab.core.files.readers.row_values import parse_clean, parse_rows
@@ -44,13 +51,12 @@ def read_table(lines: list[str]) -> Numbers:
         first_names = last_names = ()
     table = Numbers(values, first_names or last_names, blocks=tuple(scan.blocks))
     if scan.sizes_line:
-        heights = {block.height for block in scan.blocks} if len(scan.blocks) > 1 else set()
-        height = heights.pop() if len(heights) == 1 else None
-        sizes = notes.sizes_in(lines[scan.sizes_line - 1])
-        rows, columns = values.shape
-        table = replace(table, shape=notes.shape_from_sizes(sizes, scan.sizes_line, rows, columns, height))
+        table = with_sizes(table, notes.sizes_in(lines[scan.sizes_line - 1]), scan.sizes_line)
+    elif not table.names:
+        table = without_numeric_header(table)
     table = replace(table, shape=notes.declared_shape(lines[: scan.start]) or table.shape)
-    return _with_headings(table, scan, last_names)
+    headings = scan.header[scan.first_is_name : len(scan.header) - scan.last_is_name]
+    return with_headings(table, Header(headings, scan.delimiter == SPACE), last_names)
 
 
 @dataclass
@@ -91,7 +97,7 @@ class _Scan:
             margins = (len(lines[index]) - len(lines[index].lstrip(self.delimiter)) for index in candidates)
             self.margin = self.delimiter * min(margins)
         self.header = self.header[len(self.margin) :]
-        width = len(split(self._trimmed(lines[self.start]), self.delimiter))
+        width = len(split(self._trimmed(lines[self.start]), self.delimiter)) if self.header else 0
         # With spaces as separators, a label such as "Letter A" or "# my cat" can be as wide as the table.
         is_label = self.delimiter == SPACE and self.header[:1] != ["name"] and self.header[:1] != [""]
         if len(self.header) == width > 1 and not is_label:
@@ -104,11 +110,16 @@ class _Scan:
     def read_at_once(self, lines: list[str]) -> Array | None:
         """A clean file needs no look at each line."""
         body = lines[self.start :]
-        if self.first_is_name or self.last_is_name or "" in body:
+        if self.first_is_name or self.last_is_name:
             return None
-        values = parse_clean(body, self.delimiter)
+        rows = list(filter(None, body))
+        values = parse_clean(rows, self.delimiter)
         if values is not None:
-            self.blocks.append(Block(self.start + 1, len(values), self.label))
+            edges = [0, len(rows)]
+            if len(rows) < len(body):
+                edges = np.flatnonzero(np.diff(np.fromiter(map(bool, ["", *body, ""]), bool))).tolist()
+            for start, end in zip(edges[::2], edges[1::2], strict=True):
+                self.blocks.append(Block(self.start + start + 1, end - start, "" if start else self.label))
         return values
 
     def read_body(self, lines: list[str]) -> None:
@@ -171,6 +182,9 @@ class _Scan:
 
     def _is_above_table(self, index: int, lines: list[str]) -> bool:
         """Whether a line that is mostly numbers is a title, a header of sizes or a header that numbers the columns."""
+        peek = [cell for cell in split(without_comment(lines[0][:_PEEK]), self.delimiter) if cell]
+        if len(peek) > 20 and "2" not in peek[:4]:
+            return False  # Splitting whole rows of a wide table would take longer than reading it.
         first, *others = (
             [cell for cell in split(without_comment(plain(line)), self.delimiter) if cell] for line in lines
         )
@@ -181,19 +195,15 @@ class _Scan:
         if len(numbers) < len(first) and len(numbers) <= 3 and is_short:
             self._read_heading(lines[0])
             return True
-        are_units = all(re.fullmatch(r"[-+]?[01](?:[.,]0*(?:e.00)?)?", cell) for row in others for cell in row[1:50])
-        has_corner = len(numbers) == len(first) - 1 or lines[0].startswith(self.delimiter)
-        counts_columns = any(numbers == list(map(str, range(base, base + len(numbers)))) for base in (0, 1))
-        if (
-            numbers
-            and counts_columns
-            and len(numbers) >= width - 1
-            and ((are_units and numbers[-1] not in ("0", "1")) or (has_corner and len(numbers) == width - 1 > 1))
-        ):
+        has_corner = lines[0].startswith((self.delimiter, '""')) or (
+            first and _NAME_HEADING.fullmatch(first[0].lower())
+        )
+        if has_corner and len(numbers) == width - 1 > 1 and counts_columns(numbers):
             self._read_heading(lines[0])
             return True
         sizes = notes.sizes_in(lines[0])
-        if sizes and not self.sizes_line and max(sizes) > 1 and width > 1 and (are_units or len(sizes) < width - 1):
+        differs = all(len(row) > len(sizes) for row in others) or len(sizes) > width
+        if sizes and not self.sizes_line and max(sizes) > 1 and differs:
             self.sizes_line = index + 1
             return True
         return False
@@ -220,37 +230,3 @@ def _names(rows: list[Row], end: str) -> tuple[str, ...]:
         cause = f"{quoted(name)} is not a number" if name else "a value is missing"
         raise ValueError(f"Line {named[0].line}: {cause}. For a column of names, give it the heading 'name'.")
     return tuple(name for name in names if name is not None)
-
-
-def _without_totals(table: Numbers) -> Numbers:
-    values = table.values
-    if (
-        len(table.names) > 1
-        and table.names[-1].lower() in ("total", "sum")
-        and np.allclose(values[:-1].sum(0), values[-1])
-    ):
-        return replace(table, values=values[:-1], names=table.names[:-1], blocks=(Block(1, len(values) - 1),))
-    return table
-
-
-def _with_headings(table: Numbers, scan: _Scan, last_names: tuple[str, ...]) -> Numbers:
-    """Take the shape and the targets from an exported header, and the names of columns from any other."""
-    width = table.values.shape[1]
-    headings = [heading.lower() for heading in scan.header[scan.first_is_name : len(scan.header) - scan.last_is_name]]
-    inputs = [heading for heading in headings if not heading.startswith(conventions.TARGET)]
-    shape = conventions.shape_of_headings(inputs)
-    if shape is None:
-        table = _without_totals(table)
-        is_header = len(scan.header) >= width > 1 and (scan.delimiter != SPACE or len(table.blocks) == 1)
-        if not is_header:
-            return table
-        blocks = (replace(table.blocks[0], name=""), *table.blocks[1:])
-        return replace(table, column_names=tuple(scan.header[-width:]), blocks=blocks)
-    if len(headings) != width:
-        raise ValueError(f"Line {scan.start + 1}: this row has {width:,} values, and the header {len(headings):,}.")
-    units = len(inputs)
-    targets = None
-    if units < width:
-        target_shape = conventions.shape_of_headings([h.removeprefix(conventions.TARGET) for h in headings[units:]])
-        targets = Numbers(np.array(table.values[:, units:]), last_names, shape=target_shape, layout="rows")
-    return Numbers(table.values[:, :units], table.names, shape=shape, layout="rows", targets=targets)

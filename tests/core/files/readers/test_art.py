@@ -57,6 +57,20 @@ def test_an_empty_row_is_told_from_a_gap_after_trimming() -> None:
     assert (patterns.values == 1).sum(axis=1).tolist() == [3, 7]
 
 
+@pytest.mark.parametrize(
+    ("text", "shape", "expected"),
+    [
+        (" # \n# #\n   \n", None, [".#.#.#..."]),
+        ("A\n\n# #\n #\n\nB\n#\n##\n\n", (3, 3), ["...#.#.#.", "#..##...."]),
+        ("\n# #\n #\n\n\n##\n#\n", (3, 3), ["...#.#.#.", "...##.#.."]),
+        ("#\n###\n#", None, ["#..####.."]),
+    ],
+)
+def test_empty_rows_at_the_edges(text: str, shape: tuple[int, int] | None, expected: list[str]) -> None:
+    values = patterns_from_text(text, shape=shape).values
+    assert ["".join(row) for row in np.where(values > 0, "#", ".")] == expected
+
+
 def test_a_pattern_a_line() -> None:
     assert patterns_from_text("101010\n111100", shape=(2, 3)).values.tolist() == TWO
 

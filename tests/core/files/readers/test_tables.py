@@ -150,6 +150,11 @@ def test_unlike_literals_are_chosen_by_name() -> None:
     assert source.weights("W").tolist() == [[0, 0.5], [0.5, 0]]
 
 
+@pytest.mark.parametrize("weights", [[[0, 1, 2], [1, 0, 1], [2, 1, 0]], [[1, 2], [0, 1]], [[2, 2], [1, 0], [0, 1]]])
+def test_a_row_of_weights_is_not_taken_for_a_header(weights: list[list[int]]) -> None:
+    assert load_text("\n".join(" ".join(map(str, row)) for row in weights)).weights().tolist() == weights
+
+
 def test_snns_pairs() -> None:
     pairs = patterns_from_text(SNNS, shape=(2, 2), target_shape=(2, 1))
     assert pairs.values.tolist() == [[1, 0, 0, 1], [0, 1, 1, 0]]

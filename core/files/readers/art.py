@@ -10,7 +10,7 @@ import numpy as np
 from attractorlab.core.arrays import Floats, Shape
 from attractorlab.core.files.readers import notes
 from attractorlab.core.files.readers.conventions import NAME_COMMENT
-from attractorlab.core.files.readers.errors import Ambiguous, ask
+from attractorlab.core.files.readers.errors import NO_PATTERNS, Ambiguous, ask
 from attractorlab.core.files.readers.limits import require_set_fits, require_within
 from attractorlab.core.files.readers.numeric import Block, Numbers
 from attractorlab.core.files.readers.options import ReadOptions
@@ -158,7 +158,7 @@ def read_art(lines: list[str], alphabet: Alphabet) -> Art:
         elif row is None and not line.startswith(NAME_COMMENT):
             _require_label(index + 1, line, alphabet, width)
     if not any(row and row.strip() for row in rows):
-        raise ValueError("It holds no rows of numbers and no text art. Check that it is the right file.")
+        raise ValueError(NO_PATTERNS)
     kept = [line if row is None else row for line, row in zip(lines, rows, strict=True)]
     return Art(kept, [bool(row and row.strip()) for row in rows], alphabet)
 

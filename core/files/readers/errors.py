@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+NO_PATTERNS = "It holds no rows of numbers and no text art. Check that it is the right file."
+
 
 class Ambiguous(ValueError):
     """The file does not settle ``argument``. Each of ``choices`` is a value for it, the likeliest first."""

@@ -7,12 +7,11 @@ from pathlib import Path
 
 from attractorlab.core.files.readers.errors import decoding
 from attractorlab.core.files.readers.limits import MAT_SECONDS, MAX_UNPACKED_BYTES, require_within
+from attractorlab.core.files.readers.matlab_converter import TOO_LARGE
 from attractorlab.core.files.readers.numpy_files import numeric_contents, unpack
 from attractorlab.core.files.readers.options import Content
 
 CONVERTER = Path(__file__).with_name("matlab_converter.py")
-_TOO_LARGE = 3
-"""The converter's exit status when it writes a count of values instead of arrays."""
 
 
 def read_mat(data: bytes) -> dict[str, Content]:
@@ -32,10 +31,10 @@ def read_mat(data: bytes) -> dict[str, Content]:
             )
         except subprocess.TimeoutExpired:
             raise TimeoutError(f"it was not read in {MAT_SECONDS} seconds") from None
-        if result.returncode not in (0, _TOO_LARGE):
+        if result.returncode not in (0, TOO_LARGE):
             raise RuntimeError(
                 result.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "its reader crashed"
             )
-    if result.returncode == _TOO_LARGE:
+    if result.returncode == TOO_LARGE:
         require_within(int(result.stdout), most_values, "values")
     return numeric_contents(unpack(result.stdout) if result.stdout else {}, from_matlab=True)

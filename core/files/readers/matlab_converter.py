@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-_TOO_LARGE = 3
+TOO_LARGE = 3
+"""The exit status when a count of values is written instead of arrays."""
 _OWN_MEMORY = 2**31
 """Address space for Python and SciPy themselves."""
 
@@ -43,7 +44,7 @@ def main(most_values: int) -> int:
     variables = whosmat(io.BytesIO(data))
     if (total := sum(math.prod(map(int, shape)) for _, shape, _ in variables)) > most_values:
         print(total)
-        return _TOO_LARGE
+        return TOO_LARGE
     loaded = loadmat(io.BytesIO(data))
     arrays = {name: _plain_array(value) for name, value in loaded.items() if not name.startswith("__")}
     numeric = {f"{name}.npy": value for name, value in arrays.items() if value.dtype.kind in "biuf"}

@@ -18,6 +18,7 @@ from attractorlab.core.files.readers.cells import (
     with_quoted_breaks_joined,
     without_comment,
 )
+from attractorlab.core.files.readers.errors import NO_PATTERNS
 from attractorlab.core.files.readers.headers import (
     Header,
     counts_columns,
@@ -87,7 +88,7 @@ class _Scan:
                 self._read_heading(lines[index])
                 self.sizes_line = index + 1 if len(notes.sizes_in(lines[index])) > 1 else self.sizes_line
         if not candidates:
-            raise ValueError("It holds no rows of numbers and no text art. Check that it is the right file.")
+            raise ValueError(NO_PATTERNS)
         while len(candidates) > 1 and self._is_above_table(candidates[0], [lines[index] for index in candidates]):
             above = candidates.pop(0)
             for line in lines[above + 1 : candidates[0]]:
@@ -149,7 +150,7 @@ class _Scan:
         for (start, name), end in zip(starts, ends, strict=False):
             self.blocks.append(Block(self.rows[start].line, end - start, name))
         if not self.rows:
-            raise ValueError("It holds no rows of numbers and no text art. Check that it is the right file.")
+            raise ValueError(NO_PATTERNS)
 
     def has_some_numeric_names(self) -> bool:
         """Names such as A, B, 0, 1. One word in a first column of numbers is more likely a slip."""

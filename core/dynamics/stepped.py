@@ -1,0 +1,178 @@
+"""Dynamics that are stepped in NumPy, a whole batch of states at a time: real-valued units and hidden layers."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from attractorlab.core import limits
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.log import Batch, Dynamics, Ending, Log, sweep_order
+from attractorlab.core.dynamics.plan import Plan
+from attractorlab.core.dynamics.schedules import Leg, Pick
+from attractorlab.core.patterns.draws import Draws
+from attractorlab.core.progress import checkpoint, report, slices
+
+LONGEST_PERIOD = 4096
+_APART = 1e5
+"""A cycle's states differ by this many tolerances, or a slowly dying oscillation would pass for one."""
+_FRAME_BYTES = limits.LOG_BYTES // 4
+_MOST_STEPS = limits.LOG_BYTES // 64
+_BATCH_VALUES = 2**22
+
+
+class Stepped(Dynamics):
+    off: Array
+    """Each unit's lowest value."""
+
+    def update(self, states: Array, units: Array, held: Array | None) -> Array:
+        """The new values of ``units``. A subclass may spare the work for the others."""
+        return self.respond(states, held)[..., units]
+
+    def record(self, start: Array, plan: Plan) -> "FrameLog":
+        return FrameLog(self, start, plan)
+
+    def settle_many(self, starts: Array, plan: Plan, kept: slice = slice(None)) -> Batch:
+        final = starts.copy()
+        results = np.empty((len(starts), 3), np.int64)
+        alike = all(leg.schedule.deterministic for leg in plan.legs)
+        for rows in slices(len(starts), max(1, _BATCH_VALUES // max(self.size, LONGEST_PERIOD)) if alike else 1):
+            results[rows] = settle(self, final[rows], replace(plan, trial=plan.trial + rows.start))
+        period = np.where(results[:, 0] == Ending.CYCLE, results[:, 2], results[:, 0] == Ending.FIXED)
+        return Batch(final[:, kept].astype(np.float64 if self.tolerance else np.int64), period, results[:, 1])
+
+
+def walk(
+    net: Stepped, states: Array, held: Array | None, leg: Leg, plan: Plan, start: int, stop: int
+) -> Iterator[Array]:
+    """Update ``states`` in place, and yield each one's largest change at each step."""
+    schedule = leg.schedule
+    order = schedule.blocks() if schedule.pick is Pick.BLOCKS else None
+    for step in range(start, stop):
+        checkpoint()
+        place = (step - leg.origin) % schedule.sweep
+        if schedule.pick is not Pick.BLOCKS and (place == 0 or order is None):
+            order = list(sweep_order(leg, plan, step - place)[:, None])
+        units = order[place] if order else schedule.units
+        old = states[:, units]
+        new = 1 + net.off[units] - old if leg.forced else net.update(states, units, held)
+        states[:, units] = new
+        yield np.abs(new - old).max(axis=1, initial=0)
+
+
+def settle(net: Stepped, final: Array, plan: Plan, watch: Callable[[Array, float], None] | None = None) -> Array:
+    """Run each row of ``final`` in place. Returns each one's ending, steps and period in sweeps."""
+    results = np.zeros((len(final), 3), np.int64)
+    rows, states, held = np.arange(len(final)), final.copy(), final.copy() if plan.hold_cue else None
+    last_change = np.zeros(len(final), np.int64)
+    for leg in plan.legs:
+        schedule, step, may_end = leg.schedule, leg.start, leg is plan.legs[-1]
+        repeats = _Repeats(net, leg, plan, len(final)) if may_end and schedule.deterministic else None
+        if leg.by_hand or plan.one_pass:
+            last_change[:] = leg.stop
+        while len(rows):
+            results[rows, 1] = step
+            if may_end:
+                fixed = ~net.differs(net.respond(states, held), states)[:, schedule.units].any(axis=1)
+                periods = np.zeros(len(rows), np.int64)
+                if repeats and not plan.one_pass and (step - leg.origin) % schedule.sweep == 0:
+                    periods = repeats.periods(rows, states, held, ~fixed)
+                results[rows, 0], results[rows, 2] = (
+                    np.select([fixed, periods > 0], [Ending.FIXED, Ending.CYCLE]),
+                    periods,
+                )
+                results[rows[fixed], 1] = last_change[rows[fixed]]
+                final[rows] = states
+                going = ~fixed & (periods == 0)
+                rows, states, held = rows[going], states[going], None if held is None else held[going]
+            if step >= leg.stop or not len(rows):
+                break
+            if watch and step >= _MOST_STEPS:
+                results[rows, 0], final[rows] = Ending.LOG_FULL, states
+                return results
+            report("Running", step / leg.stop)
+            end = min(leg.stop, step + schedule.sweep - (step - leg.origin) % schedule.sweep)
+            for change in walk(net, states, held, leg, plan, step, end):
+                step += 1
+                moved = rows[change > 0]
+                last_change[moved] = np.maximum(last_change[moved], step)
+                if watch:
+                    watch(states[0], float(change[0]))
+    return results
+
+
+class _Repeats:
+    """Finds states that return. One number for each sweep suggests a repeat, and going round once more proves it."""
+
+    def __init__(self, net: Stepped, leg: Leg, plan: Plan, count: int) -> None:
+        self._net, self._leg, self._plan = net, leg, plan
+        self._probe = Draws(0).uniform(net.size) / net.size
+        self._history = np.empty((min(LONGEST_PERIOD, (leg.stop - leg.start) // leg.schedule.sweep + 1), count))
+        self._sweeps = 0
+
+    def periods(self, rows: Array, states: Array, held: Array | None, moving: Array) -> Array:
+        marks, ring = (states * self._probe).sum(axis=1), len(self._history)
+        close = (np.abs(self._history[: min(self._sweeps, ring), rows] - marks) <= self._net.tolerance) & moving
+        periods = np.zeros(len(rows), np.int64)
+        for row in np.flatnonzero(close.any(axis=0)):
+            longest = int(((self._sweeps - 1 - np.flatnonzero(close[:, row])) % ring).min()) + 1
+            periods[row] = self._proved(states[row : row + 1], None if held is None else held[row : row + 1], longest)
+        self._history[self._sweeps % ring, rows] = marks
+        self._sweeps += 1
+        return periods
+
+    def _proved(self, state: Array, held: Array | None, sweeps: int) -> int:
+        net, leg, moved = self._net, self._leg, state.copy()
+        for period in range(1, sweeps + 1):
+            largest = np.max(list(walk(net, moved, held, leg, self._plan, leg.origin, leg.origin + leg.schedule.sweep)))
+            gap = np.abs(moved - state).max()
+            if gap <= _APART * net.tolerance:
+                return period if gap <= net.tolerance and largest > _APART * net.tolerance else 0
+        return 0
+
+
+class FrameLog(Log):
+    """Keeps key frames within a byte budget, thinning them as the run grows, and replays between them."""
+
+    dynamics: Stepped
+
+    def __init__(self, dynamics: Stepped, start: Array, plan: Plan) -> None:
+        super().__init__(dynamics, start, plan)
+        self._frames, self._spacing, self._sizes = [start], 1, [0.0]
+        final = start[None].copy()
+        ending, self.steps, self.period_in_sweeps = settle(dynamics, final, plan, self._keep)[0].tolist()
+        self.final, self.ending = final[0], Ending(ending)
+        self._recent = 0, start
+
+    def _keep(self, state: Array, change: float) -> None:
+        if len(self._sizes) % self._spacing == 0:
+            self._frames.append(state.copy())
+            if len(self._frames) * (state.nbytes + 128) > _FRAME_BYTES:
+                self._frames, self._spacing = self._frames[::2], 2 * self._spacing
+        self._sizes.append(change)
+
+    def state(self, step: int) -> Array:
+        at, state = step - step % self._spacing, self._frames[step // self._spacing]
+        recent = self._recent
+        if at < recent[0] <= step:
+            at, state = recent
+        states, held = state[None].copy(), None if self.held is None else self.held[None]
+        for leg in self.plan.legs:
+            for _ in walk(self.dynamics, states, held, leg, self.plan, max(at, leg.start), min(step, leg.stop)):
+                pass
+        self._recent = step, states[0].copy()
+        return states.ravel()
+
+    @cached_property
+    def _change_by_step(self) -> Floats:
+        return np.array(self._sizes[: self.steps + 1])
+
+    @cached_property
+    def changes(self) -> Array:
+        return np.flatnonzero(self._change_by_step)
+
+    def change_sizes(self, steps: Array) -> Floats:
+        if self.dynamics.tolerance:
+            return self._change_by_step[steps]
+        return np.array([np.count_nonzero(self.state(max(0, step - 1)) != self.state(step)) for step in steps], float)

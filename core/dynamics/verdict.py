@@ -1,0 +1,105 @@
+"""How a run ended, in words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from attractorlab.core.arrays import Array
+from attractorlab.core.dynamics.identity import Identity, Kind, identify
+from attractorlab.core.dynamics.layers import Memories
+from attractorlab.core.dynamics.log import Ending, Log
+from attractorlab.core.dynamics.reachable import explore
+from attractorlab.core.dynamics.schedules import Pick
+from attractorlab.core.wording import counted, listed
+
+_LARGEST_CLOSED_SET = 4096
+_LONGEST_NAMED_CYCLE = 64
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    kind: Kind
+    headline: str
+    notes: tuple[str, ...] = ()
+    identity: Identity | None = None
+    """What the fixed point or the output is."""
+
+    @property
+    def pattern(self) -> int | None:
+        """The index of the memory that was recalled, if one was."""
+        return self.identity.patterns[0] if self.identity and self.kind is Kind.STORED else None
+
+    def __repr__(self) -> str:
+        return "; ".join((self.headline, *self.notes))
+
+
+def judge(log: Log, memories: Memories, evidence: Array) -> Verdict:
+    """``evidence`` is the cue in bipolar form, with 0 wherever it says nothing."""
+    tolerance = log.dynamics.tolerance
+    within = f" (within {tolerance:g})" if tolerance else ""
+    is_output = log.plan.one_pass or (memories.output_only and log.ending is Ending.FIXED)
+    if log.ending is Ending.FIXED or is_output:
+        identity = identify(log.final, memories)
+        name = f"the signs of {identity.text}" if tolerance and identity.kind is Kind.STORED else identity.text
+        if identity.kind is Kind.SPURIOUS and not memories.output_only and log.ending is not Ending.FIXED:
+            name = name.replace("spurious state", "not recognised")
+        if not name:
+            name = "no patterns are stored to compare it with" if is_output else ""
+        headline = ("output" if is_output else f"fixed point{within}") + (name and f": {name}")
+        return Verdict(identity.kind, headline, tuple(_notes(log, memories, evidence, identity, is_output)), identity)
+    if log.ending is Ending.CYCLE:
+        return Verdict(Kind.CYCLE, f"cycle of period {len(log.cycle_steps):,}{within}{_cycle_names(log, memories)}")
+    return Verdict(Kind.UNSETTLED, f"not settled{within} after {counted(log.steps, 'step')}", tuple(_open_notes(log)))
+
+
+def _notes(log: Log, memories: Memories, evidence: Array, identity: Identity, is_output: bool) -> Iterator[str]:
+    if log.ending is Ending.FIXED and not len(log.changes) and not memories.output_only:
+        yield "the cue was already stable, so nothing changed"
+    if identity.kind is Kind.STORED:
+        distances = np.count_nonzero(memories.signs * evidence < 0, axis=1)
+        nearest, reached = int(distances.argmin()), int(distances[list(identity.patterns)].min())
+        if distances[nearest] < reached:
+            yield (
+                f"this is not the memory nearest the cue: {memories.names[nearest]} was "
+                f"{counted(int(distances[nearest]), 'bit')} away, and this one {reached:,}"
+            )
+    if len(undecided := np.flatnonzero(memories.signs_of(log.final)[memories.compared] == 0)):
+        yield f"{_units(undecided)} {'is' if len(undecided) == 1 else 'are'} undecided"
+    elif not is_output:
+        free = log.plan.schedule.units
+        if len(tied := np.unique(free[log.dynamics.ties(log.final, log.held)[free]])):
+            yield f"it rests on {'a tie' if len(tied) == 1 else 'ties'} at {_units(tied)}"
+    if not is_output and len(
+        wanting := np.flatnonzero(log.dynamics.differs(log.dynamics.respond(log.final, log.held), log.final))
+    ):
+        yield f"{_units(wanting)} would change, but {'is' if len(wanting) == 1 else 'are'} never updated"
+
+
+def _units(units: Array) -> str:
+    if len(units) > 6:
+        return counted(len(units), "unit")
+    return f"unit{'' if len(units) == 1 else 's'} {listed(units + 1)}"
+
+
+def _cycle_names(log: Log, memories: Memories) -> str:
+    if not memories.in_sequence or not len(memories) or len(log.cycle_steps) > max(_LONGEST_NAMED_CYCLE, len(memories)):
+        return ""
+    names = []
+    for step in log.cycle_steps:
+        identity = identify(log.state(step), memories)
+        name = memories.names[identity.patterns[0]]
+        names.append({Kind.STORED: name, Kind.INVERSE: f"inverse of {name}"}.get(identity.kind, f"(near {name})"))
+    return ": " + " → ".join([*names, names[0]])
+
+
+def _open_notes(log: Log) -> Iterator[str]:
+    schedule = log.plan.schedule
+    if log.ending is Ending.LOG_FULL:
+        yield "the log is full, so the run stopped early (recall_many keeps no log)"
+    elif schedule.pick is Pick.MANUAL:
+        yield "it waits for a unit to be chosen"
+    elif schedule.pick is Pick.RANDOM and not log.dynamics.tolerance:
+        reach = explore(log.dynamics, log.final, log.held, schedule.units, _LARGEST_CLOSED_SET)
+        if reach and len(reach.closed_sets()[0]) == len(reach.states):
+            yield f"it never will, for it is trapped in a closed set of {len(reach.states):,} states"

@@ -1,0 +1,201 @@
+"""One block of weights, as a matrix or as a sum of outer products, with sums that are exact in either form.
+
+Both forms hold *raw* weights and a divisor: W = raw / divisor. Decisions are made on raw sums.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from attractorlab.core import limits
+from attractorlab.core.arrays import Array, Floats, frozen
+from attractorlab.core.progress import checkpoint, slices
+
+_SMALL_WHOLE = 2**15 - 1
+_EXACT_IN_FLOAT32 = 2**24
+
+
+class Weights(ABC):
+    divisor: float
+
+    @property
+    @abstractmethod
+    def shape(self) -> tuple[int, int]:
+        """Sources × targets."""
+
+    @property
+    @abstractmethod
+    def whole(self) -> bool:
+        """Whether the raw weights are small integers."""
+
+    @property
+    @abstractmethod
+    def symmetric(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def slack(self) -> Floats | float:
+        """How far from its threshold a target's raw sum may be and still be a tie."""
+
+    @abstractmethod
+    def raw_sums(self, states: Array) -> Floats:
+        """states · raw, exact in any order of addition for states of −1, 0 and 1."""
+
+    @abstractmethod
+    def raw_block(self, sources: slice, targets: slice) -> Array: ...
+
+    @abstractmethod
+    def raw_diagonal(self) -> Array: ...
+
+    @abstractmethod
+    def transposed(self) -> "Weights": ...
+
+    def block(self, sources: slice = slice(None), targets: slice = slice(None)) -> Floats:
+        """A part of W itself."""
+        return np.divide(self.raw_block(sources, targets), self.divisor, dtype=np.float64)
+
+    @cached_property
+    def matrix(self) -> Floats:
+        limits.require_matrix_fits(*self.shape, "Recall works without it, and net_input gives its products.")
+        return frozen(self.block())
+
+
+@dataclass(eq=False)
+class Matrix(Weights):
+    raw: Array
+    divisor: float = 1.0
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.raw.shape[0], self.raw.shape[1]
+
+    @cached_property
+    def whole(self) -> bool:
+        small = np.abs(self.raw).max() <= _SMALL_WHOLE and self._term_sizes.max() < 2**30
+        return bool(small and (self.raw == np.rint(self.raw)).all())
+
+    @cached_property
+    def symmetric(self) -> bool:
+        return np.array_equal(self.raw, self.raw.T)
+
+    @cached_property
+    def _term_sizes(self) -> Floats:
+        sizes: Floats = np.abs(self.raw).sum(axis=0, dtype=np.float64)
+        return sizes
+
+    @cached_property
+    def slack(self) -> Floats | float:
+        return 0.0 if self.whole else self._term_sizes * (2.0**-42 + len(self.raw) * 2.0**-51)
+
+    @cached_property
+    def summable(self) -> Floats:
+        """The raw weights, each column rounded to a grid on which its sums are exact, so a running sum cannot drift."""
+        if self.whole:
+            return self.raw.astype(np.float64)
+        exponents = np.frexp(self._term_sizes)[1] - 51
+        grid: Floats = np.ldexp(np.rint(np.ldexp(self.raw, -exponents)), exponents)
+        return grid
+
+    def raw_sums(self, states: Array) -> Floats:
+        return states.astype(np.float64) @ self.summable
+
+    def raw_block(self, sources: slice, targets: slice) -> Array:
+        return self.raw[sources, targets]
+
+    def raw_diagonal(self) -> Array:
+        return self.raw.diagonal()
+
+    def transposed(self) -> "Matrix":
+        return Matrix(self.raw.T, self.divisor)
+
+
+@dataclass(eq=False)
+class OuterProducts(Weights):
+    """raw = Σ sᵀt over the rows of two int8 arrays, less the diagonal where that is zeroed."""
+
+    sources: Array
+    targets: Array
+    zero_diagonal: bool = False
+    divisor: float = 1.0
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.sources.shape[1], self.targets.shape[1]
+
+    @cached_property
+    def whole(self) -> bool:
+        return len(self.sources) <= _SMALL_WHOLE
+
+    @cached_property
+    def symmetric(self) -> bool:
+        if self.sources is self.targets or np.array_equal(self.sources, self.targets):
+            return True
+        if self.shape[0] != self.shape[1]:
+            return False
+        # ‖W − Wᵀ‖² = 2 (‖W‖² − tr W²), from P × P products alone.
+        sources, targets = (factor.astype(np.float64) for factor in self._factors)
+        crossed = (sources @ targets.T).astype(object)
+        return bool(((sources @ sources.T).astype(object) * (targets @ targets.T)).sum() == (crossed * crossed.T).sum())
+
+    @property
+    def slack(self) -> float:
+        return 0.0
+
+    @cached_property
+    def _factors(self) -> tuple[Array, Array]:
+        sources = self.sources.astype(np.float32)
+        return sources, sources if self.targets is self.sources else self.targets.astype(np.float32)
+
+    @cached_property
+    def _learnt_diagonal(self) -> Array:
+        diagonal: Array = (self.sources * self.targets).sum(axis=0, dtype=np.int32)
+        return diagonal
+
+    @property
+    def removed_diagonal(self) -> Array:
+        return self._learnt_diagonal if self.zero_diagonal else np.zeros(self.shape[1], np.int32)
+
+    def raw_sums(self, states: Array) -> Floats:
+        sources, targets = self._factors
+        overlaps = states.astype(np.float32 if states.dtype.kind == "i" else np.float64) @ sources.T
+        if np.abs(overlaps).sum(axis=-1, dtype=np.float64).max(initial=0) >= _EXACT_IN_FLOAT32:
+            overlaps = overlaps.astype(np.float64)
+        sums: Floats = (overlaps @ targets).astype(np.float64)
+        if self.zero_diagonal:
+            sums -= states * self._learnt_diagonal
+        return sums
+
+    def raw_block(self, sources: slice, targets: slice) -> Array:
+        left, right = self._factors
+        block: Array = left[:, sources].T @ right[:, targets]
+        if self.zero_diagonal:
+            units = np.arange(self.shape[0])
+            _, rows, columns = np.intersect1d(units[sources], units[targets], assume_unique=True, return_indices=True)
+            block[rows, columns] = 0
+        return block
+
+    def raw_diagonal(self) -> Array:
+        return self._learnt_diagonal - self.removed_diagonal
+
+    def transposed(self) -> "OuterProducts":
+        return OuterProducts(self.targets, self.sources, self.zero_diagonal, self.divisor)
+
+
+def small_whole_rows(weights: Weights) -> Array:
+    """The raw weights as int16, built in bands to bound the memory and to allow cancelling."""
+    rows = np.empty(weights.shape, np.int16)
+    for band in slices(weights.shape[0], 1024):
+        checkpoint()
+        rows[band] = weights.raw_block(band, slice(None))
+    return rows
+
+
+@dataclass(frozen=True)
+class Projection:
+    """Weights from one range of a net's units to another, or to the same."""
+
+    weights: Weights
+    source: slice
+    target: slice

@@ -1,0 +1,56 @@
+"""Counter-based random draws: the same on any thread, in any order, and under any NumPy version."""
+
+from typing import Any
+
+import numpy as np
+
+from attractorlab.core.arrays import Array, Floats
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_FIRST, _SECOND = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
+_ONE = np.uint64(1)
+
+
+def draw(key: Any, counter: Any) -> Any:
+    """Number ``counter`` of the SplitMix64 stream ``key``. The kernels compile this same function."""
+    bits = key + (counter + _ONE) * _GOLDEN
+    bits = (bits ^ (bits >> np.uint64(30))) * _FIRST
+    bits = (bits ^ (bits >> np.uint64(27))) * _SECOND
+    return bits ^ (bits >> np.uint64(31))
+
+
+class Draws:
+    """A stream of draws, named by a seed and any further whole numbers."""
+
+    def __init__(self, *keys: int) -> None:
+        self._key = np.zeros(1, np.uint64)
+        for key in keys:
+            self._key = draw(self._key, np.array([key], np.uint64))
+        self._used = 0
+
+    def bits(self, count: int) -> Array:
+        self._used += count
+        words: Array = draw(self._key, np.arange(self._used - count, self._used, dtype=np.uint64))
+        return words
+
+    def uniform(self, *shape: int) -> Floats:
+        return ((self.bits(int(np.prod(shape))) >> np.uint64(11)) * 2.0**-53).reshape(shape)
+
+    def normal(self, *shape: int) -> Floats:
+        return np.sqrt(-2 * np.log1p(-self.uniform(*shape))) * np.cos(2 * np.pi * self.uniform(*shape))
+
+    def signs(self, *shape: int) -> Array:
+        """Fair ±1 values, as int8."""
+        count = int(np.prod(shape))
+        bits = np.unpackbits(self.bits(-(-count // 64)).astype("<u8").view(np.uint8), count=count)
+        return (2 * bits.view(np.int8) - 1).reshape(shape)
+
+    def permutation(self, size: int) -> Array:
+        return np.argsort(self.bits(size))
+
+    def subsets(self, rows: int, size: int, chosen: int) -> Array:
+        """A (rows, size) mask with exactly ``chosen`` true entries in each row."""
+        if chosen == 0:
+            return np.zeros((rows, size), np.bool_)
+        ranks = self.bits(rows * size).reshape(rows, size)
+        return ranks <= np.partition(ranks, chosen - 1, axis=1)[:, chosen - 1 : chosen]

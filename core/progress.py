@@ -1,0 +1,100 @@
+"""Progress and cancelling for long work, and its spread over the processor's cores."""
+
+import contextvars
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Cancelled(Exception):
+    """Raised inside work whose task was cancelled."""
+
+
+class Task:
+    """A handle on work that runs under ``with task.active()``. Any thread may read it or cancel it."""
+
+    def __init__(self) -> None:
+        self.halt = np.zeros(1, np.bool_)  # an array, so that compiled kernels can watch it
+        self.share: float | None = None
+        self.doing = ""
+        self.partial: object = None
+
+    def cancel(self) -> None:
+        self.halt[0] = True
+
+    @contextmanager
+    def active(self) -> Iterator[None]:
+        token = _current.set(self)
+        try:
+            yield
+        finally:
+            _current.reset(token)
+
+
+_UNWATCHED = Task()
+_current: contextvars.ContextVar[Task] = contextvars.ContextVar("task")
+
+
+def current_task() -> Task:
+    return _current.get(_UNWATCHED)
+
+
+def checkpoint() -> None:
+    if current_task().halt[0]:
+        raise Cancelled
+
+
+def report(doing: str, share: float | None = None) -> None:
+    """Say what is being done and how much of it, and stop here if the task was cancelled."""
+    task = current_task()
+    task.doing, task.share = doing, share
+    checkpoint()
+
+
+def publish(partial: object) -> None:
+    """Offer a result so far to whoever watches the task."""
+    if (task := current_task()) is not _UNWATCHED:
+        task.partial = partial
+
+
+def on_all_cores(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    """``work`` for each item, in order. It gains only where ``work`` releases the GIL."""
+    if len(items) < 2 or CORES == 1:
+        return [work(item) for item in items]
+    task = current_task()
+
+    def watched(item: _Item) -> _Result:
+        with task.active():
+            checkpoint()
+            return work(item)
+
+    # A pool for each call: a lasting one would hang in a forked child.
+    with ThreadPoolExecutor(min(CORES, len(items))) as pool:
+        return list(pool.map(watched, items))
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """For loops of small matrix products: BLAS's threads wait for each other, up to 60× longer when a core is busy."""
+    limit: AbstractContextManager[object] = _thread_pools().limit(limits=1, user_api="blas")
+    return limit
+
+
+def slices(count: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]

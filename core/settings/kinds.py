@@ -1,0 +1,82 @@
+"""The kinds of setting. One declaration gives the check, the form field and the saved field."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+
+from attractorlab.core.wording import listed
+
+
+@dataclass(frozen=True)
+class Setting(ABC):
+    name: str
+    label: str
+    help: str
+    rare: bool = False
+    """Whether a form folds it away."""
+    automatic: str = ""
+    """What ``None`` stands for, where it is allowed."""
+
+    def check(self, value: object) -> Any:
+        """``value`` in its plain form, or a ValueError that says what is allowed."""
+        return None if value is None and self.automatic else self._check(value)
+
+    @abstractmethod
+    def _check(self, value: object) -> Any: ...
+
+    def _refusal(self, value: object, wanted: str) -> ValueError:
+        return ValueError(f"{self.name} must be {wanted}, not {value!r:.60}.")
+
+
+@dataclass(frozen=True)
+class Flag(Setting):
+    def _check(self, value: object) -> bool:
+        if not isinstance(value, int | np.bool_) or value not in (0, 1):
+            raise self._refusal(value, "True or False")
+        return bool(value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Setting):
+    options: Mapping[str, str]
+    """Each value with its label."""
+
+    def _check(self, value: object) -> str:
+        if str(value) not in self.options:
+            raise self._refusal(value, listed(map(repr, self.options), "or", most=20))
+        return str(value)
+
+    def only(self, values: Iterable[str]) -> Self:
+        return replace(self, options={value: self.options[value] for value in values})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Setting):
+    low: float = -1e12
+    high: float = 1e12
+    whole: bool = False
+
+    def _check(self, value: object) -> Any:
+        if isinstance(value, Real) and not isinstance(value, bool):
+            amount: Any = value
+            if self.low <= amount <= self.high and (not self.whole or amount == math.floor(amount)):
+                return int(amount) if self.whole else float(amount)
+        ends = [f"{int(end):,}" if self.whole else f"{end:g}" for end in (self.low, self.high)]
+        raise self._refusal(value, f"a {'whole' if self.whole else 'finite'} number from {ends[0]} to {ends[1]}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Numbers(Number):
+    """One number, or a list of them."""
+
+    def _check(self, value: object) -> Any:
+        if isinstance(value, np.ndarray):
+            value = value.tolist()
+        if isinstance(value, list | tuple | range):
+            return tuple(Number._check(self, item) for item in value)
+        return super()._check(value)

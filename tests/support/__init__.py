@@ -1,0 +1,24 @@
+"""What several test files share."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+def shared_file(name):
+    """A real user's file, from beside the checkout. The test is skipped where there is none."""
+    path = ROOT.parent / "shared" / "files" / name
+    if not path.exists():
+        pytest.skip("the shared files are not here")
+    return path
+
+
+def random_signs(seed, *shape):
+    return np.random.default_rng(seed).choice([-1, 1], shape)
+
+
+def noisy(patterns, share, seed=0):
+    return patterns * np.where(np.random.default_rng(seed).random(np.shape(patterns)) < share, -1, 1)

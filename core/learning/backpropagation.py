@@ -1,0 +1,116 @@
+"""Backpropagation (Rumelhart, Hinton and Williams, 1986), with Adam's step sizes (Kingma and Ba, 2015)."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from attractorlab.core import limits
+from attractorlab.core.arrays import Array
+from attractorlab.core.dynamics.feedback import Stack, forward
+from attractorlab.core.dynamics.weights import Matrix, Weights
+from attractorlab.core.learning.rule import Lesson, Mapping, TrainedRule
+from attractorlab.core.patterns.draws import Draws
+
+
+def layered(flat: Array, sizes: list[list[int]]) -> list[Stack]:
+    """Views of one flat array as each net's weights and biases, so that one optimiser step covers them all."""
+    stacks: list[Stack] = []
+    for net in sizes:
+        stack = []
+        for inputs, outputs in pairwise(net):
+            block, flat = flat[: (inputs + 1) * outputs].reshape(-1, outputs), flat[(inputs + 1) * outputs :]
+            stack.append((block[:-1], block[-1]))
+        stacks.append(stack)
+    return stacks
+
+
+def backpropagate(stack: Stack, inputs: Array, targets: Array, gradients: Stack) -> tuple[float, float]:
+    """Write the gradients of the cross-entropy, Σ ln(1 + exp(−2 t·net)), for ±1 targets.
+
+    Returns the outputs' summed squared error, and the least t·net.
+    """
+    *values, nets = forward(stack, inputs)
+    least = float((nets * targets).min())
+    errors = np.tanh(nets, out=nets)
+    errors -= targets
+    squares = float(np.vdot(errors, errors))
+    for depth in reversed(range(len(stack))):
+        np.matmul(values[depth].T, errors, out=gradients[depth][0])
+        errors.sum(axis=0, out=gradients[depth][1])
+        if depth:
+            errors = errors @ stack[depth][0].T
+            errors *= 1 - np.square(values[depth])
+    return squares, least
+
+
+class Backpropagation(TrainedRule):
+    key, label = "backpropagation", "Backpropagation"
+    help = "Sums the gradient over all the memories and takes one step, so it learns an epoch at a time."
+    mappings = frozenset()
+    uses = frozenset({"rate", "epochs", "margin"})
+    needs_signs = True
+    needs_matrix = False
+    by_pattern = compiled_by_pattern = False
+
+    def __init__(self, lesson: Lesson) -> None:
+        super().__init__(lesson)
+        inputs, targets = lesson.inputs.astype(np.float32), lesson.targets.astype(np.float32)
+        self._data = [(inputs, targets)] + ([(targets, inputs)] if lesson.mapping is Mapping.TWO_WAY else [])
+        # Training sees each input less its mean, or what correlated patterns share would saturate the hidden units.
+        self._centres = [given.mean(axis=0) for given, _ in self._data]
+        self._data = [
+            (given - centre, wanted) for (given, wanted), centre in zip(self._data, self._centres, strict=True)
+        ]
+        self._sizes = [[given.shape[1], *lesson.hidden, wanted.shape[1]] for given, wanted in self._data]
+        shapes = [(before + 1, after) for net in self._sizes for before, after in pairwise(net)]
+        count = sum(rows * columns for rows, columns in shapes)
+        limits.require_matrix_fits(count // max(lesson.hidden), max(lesson.hidden), "Use fewer hidden units.")
+        self.parameters, self._gradient, self._mean, self._square = np.zeros((4, count), np.float32)
+        self._stacks, self._gradients = layered(self.parameters, self._sizes), layered(self._gradient, self._sizes)
+        draws = Draws(lesson.seed)
+        for weights, _ in (layer for stack in self._stacks for layer in stack):
+            weights[:] = (2 * draws.uniform(*weights.shape) - 1) * np.sqrt(6 / sum(weights.shape))
+        for stack, (_, wanted) in zip(self._stacks, self._data, strict=True):
+            stack[-1][1][:] = np.arctanh(0.95 * wanted.mean(axis=0))
+        self._rate = lesson.rate or min(0.03, 0.15 / np.sqrt(max(rows for rows, _ in shapes)))
+        self._epochs, self._outcome = 0, (1.0, False)
+
+    def present(self, start: int, stop: int) -> None:
+        from attractorlab.core.learning.kernels import adam
+
+        if stop < len(self.lesson.inputs):
+            return
+        squares, least = 0.0, np.inf
+        for stack, (inputs, targets), gradients in zip(self._stacks, self._data, self._gradients, strict=True):
+            net_squares, net_least = backpropagate(stack, inputs, targets, gradients)
+            squares, least = squares + net_squares / targets.size / len(self._data), min(least, net_least)
+        done = least > (1 if self.lesson.margin is None else self.lesson.margin)
+        self._outcome = (squares if least > -200 else np.inf), done
+        if not done:
+            adam(self.parameters, self._gradient, self._mean, self._square, float(self._rate), self._epochs + 1)
+            self._epochs += 1
+
+    def end_epoch(self) -> tuple[float, bool]:
+        return self._outcome
+
+    def stacks(self) -> list[Stack]:
+        """The nets so far, with the inputs' means taken into the first biases."""
+        stacks = layered(self.parameters.astype(np.float64), self._sizes)
+        for ((weights, biases), *_), centre in zip(stacks, self._centres, strict=True):
+            biases -= centre @ weights
+        return stacks
+
+    def blocks(self) -> dict[str, Weights]:
+        ends = [("X", "Y"), ("Y", "X")] if len(self._data) == 2 else [("input", "output")]
+        blocks: dict[str, Weights] = {}
+        for (first, last), stack in zip(ends, self.stacks(), strict=True):
+            names = [first, *(f"hidden {depth}" for depth in range(1, len(stack))), last]
+            for (source, target), (weights, _) in zip(pairwise(names), stack, strict=True):
+                blocks[f"{source} → {target}" + (f" (towards {last})" if len(ends) == 2 else "")] = Matrix(weights)
+        return blocks
+
+    def weights(self) -> Weights:
+        return next(iter(self.blocks().values()))
+
+    def obstacle(self) -> str:
+        return f"The narrowest hidden layer has {min(self.lesson.hidden):,} units, and more may help."

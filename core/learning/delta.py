@@ -1,0 +1,56 @@
+"""The delta rule of Widrow and Hoff (1960)."""
+
+import numpy as np
+
+from attractorlab.core.arrays import Floats
+from attractorlab.core.learning.linear import LinearRule
+from attractorlab.core.learning.rule import Lesson, TrainedRule
+
+
+class Delta(LinearRule, TrainedRule):
+    """Δw_ij = α (t_j − y_j) x_i with linear y, one pattern at a time.
+
+    W stays a sum of the inputs, W = SᵀA, so only A is trained. Presenting a range of patterns in turn is then one
+    triangular solve, whose inverse is worked out once.
+    """
+
+    key, label = "delta", "Delta"
+    help = "Corrects the weights by each pattern's error, until it reaches the pseudo-inverse."
+    uses = frozenset({"diagonal", "rate", "epochs"})
+    default_epochs = 100_000
+    compiled_by_pattern = False
+    noise = 1e-8
+
+    def __init__(self, lesson: Lesson) -> None:
+        from scipy.linalg import solve_triangular
+
+        super().__init__(lesson)
+        self._gram = lesson.gram()
+        rate, identity = lesson.rate or 1 / lesson.largest_square, np.eye(len(self._gram))
+        self._solver = solve_triangular(np.tril(self._gram, -1) + identity / rate, identity, lower=True)
+        # With fewer patterns than outputs, it is cheaper to train in a basis of the targets.
+        targets = lesson.targets.astype(np.float64)
+        self._outputs = targets.shape[1]
+        self._basis, triangle = np.linalg.qr(targets.T) if len(targets) < self._outputs else (None, targets.T)
+        self._wanted = np.ascontiguousarray(triangle.T)
+        self._residual = self._wanted
+        self.parameters = np.zeros(self._wanted.shape)
+
+    def present(self, start: int, stop: int) -> None:
+        rows = slice(start, stop)
+        self.parameters[rows] += self._solver[rows, rows] @ self._residual[rows]
+        self._residual = self._wanted - self._gram @ self.parameters
+
+    def end_epoch(self) -> tuple[float, bool]:
+        error = float(np.vdot(self._residual, self._residual)) / (len(self._gram) * self._outputs)
+        return error, error < 1e-21
+
+    def solution(self) -> Floats:
+        sums = self.parameters if self._basis is None else self.parameters @ self._basis.T
+        solution: Floats = self.lesson.inputs.T @ sums
+        return solution
+
+    def divergence(self) -> str:
+        return (
+            f"The delta rule needs a rate under 2/‖x‖² = {2 / self.lesson.largest_square:.3g}. {super().divergence()}"
+        )

@@ -1,0 +1,49 @@
+"""The delta rule through a differentiable activation."""
+
+import numpy as np
+
+from attractorlab.core.dynamics.weights import Matrix
+from attractorlab.core.learning.rule import Lesson, TrainedRule
+
+
+class ExtendedDelta(TrainedRule):
+    """Δw_ij = α (t_j − y_j) x_i f′(net_j), with f = tanh. As in the delta rule W = SᵀA, and A is trained.
+
+    A zero diagonal is held at zero throughout, so that what is learnt is what recalls.
+    """
+
+    key, label = "extended-delta", "Extended delta"
+    help = "The delta rule through tanh units. Its weights are not symmetric."
+    uses = frozenset({"diagonal", "rate", "epochs", "margin"})
+    needs_signs = True
+
+    def __init__(self, lesson: Lesson) -> None:
+        super().__init__(lesson)
+        self._gram, self._targets = lesson.gram(), lesson.targets.astype(np.float64)
+        self._own_inputs = lesson.inputs.astype(np.float64) if lesson.zero_diagonal else np.zeros(self._targets.shape)
+        self._rate = lesson.rate or 1 / lesson.largest_square
+        # The last row is the diagonal of SᵀA, which the net inputs leave out.
+        self.parameters = np.zeros((len(self._targets) + 1, self._targets.shape[1]))
+        self._squares = 0.0
+
+    def present(self, start: int, stop: int) -> None:
+        from attractorlab.core.learning.kernels import extended_delta
+
+        self._squares += extended_delta(
+            self._gram, self._own_inputs, self._targets, self.parameters, self._rate, start, stop
+        )
+
+    def end_epoch(self) -> tuple[float, bool]:
+        error, self._squares = self._squares / self._targets.size, 0.0
+        nets = self._gram @ self.parameters[:-1] - self._own_inputs * self.parameters[-1]
+        least = (nets * self._targets).min()
+        # So far on the wrong side f′ is 0, and the rule can never come back.
+        return (np.inf if least < -20 else error), bool(
+            least > (1 if self.lesson.margin is None else self.lesson.margin)
+        )
+
+    def weights(self) -> Matrix:
+        return self.tidy(self.lesson.inputs.T @ self.parameters[:-1], 1e-14)
+
+    def obstacle(self) -> str:
+        return "A unit far on the wrong side has f′ ≈ 0 and stops learning. The perceptron rule has no such flat spot."

@@ -1,0 +1,46 @@
+"""Oja's subspace rule (1989)."""
+
+import numpy as np
+
+from attractorlab.core.dynamics.weights import Matrix
+from attractorlab.core.learning.rule import Lesson, Mapping, TrainedRule
+
+START = 0.1
+
+
+class Oja(TrainedRule):
+    """ΔW = α (x − yWᵀ)ᵀ y with y = xW, from W = START × I.
+
+    W changes only within the span of the patterns, so it is trained in a basis of that span.
+    """
+
+    key, label = "oja", "Oja"
+    help = "Hebb's rule with a decay that bounds the weights. It tends to the projection onto the patterns."
+    mappings = frozenset({Mapping.AUTO})
+    uses = frozenset({"diagonal", "rate", "epochs"})
+    default_epochs = 100_000
+    needs_signs = True
+
+    def __init__(self, lesson: Lesson) -> None:
+        super().__init__(lesson)
+        patterns = lesson.inputs.astype(np.float64)
+        _, strengths, directions = np.linalg.svd(patterns, full_matrices=False)
+        self._basis = directions[strengths > 1e-10 * strengths[0]]
+        self._patterns = patterns @ self._basis.T
+        # Well under the stable limit: larger steps turn W within the span, and then it no longer returns the patterns.
+        self._rate = lesson.rate or 0.02 / lesson.largest_square
+        self.parameters = START * np.eye(len(self._basis))
+        self._squares = 0.0
+
+    def present(self, start: int, stop: int) -> None:
+        from attractorlab.core.learning.kernels import oja
+
+        self._squares += oja(self._patterns, self.parameters, self._rate, start, stop)
+
+    def end_epoch(self) -> tuple[float, bool]:
+        error, self._squares = self._squares / self.lesson.inputs.size, 0.0
+        return error, error < 1e-10
+
+    def weights(self) -> Matrix:
+        learnt = self._basis.T @ (self.parameters - START * np.eye(len(self._basis))) @ self._basis
+        return self.tidy(learnt + START * np.eye(len(learnt)), 1e-12)

@@ -1,0 +1,61 @@
+"""The perceptron rule for associative memories (Gardner, 1988)."""
+
+import numpy as np
+
+from attractorlab.core.dynamics.packing import padded
+from attractorlab.core.dynamics.weights import Matrix
+from attractorlab.core.learning.rule import Lesson, Mapping, TrainedRule
+from attractorlab.core.wording import counted
+
+
+class Perceptron(TrainedRule):
+    """Δw_ij = x_i t_j / n for each unit j whose net input is not past the margin on its target's side.
+
+    For an autoassociator w_ji changes with w_ij and the diagonal stays zero. For a BAM both layers' units are tested.
+    The weights are whole multiples of 1/n, so they are trained as integers.
+    """
+
+    key, label = "perceptron", "Perceptron"
+    help = "Strengthens a unit's weights until every memory holds it with a margin. It has the largest capacity."
+    mappings = frozenset(Mapping)
+    uses = frozenset({"epochs", "margin"})
+    needs_signs = True
+    default_epochs = 10_000
+    error_name = "share of units inside the margin"
+
+    def __init__(self, lesson: Lesson) -> None:
+        super().__init__(lesson)
+        self._size = lesson.inputs.shape[1]
+        self._inputs = np.pad(lesson.inputs, ((0, 0), (0, padded(self._size) - self._size))).astype(np.int16)
+        self._targets = lesson.targets.astype(np.int16)
+        self.parameters = np.zeros((self._targets.shape[1], padded(self._size)), np.int16)  # a row for each target
+        self._faults = 0.0
+
+    def present(self, start: int, stop: int) -> None:
+        from attractorlab.core.learning.kernels import perceptron
+
+        lesson = self.lesson
+        self._faults += perceptron(
+            self._inputs, self._targets, self.parameters, self._size, self._size * (1.0 if lesson.margin is None else lesson.margin),
+            lesson.mapping is Mapping.AUTO, lesson.mapping is Mapping.TWO_WAY, lesson.zero_diagonal, start, stop,
+        )  # fmt: skip
+
+    def end_epoch(self) -> tuple[float, bool]:
+        faults, self._faults = self._faults, 0.0
+        tested = self._targets.size + (self.lesson.inputs.size if self.lesson.mapping is Mapping.TWO_WAY else 0)
+        return faults / tested, faults == 0
+
+    def weights(self) -> Matrix:
+        return Matrix(self.parameters[:, : self._size].T.astype(np.float64, order="C"), self._size)
+
+    def obstacle(self) -> str:
+        count = len(self._inputs)
+        if (
+            self.lesson.mapping is Mapping.AUTO
+            and count <= 4096
+            and (np.abs(self.lesson.gram()) == self._size - 2).any()
+        ):
+            return "Two patterns (or one and another's inverse) differ in just one unit, which no other unit can tell."
+        if count > 1.2 * self._size:
+            return f"{counted(count, 'pattern')} are near or past what {counted(self._size, 'input')} can hold, at most 2n."
+        return ""

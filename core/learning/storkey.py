@@ -1,0 +1,42 @@
+"""Storkey's incremental rule (1997)."""
+
+import numpy as np
+
+from attractorlab.core.dynamics.weights import Matrix
+from attractorlab.core.learning.rule import Lesson, Mapping, Rule
+from attractorlab.core.progress import checkpoint
+
+
+class Storkey(Rule):
+    """Δw_ij = (s_i s_j − s_i h_ji − h_ij s_j) / n, where h_ij = Σ w_ik s_k over k ≠ i, j.
+
+    Off the diagonal that is W ← (1 + 2/n) W + uᵀs + sᵀu, with u = (s/2 − sW) / n. Keeping each pattern's u makes a
+    step cost P·n instead of n².
+    """
+
+    key, label = "storkey", "Storkey"
+    help = "Hebb's rule less the cross-talk that each new pattern meets. It holds more, and still learns in one shot."
+    mappings = frozenset({Mapping.AUTO})
+    uses = frozenset()
+    needs_signs = True
+
+    def __init__(self, lesson: Lesson) -> None:
+        super().__init__(lesson)
+        self._patterns = lesson.inputs.astype(np.float64)
+        self._partners = np.zeros(self._patterns.shape)
+        self._diagonal = np.zeros(self._patterns.shape[1])
+
+    def present(self, start: int, stop: int) -> None:
+        size = len(self._diagonal)
+        for index in range(start, stop):
+            checkpoint()
+            pattern, earlier, partners = self._patterns[index], self._patterns[:index], self._partners[:index]
+            net = (earlier @ pattern) @ partners + (partners @ pattern) @ earlier - self._diagonal * pattern
+            partners *= 1 + 2 / size
+            self._partners[index] = (pattern / 2 - net) / size
+            self._diagonal = (1 + 2 / size) * self._diagonal + 2 * self._partners[index] * pattern
+
+    def weights(self) -> Matrix:
+        half = self._partners.T @ self._patterns
+        np.fill_diagonal(half, 0)
+        return self.tidy(half + half.T, 1e-14)

@@ -1,0 +1,85 @@
+"""Takes a rule through its lesson, a pattern or an epoch at a time, and knows when to stop."""
+
+from enum import Enum, auto
+
+import numpy as np
+
+from attractorlab.core.learning.rule import Rule, TrainedRule
+from attractorlab.core.progress import checkpoint, one_blas_thread, report
+
+_PATIENCE = 1000
+"""Epochs without a gain of a thousandth, after which training has stalled."""
+_DIVERGED = 100.0
+_WORK_BETWEEN_CHECKS = 2**27
+
+
+class Halt(Enum):
+    GOAL = auto()
+    PLATEAU = auto()
+    OUT_OF_EPOCHS = auto()
+    DIVERGED = auto()
+
+
+class Training:
+    def __init__(self, rule: Rule) -> None:
+        self.rule = rule
+        self.presented = 0
+        self.errors: list[float] = []
+        """One for each epoch of a trained rule. All are finite."""
+        self.halt: Halt | None = None
+        self.count = len(rule.lesson.inputs)
+        if isinstance(rule, TrainedRule):
+            self._best, self._best_error = rule.parameters.copy(), 1.0
+            self._mark, self._mark_epoch = np.inf, 0
+
+    @property
+    def epochs(self) -> int:
+        return self.presented // self.count
+
+    @property
+    def left_in_epoch(self) -> int:
+        return self.count - self.presented % self.count
+
+    def advance(self, patterns: int | None = None) -> None:
+        """Present this many more patterns, or go on to the end. It may be cancelled, and then taken up again."""
+        stop = np.inf if patterns is None else self.presented + patterns
+        lesson = self.rule.lesson
+        stride = max(1, _WORK_BETWEEN_CHECKS // (lesson.inputs.shape[1] * lesson.targets.shape[1]))
+        in_parts = isinstance(self.rule, TrainedRule) and self.rule.compiled_by_pattern
+        with np.errstate(over="ignore", invalid="ignore"), one_blas_thread():  # a diverging rate is caught below
+            while self.halt is None and self.presented < stop:
+                checkpoint()
+                start = self.presented % self.count
+                count = int(min(self.count - start, stop - self.presented, stride if in_parts else self.count))
+                self.rule.present(start, start + count)
+                self.presented += count
+                if start + count == self.count:
+                    self._end_epoch()
+            if isinstance(self.rule, TrainedRule) and not np.abs(self.rule.parameters).max() < 1e30:
+                self._give_up(self.rule, Halt.DIVERGED)
+
+    def _end_epoch(self) -> None:
+        rule = self.rule
+        if not isinstance(rule, TrainedRule):
+            self.halt = Halt.GOAL
+            return
+        error, reached = rule.end_epoch()
+        if not error < _DIVERGED:
+            self._give_up(rule, Halt.DIVERGED)
+            return
+        self.errors.append(error)
+        if error < self._best_error:
+            self._best[:], self._best_error = rule.parameters, error
+        if error < 0.999 * self._mark:
+            self._mark, self._mark_epoch = error, self.epochs
+        if reached:
+            self.halt = Halt.GOAL
+        elif self.epochs - self._mark_epoch >= _PATIENCE:
+            self._give_up(rule, Halt.PLATEAU)
+        elif self.epochs >= (rule.lesson.epochs or rule.default_epochs):
+            self.halt = Halt.OUT_OF_EPOCHS
+        elif self.epochs % 16 == 1:
+            report(f"Training: epoch {self.epochs:,}, error {error:.2g}")
+
+    def _give_up(self, rule: TrainedRule, halt: Halt) -> None:
+        rule.parameters[:], self.halt = self._best, halt

@@ -1,0 +1,288 @@
+"""What every model offers. A model is weights from a rule, joined to dynamics and to its defaults."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, ClassVar, Self, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.layers import Layer, Memories
+from attractorlab.core.dynamics.log import Batch, Dynamics
+from attractorlab.core.dynamics.plan import Plan, lay_legs
+from attractorlab.core.dynamics.run import Run
+from attractorlab.core.dynamics.schedules import DEFAULT_SWEEPS, Detour, Pick, Schedule
+from attractorlab.core.dynamics.weights import Weights
+from attractorlab.core.learning.outcome import Outcome, outcome_of
+from attractorlab.core.learning.training import Halt, Training
+from attractorlab.core.patterns.coding import in_coding, numeric, unit_indices
+from attractorlab.core.progress import checkpoint, slices
+from attractorlab.core.settings import catalogue
+from attractorlab.core.settings.kinds import Setting
+from attractorlab.core.wording import counted, listed
+
+
+class RecallOptions(TypedDict, total=False):
+    """The keywords of ``recall`` and ``recall_many``, which ``Model.plan`` describes."""
+
+    schedule: str | ArrayLike | None
+    seed: int
+    trial: int
+    max_steps: int | None
+    hold_cue: bool
+    clamped: ArrayLike | None
+    one_pass: bool
+    detours: Sequence[Detour]
+
+
+@dataclass(frozen=True)
+class Stability:
+    """For each memory: how many units one update would get wrong, and how many sit on a tie."""
+
+    wrong_bits: Array
+    ties: Array
+
+    @property
+    def stable(self) -> Array:
+        stable: Array = self.wrong_bits == 0
+        return stable
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Model(ABC):
+    """A field that the catalogue declares is a setting: it is checked, shown in forms, and saved."""
+
+    key: ClassVar[str]
+    label: ClassVar[str]
+    summary: ClassVar[str]
+    layer_names: ClassVar[tuple[str, ...]] = ("",)
+    schedules: ClassVar[tuple[str, ...]] = ("sync", "random", "shuffled", "sequential", "manual")
+    """The default comes first."""
+    takes_weights: ClassVar[bool] = False
+    one_way: ClassVar[bool] = False
+    """Whether the first layer is an input that never updates."""
+
+    coding: str | None = None
+    names: Sequence[str] | None = None
+    stop_after: int | None = None
+
+    layers: tuple[Layer, ...] = field(init=False)
+    memories: Memories = field(init=False)
+    dynamics: Dynamics = field(init=False)
+    training: Training | None = field(init=False, default=None)
+    blocks: dict[str, Weights] = field(init=False)
+    """Each block of weights, by name."""
+
+    def __post_init__(self) -> None:
+        for setting in (*self.settings(), catalogue.STOP_AFTER):
+            setattr(self, setting.name, setting.check(getattr(self, setting.name)))
+        self.memories = self._read_memories()
+        self.layers = self.memories.layers
+        self.coding = self.coding or (
+            self.layers[0].coding if len({layer.coding for layer in self.layers}) == 1 else None
+        )
+        self.training = self._begin_training()
+        if self.training:
+            self.training.advance(self.stop_after)
+        self._wire()
+        if self.training and self.training.halt is Halt.DIVERGED and self.stop_after is None:
+            raise ValueError(str(self.outcome))
+
+    @abstractmethod
+    def _read_memories(self) -> Memories: ...
+
+    @abstractmethod
+    def _begin_training(self) -> Training | None: ...
+
+    @abstractmethod
+    def _wire(self) -> None:
+        """Set ``blocks`` and ``dynamics`` from the training as it stands."""
+
+    def rewired(self, **changes: Any) -> Self:
+        """A copy on the training as it stands now, with any changes to settings that learning does not read."""
+        twin = copy.copy(self)
+        vars(twin).update(changes)
+        for cached in ("stability", "outcome"):
+            vars(twin).pop(cached, None)
+        twin._wire()
+        return twin
+
+    @classmethod
+    def settings(cls) -> list[Setting]:
+        own = {item.name for item in fields(cls)}
+        return [setting for name, setting in catalogue.MODEL_SETTINGS.items() if name in own]
+
+    @classmethod
+    def defaults(cls) -> dict[str, Any]:
+        return {item.name: item.default for item in fields(cls) if item.name in catalogue.MODEL_SETTINGS}
+
+    @classmethod
+    def idle_settings(cls, values: Mapping[str, Any], *, typed_weights: bool) -> set[str]:
+        """The settings that have no effect, given the others."""
+        return set()
+
+    @classmethod
+    def takes_grey(cls, values: Mapping[str, Any]) -> bool:
+        """Whether its units take values between off and on, under these settings."""
+        return False
+
+    def _given_shape(self) -> tuple[int, ...] | None:
+        """The shape of weights that were given instead of learnt, from which the layers follow."""
+        return None
+
+    def _named(self, count: int) -> Sequence[str]:
+        if self.names is not None and len(self.names) != count:
+            raise ValueError(f"There are {counted(len(self.names), 'name')} for {counted(count, 'pattern')}.")
+        return tuple(map(str, range(1, count + 1) if self.names is None else self.names))
+
+    @property
+    def size(self) -> int:
+        return self.dynamics.size
+
+    @property
+    def weights(self) -> Floats:
+        """w_ij is the weight from unit i to unit j. It is read-only."""
+        return next(iter(self.blocks.values())).matrix
+
+    @property
+    def thresholds(self) -> Floats:
+        """Each unit's θ, with whatever the rule and the coding add to it."""
+        return self.dynamics.thresholds.copy()
+
+    def expected(self) -> Array:
+        """The state that should follow each memory."""
+        return self.memories.states
+
+    @cached_property
+    def stability(self) -> Stability:
+        states, wanted = self.memories.states, self.memories.signs_of(self.expected())
+        wrong, ties = np.zeros((2, len(states)), np.int64)
+        for rows in slices(len(states), max(1, 2**21 // self.size)):
+            checkpoint()
+            wrong[rows] = np.count_nonzero(
+                self.memories.signs_of(self.dynamics.respond(states[rows])) != wanted[rows], 1
+            )
+            ties[rows] = np.count_nonzero(self.dynamics.ties(states[rows]), axis=1)
+        return Stability(wrong, ties)
+
+    @cached_property
+    def outcome(self) -> Outcome | None:
+        """How learning ended: learnt, stalled, diverged or stopped. None for given weights."""
+        return self.training and outcome_of(self.training, self.stability.wrong_bits, self.memories.names)
+
+    def read_states(self, values: ArrayLike, what: str, layers: Sequence[Layer] = (), *, many: bool = False) -> Array:
+        """A checked copy of one state of ``layers``, or of a row for each of ``many``. Grids are read row by row."""
+        layers = layers or self.layers
+        array, size = numeric(values, what), sum(layer.size for layer in layers)
+        if not many:
+            array = array.ravel()
+        elif array.ndim != 2:
+            array = (
+                array.reshape(0, size) if array.size == 0 else array.reshape(len(array) if array.ndim > 1 else 1, -1)
+            )
+        if array.shape[-1] != size:
+            owner = f"layer {layers[0].name}" if len(layers) < len(self.layers) else "the net"
+            raise ValueError(
+                f"The {what} {'have' if many else 'has'} the wrong length: {counted(array.shape[-1], 'value')}, "
+                f"but {owner} has {counted(size, 'unit')}. Give one value for each unit."
+            )
+        grey = self.dynamics.tolerance > 0
+        if len(layers) == 1:
+            return in_coding(array, layers[0].coding, what, grey=grey)
+        return np.concatenate(
+            [in_coding(array[..., layer.span], layer.coding, what, grey=grey) for layer in layers], -1
+        )
+
+    def net_input(self, state: ArrayLike, external: ArrayLike | None = None) -> Floats:
+        """x + state · W for each unit, where ``external`` is the held cue x, if any."""
+        return self.dynamics.net_input(self.read_states(state, "state"), self._external(external))
+
+    def energy(self, state: ArrayLike, external: ArrayLike | None = None) -> float:
+        """E = −½ Σ y_i w_ij y_j − Σ x_i y_i + Σ θ_i y_i."""
+        return float(self.dynamics.energy(self.read_states(state, "state"), self._external(external))) + 0.0
+
+    def _external(self, external: ArrayLike | None) -> Array | None:
+        return None if external is None else self.read_states(external, "external input")
+
+    def updating_layers(self, uncued: Layer | None = None) -> list[Layer]:
+        """The layers that update, first to last. A layer without a cue goes first, and otherwise Y does."""
+        return list(self.layers if uncued is self.layers[0] else self.layers[::-1])
+
+    def plan(
+        self,
+        uncued: Layer | None = None,
+        *,
+        schedule: str | ArrayLike | None = None,
+        seed: int = 0,
+        trial: int = 0,
+        max_steps: int | None = None,
+        hold_cue: bool = False,
+        clamped: ArrayLike | None = None,
+        one_pass: bool = False,
+        detours: Sequence[Detour] = (),
+    ) -> Plan:
+        """Check the options of a recall.
+
+        ``schedule`` is a name or a list of units to repeat. ``seed`` and ``trial`` fix the random draws.
+        ``max_steps`` allows 1,000 sweeps by default, and ``one_pass`` just one. ``hold_cue`` adds the cue to every net
+        input. ``clamped`` units are never updated. ``detours`` flip or update a unit, or change the schedule, on the way.
+        """
+        size, mask = self.dynamics.size, None
+        spans = [layer.span for layer in self.updating_layers(uncued)]
+        if clamped is not None:
+            mask = np.zeros(size, np.bool_)
+            mask[unit_indices(clamped, size, "clamped units")] = True
+
+        def named(name: str | ArrayLike) -> Schedule:
+            if isinstance(name, str) and name not in self.schedules:
+                raise ValueError(
+                    f"schedule must be {listed(map(repr, self.schedules), 'or')}, or a list of units, not {name!r}."
+                )
+            return Schedule.named(name, spans, mask, size)
+
+        main = named(self.schedules[0] if schedule is None else schedule)
+        opening = None
+        if uncued and len(spans) > 1 and main.pick in (Pick.RANDOM, Pick.SHUFFLED) and not one_pass:
+            opening = Schedule.named("shuffled", spans[:1], mask, size)
+        sweeps = 1 if catalogue.ONE_PASS.check(one_pass) else DEFAULT_SWEEPS
+        limit = None if one_pass else catalogue.MAX_STEPS.check(max_steps)
+        return Plan(
+            lay_legs(main, opening, detours, named, size, limit, sweeps),
+            catalogue.SEED.check(seed),
+            catalogue.TRIAL.check(trial),
+            catalogue.HOLD_CUE.check(hold_cue),
+            one_pass,
+        )
+
+    def start_from(self, cue: ArrayLike) -> tuple[Array, Layer | None]:
+        """The checked first state for a cue, and the layer that it leaves without one."""
+        return self.read_states(cue, "cue"), None
+
+    def run_from(self, state: Array, uncued: Layer | None = None, **options: Unpack[RecallOptions]) -> Run:
+        """Record a run from a checked state of all the layers."""
+        return Run(self.dynamics.record(state, self.plan(uncued, **options)), self.memories, uncued and uncued.span)
+
+    def _batch(self, states: Array, uncued: Layer | None, options: RecallOptions) -> Batch:
+        batch = self.dynamics.settle_many(states, self.plan(uncued, **options), self.memories.compared)
+        return (
+            replace(batch, split=self.layers[0].size)
+            if len(self.layers) > 1 and not self.memories.output_only
+            else batch
+        )
+
+    def recall(self, cue: ArrayLike, **options: Unpack[RecallOptions]) -> Run:
+        """Run from ``cue`` until a fixed point or a cycle is proved, and keep every step."""
+        return self.run_from(*self.start_from(cue), **options)
+
+    def recall_many(self, cues: ArrayLike, **options: Unpack[RecallOptions]) -> Batch:
+        """Run from each row of ``cues``, on all cores and with no log. Row k is ``recall(cues[k], trial=k)``."""
+        return self._batch(self.read_states(cues, "cues", many=True), None, options)
+
+    def __repr__(self) -> str:
+        return (
+            f"<{type(self).__name__}: {counted(self.size, 'unit')}, {counted(len(self.memories), self.memories.noun)}>"
+        )

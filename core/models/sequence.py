@@ -1,0 +1,27 @@
+"""A memory for a loop of patterns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from attractorlab.core.arrays import Array
+from attractorlab.core.learning.rule import Mapping
+from attractorlab.core.models.single_layer import ThresholdLayerModel
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class SequenceMemory(ThresholdLayerModel):
+    """W = Σ s(p)ᵀ s(p+1), with the last pattern leading to the first. A synchronous run plays them as a cycle.
+
+    >>> SequenceMemory([[1, 1, -1, -1], [1, -1, 1, -1], [1, -1, -1, 1]], names="ABC").recall([1, 1, -1, -1]).verdict
+    cycle of period 3: A → B → C → A
+    """
+
+    key, label = "sequence", "Sequence memory"
+    summary = "Each memory leads to the next on the shelf, and the last to the first."
+    mapping = Mapping.ONE_WAY
+
+    diagonal: str = "keep"
+
+    def expected(self) -> Array:
+        return np.roll(self.memories.states, -1, axis=0)

@@ -1,0 +1,40 @@
+"""The autoassociator with sigmoid units."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from attractorlab.core.arrays import Floats
+from attractorlab.core.dynamics.sigmoid import SigmoidNet
+from attractorlab.core.dynamics.weights import Projection
+from attractorlab.core.models.single_layer import SingleLayerModel
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class SigmoidAutoassociator(SingleLayerModel):
+    """y ← tanh(gain × (yW − θ)), or the logistic function in binary coding. Patterns and cues may be grey."""
+
+    key, label = "sigmoid", "Sigmoid autoassociator"
+    summary = "Units take grey levels. With asymmetric weights a run may never repeat."
+
+    gain: float = 4.0
+    scale: str = "1/n"
+
+    @classmethod
+    def takes_grey(cls, values: Mapping[str, Any]) -> bool:
+        return True
+
+    def _dynamics(self, projections: list[Projection], thresholds: Floats) -> SigmoidNet:
+        return SigmoidNet(projections, thresholds, self._energy_factor, gain=self.gain, coding=self.layers[0].coding)
+
+    def lyapunov_exponent(self, cue: ArrayLike, *, transient: int = 200, steps: int = 2000) -> float:
+        """An estimate of the largest exponent for each synchronous step. Above 0, nearby runs part: the net is chaotic."""
+        assert isinstance(self.dynamics, SigmoidNet)
+        if steps < 1 or transient < 0:
+            raise ValueError(f"steps must be at least 1 and transient at least 0, not {steps} and {transient}.")
+        return self.dynamics.lyapunov_exponent(
+            self.read_states(cue, "cue"), None, np.ones(self.size, np.bool_), transient, steps
+        )

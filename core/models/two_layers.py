@@ -1,0 +1,89 @@
+"""What models of pairs share: reading the pairs, and cues on either layer."""
+
+from dataclasses import dataclass
+from typing import Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from attractorlab.core.arrays import Array, Floats, frozen
+from attractorlab.core.dynamics.layers import Layer, Memories
+from attractorlab.core.dynamics.log import Batch
+from attractorlab.core.dynamics.run import Run
+from attractorlab.core.models.model import Model, RecallOptions
+from attractorlab.core.patterns.coding import as_rows, in_coding, infer_coding, numeric
+from attractorlab.core.wording import counted
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class TwoLayerModel(Model):
+    """A state is layer X followed by layer Y, and units are numbered through both."""
+
+    layer_names = ("X", "Y")
+
+    def _read_pairs(self, xs: ArrayLike | None, ys: ArrayLike | None) -> Memories:
+        output_only = self.one_way
+        words = ("inputs", "targets") if output_only else ("X patterns", "Y patterns")
+        if xs is None and ys is None and (shape := self._given_shape()):
+            sides = np.empty((0, shape[0]), np.int8), np.empty((0, shape[1]), np.int8)
+        else:
+            sides = as_rows([] if xs is None else xs, words[0]), as_rows([] if ys is None else ys, words[1])
+        if len(sides[0]) != len(sides[1]):
+            raise ValueError(
+                f"The pairs are mismatched: there are {len(sides[0]):,} {words[0]} but {len(sides[1]):,} {words[1]}. "
+                "Give one of each for every pair."
+            )
+        layers, states, start = [], [], 0
+        for name, side, what in zip(self.layer_names, sides, words, strict=True):
+            # Inputs that are only read may have a coding of their own.
+            own = output_only and (side != 1).any()
+            coding = self.coding or (infer_coding(side) if own else infer_coding(*sides))
+            states.append(in_coding(side, coding, what, unknown=False))
+            layers.append(Layer(name, slice(start, start + side.shape[1]), coding))
+            start += side.shape[1]
+        noun = "target" if output_only else "pair"
+        return Memories(
+            frozen(np.hstack(states)), tuple(layers), self._named(len(sides[0])), noun, output_only=output_only
+        )
+
+    def _joined(self, x: ArrayLike | None, y: ArrayLike | None, *, many: bool = False) -> tuple[Array, Layer | None]:
+        """The whole state from a cue on either layer or both, and the layer that has none."""
+        if x is None and y is None:
+            raise ValueError("There is no cue. Give x, y or both.")
+        if (
+            x is not None
+            and y is None
+            and not many
+            and numeric(x, "cue").size == self.size
+            and not self.memories.output_only
+        ):
+            return self.read_states(x, "state"), None
+        given = [(layer, cue) for layer, cue in zip(self.layers, (x, y), strict=True) if cue is not None]
+        parts = [self.read_states(cue, "cues" if many else "cue", [layer], many=many) for layer, cue in given]
+        if many and len(parts[0]) != len(parts[-1]):
+            raise ValueError(f"There are {counted(len(parts[0]), 'cue')} for X but {len(parts[-1]):,} for Y.")
+        states = np.zeros((*parts[0].shape[:-1], self.size), parts[0].dtype)
+        for (layer, _), part in zip(given, parts, strict=True):
+            states[..., layer.span] = part
+        return states, self.layers[0] if x is None else self.layers[1] if y is None else None
+
+    def start_from(self, cue: ArrayLike) -> tuple[Array, Layer | None]:
+        return self._joined(cue, None)
+
+    def recall(self, x: ArrayLike | None = None, y: ArrayLike | None = None, **options: Unpack[RecallOptions]) -> Run:  # type: ignore[override]
+        """A layer without a cue starts at 0 and goes first. With two cues, Y goes first."""
+        return self.run_from(*self._joined(x, y), **options)
+
+    def recall_many(
+        self, x: ArrayLike | None = None, y: ArrayLike | None = None, **options: Unpack[RecallOptions]
+    ) -> Batch:  # type: ignore[override]
+        return self._batch(*self._joined(x, y, many=True), options)
+
+    def net_input(self, x: ArrayLike | None = None, y: ArrayLike | None = None) -> Floats:
+        """XW for a cue on X, YWᵀ for a cue on Y, and every unit's net input for both."""
+        state, uncued = self._joined(x, y)
+        return self.dynamics.net_input(state)[uncued.span if uncued else slice(None)]
+
+    def energy(self, x: ArrayLike | None = None, y: ArrayLike | None = None) -> float:
+        """E = −XWYᵀ + θ·(X, Y)."""
+        return super().energy(self._joined(x, y)[0])

@@ -1,0 +1,130 @@
+"""Models with one block of weights, which any suitable rule may learn or the user may give."""
+
+from abc import abstractmethod
+from collections.abc import Mapping as Values
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from attractorlab.core import limits
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.layers import Layer, signs
+from attractorlab.core.dynamics.log import Dynamics
+from attractorlab.core.dynamics.weights import Matrix, Projection, Weights
+from attractorlab.core.learning.registry import RULES
+from attractorlab.core.learning.rule import OPTIONAL_SETTINGS, Lesson, Mapping
+from attractorlab.core.learning.training import Training
+from attractorlab.core.models.model import Model
+from attractorlab.core.patterns.coding import numeric, to_bipolar
+from attractorlab.core.settings.catalogue import RULE
+from attractorlab.core.settings.kinds import Setting
+from attractorlab.core.wording import counted
+
+_LARGEST_WEIGHT = 1e100
+
+
+def read_matrix(matrix: ArrayLike) -> Floats:
+    array = numeric(matrix, "weights")
+    if array.ndim != 2 or array.size == 0:
+        raise ValueError(f"The weights must be a matrix, with a row for each unit, but their shape is {array.shape}.")
+    limits.require_matrix_fits(*array.shape, "Use fewer units.")
+    if np.abs(array).max() > _LARGEST_WEIGHT:
+        raise ValueError(f"A weight is larger than {_LARGEST_WEIGHT:g}, so sums could overflow. Scale them down.")
+    return array.astype(np.float64, order="C")
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class WeightedModel(Model):
+    mapping: ClassVar[Mapping]
+    learns_as_coded: ClassVar[bool] = False
+    """Whether binary patterns are learnt as 0/1, not as ±1."""
+    takes_weights = True
+
+    rule: str = "hebb"
+    scale: str = "1"
+    threshold: float | ArrayLike | None = None
+    rate: float | None = None
+    epochs: int | None = None
+    margin: float | None = None
+    given_weights: ArrayLike | None = None
+
+    @classmethod
+    def settings(cls) -> list[Setting]:
+        rules = replace(RULE, options={key: rule.label for key, rule in RULES.items() if cls.mapping in rule.mappings})
+        return [rules if setting is RULE else setting for setting in super().settings()]
+
+    @classmethod
+    def idle_settings(cls, values: Values[str, Any], *, typed_weights: bool) -> set[str]:
+        return {"rule", *OPTIONAL_SETTINGS} if typed_weights else set(OPTIONAL_SETTINGS - RULES[values["rule"]].uses)
+
+    @property
+    def zero_diagonal(self) -> bool:
+        return False
+
+    @abstractmethod
+    def _dynamics(self, projections: list[Projection], thresholds: Floats) -> Dynamics: ...
+
+    @property
+    def _on_bipolar_form(self) -> bool:
+        return RULES[self.rule].needs_signs or not self.learns_as_coded
+
+    def _as_learnt(self, states: Array, layer: Layer) -> Array:
+        values = to_bipolar(states[:, layer.span], layer.coding) if self._on_bipolar_form else states[:, layer.span]
+        return np.ascontiguousarray(signs(values) if RULES[self.rule].needs_signs else values)
+
+    def _begin_training(self) -> Training | None:
+        if self.given_weights is not None:
+            return None
+        inputs = self._as_learnt(self.memories.states, self.layers[0])
+        targets = inputs if self.mapping is Mapping.AUTO else self._as_learnt(self.expected(), self.layers[-1])
+        binary = self.layers[-1].coding == "binary" and not self._on_bipolar_form
+        lesson = Lesson(
+            inputs, targets, self.mapping, self.zero_diagonal, binary, self.scale, self.rate, self.epochs, self.margin
+        )
+        return Training(RULES[self.rule](lesson))
+
+    def _given_shape(self) -> tuple[int, ...] | None:
+        return None if self.given_weights is None else read_matrix(self.given_weights).shape
+
+    def _given(self) -> Matrix:
+        assert self.given_weights is not None
+        matrix, wanted = read_matrix(self.given_weights), (self.layers[0].size, self.layers[-1].size)
+        if matrix.shape != wanted:
+            raise ValueError("The weights are {} × {}, but this net needs {} × {}.".format(*matrix.shape, *wanted))
+        self.given_weights = matrix  # the model's own copy
+        return Matrix(matrix - np.diag(matrix.diagonal()) if self.zero_diagonal else matrix)
+
+    def _wire(self) -> None:
+        weights = self.training.rule.weights() if self.training else self._given()
+        self.blocks = {"W": weights}
+        first, last = self.layers[0], self.layers[-1]
+        links = [(weights, first, last)] + (
+            [(weights.transposed(), last, first)] if self.mapping is Mapping.TWO_WAY else []
+        )
+        thresholds = self._set_thresholds()
+        for index, (block, source, target) in enumerate(links):
+            thresholds[target.span] += self._own_thresholds(block, source, backward=index == 1)
+        projections = [Projection(block, source.span, target.span) for block, source, target in links]
+        self.dynamics = self._dynamics(projections, thresholds)
+
+    def _set_thresholds(self) -> Floats:
+        thresholds = np.zeros(self.layers[-1].span.stop)
+        wanted = thresholds[self.memories.compared]
+        given = np.asarray(0 if self.threshold is None else self.threshold)
+        if given.size not in (1, len(wanted)):
+            raise ValueError(
+                f"threshold has {counted(given.size, 'value')}. Give one, or {len(wanted):,}: one for each unit."
+            )
+        wanted[:] = given
+        return thresholds
+
+    def _own_thresholds(self, block: Weights, source: Layer, *, backward: bool) -> Floats | float:
+        if self.training is None:
+            return 0.0
+        rule = self.training.rule
+        levels = rule.levels(block, backward=backward) if self.threshold is None else 0.0
+        if source.coding == "binary" and self._on_bipolar_form and rule.shifts_binary_thresholds:
+            return (levels + block.raw_sums(np.ones(source.size, np.int8)) / block.divisor) / 2
+        return levels

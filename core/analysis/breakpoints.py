@@ -1,0 +1,104 @@
+"""Conditions on a recorded run, and the steps at which they hold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from attractorlab.core.arrays import Array
+from attractorlab.core.dynamics.flip_log import FlipLog
+from attractorlab.core.dynamics.run import Run
+from attractorlab.core.patterns.draws import Draws
+from attractorlab.core.progress import checkpoint, slices
+from attractorlab.core.wording import number
+
+Condition = Literal["flip", "tie", "energy", "overlap", "repeat", "memory"]
+CONDITIONS: dict[Condition, str] = {
+    "flip": "A chosen unit flips",
+    "tie": "A tie is decided",
+    "energy": "The energy rises",
+    "overlap": "An overlap passes a value",
+    "repeat": "A state repeats",
+    "memory": "The state equals a memory",
+}
+_NEVER = np.empty(0, np.int64)
+
+
+@dataclass(frozen=True)
+class Breakpoint:
+    condition: Condition
+    unit: int = 0
+    memory: str = ""
+    """A memory's name. Left empty, any memory will do."""
+    level: float = 0.0
+
+    def __str__(self) -> str:
+        return {
+            "flip": f"Unit {self.unit + 1} flips",
+            "overlap": f"The overlap with {self.memory or 'a memory'} passes {number(self.level)}",
+            "memory": f"The state equals {self.memory or 'a memory'}",
+        }.get(self.condition, CONDITIONS[self.condition])
+
+
+def hits(run: Run, point: Breakpoint) -> Array:
+    """The steps at which the condition comes true, in order."""
+    log = run.log
+    if point.condition == "tie":
+        return _ties(log) if isinstance(log, FlipLog) else _NEVER
+    steps = np.concatenate([[0], log.changes])
+    found = np.zeros(len(steps), np.bool_)
+    if point.condition == "flip" and point.unit < len(log.start):
+        found[1:] = np.diff(log.products(np.eye(1, len(log.start), point.unit), steps)[0]) != 0
+    elif point.condition == "energy" and log.dynamics.has_energy:
+        energies = log.energies(steps)
+        found[1:] = np.diff(energies) > 1e-11 * np.abs(energies).max()
+    elif point.condition == "repeat":
+        found = _repeats(run, steps)
+    elif point.condition in ("overlap", "memory"):
+        for pattern, name in enumerate(run.memories.names):
+            checkpoint()
+            if point.memory in ("", name):
+                overlaps = run.overlaps_at(steps, np.array([pattern]))[0]
+                if point.condition == "memory":
+                    found |= overlaps > 1 - 1e-9
+                else:
+                    found[1:] |= np.diff(overlaps >= point.level - 1e-12)
+    return steps[found]
+
+
+def _ties(log: FlipLog) -> Array:
+    found = [_NEVER]
+    for band in slices(log.steps, max(1, 2**18 * log.plan.schedule.sweep // len(log.start))):
+        visits = log.visits(band.start, band.stop)
+        found.append(visits["step"][log.net_inputs(visits) == log.dynamics.thresholds[visits["unit"]]])
+    by_hand = [leg.stop for leg in log.plan.legs if leg.forced]
+    return np.setdiff1d(np.concatenate(found), by_hand)
+
+
+def _repeats(run: Run, steps: Array) -> Array:
+    """Where a state has been seen before. Two sums with random whole weights stand for it, 64 bits and more in all."""
+    size = len(run.log.start)
+    weights = (Draws(3).bits(2 * size) >> np.uint64(12 + size.bit_length())).reshape(2, size).astype(np.float64)
+    first, second = run.log.products(weights, steps)
+    found = np.ones(len(steps), np.bool_)
+    found[np.unique(first + 1j * second, return_index=True)[1]] = False
+    return found
+
+
+class Stops:
+    """Where in one run any of the breakpoints holds."""
+
+    def __init__(self, run: Run, points: Sequence[Breakpoint]) -> None:
+        self.hits = [(point, hits(run, point)) for point in points]
+
+    def first(self, after: int, until: int) -> int | None:
+        """The first stop on the way from one step to another, forwards or backwards."""
+        found = []
+        for _, steps in self.hits:
+            low, high = np.searchsorted(steps, sorted((after, until)), side="right" if after < until else "left")
+            found += steps[low:high][[0, -1] if high > low else []].tolist()
+        return min(found, key=lambda step: abs(step - after), default=None)
+
+    def at(self, step: int) -> list[Breakpoint]:
+        return [point for point, steps in self.hits if step in steps[np.searchsorted(steps, step) :][:1]]

@@ -1,0 +1,66 @@
+"""The energy over a slice of state space that passes through two or three memories."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.layers import coded_state
+from attractorlab.core.dynamics.log import Log
+from attractorlab.core.models.model import Model
+from attractorlab.core.progress import report
+
+
+@dataclass(frozen=True)
+class Landscape:
+    """Point (i, j) is the first memory with i units of one set flipped, and j of another. Each is a real state."""
+
+    energies: Floats
+    """(rows of j, columns of i)."""
+    extent: tuple[int, int]
+    axes: tuple[str, str]
+    marks: dict[str, Array]
+    path: Floats
+    """(points, 2): the run, by how many units of each set differ from the first memory."""
+
+
+def landscape(net: Model, patterns: Sequence[int], log: Log) -> Landscape:
+    memories = net.memories
+    if not net.dynamics.has_energy:
+        raise ValueError("This model has no energy, so it has no landscape.")
+    if len(patterns) < 2 or len({memories.signs[index].tobytes() for index in patterns}) < len(patterns):
+        raise ValueError("A slice needs two or three different memories.")
+    (origin, second, *third), names = memories.signs[list(patterns)], [memories.names[index] for index in patterns]
+    apart = origin != second
+    other = origin != third[0] if third else ~apart
+    # The units that the third memory shares with the second come first, so that it lies in the slice too.
+    sets = (
+        np.concatenate([np.flatnonzero(apart & other), np.flatnonzero(apart & ~other)]),
+        np.flatnonzero(other & ~apart),
+    )
+    points = 65 if net.size <= 16384 else 17
+    columns, rows = (np.linspace(0, len(units), min(len(units) + 1, points)).round().astype(np.intp) for units in sets)
+    across = np.tile(origin, (len(columns), 1))
+    across[:, sets[0]] *= np.where(np.arange(len(sets[0])) < columns[:, None], np.int8(-1), np.int8(1))
+    energies = []
+    for count in rows:
+        report("Working out the landscape", count / max(1, rows[-1]))
+        states = across.copy()
+        states[:, sets[1][:count]] *= -1
+        energies.append(net.dynamics.energy(coded_state(states, net.layers), log.held))
+
+    def place(signs: Array) -> Floats:
+        return np.stack([(1 - signs[..., units] * origin[units]).sum(axis=-1) / 2 for units in sets], axis=-1)
+
+    marks = {name: place(memories.signs[index]) for name, index in zip(names, patterns, strict=True)}
+    if not third:
+        marks |= {
+            f"inverse of {name}": place(-memories.signs[index]) for name, index in zip(names, patterns, strict=True)
+        }
+    steps = np.unique(np.linspace(0, log.steps, 4 * points).round().astype(np.int64))
+    towards = f"towards {names[2]}" if third else f"where {names[0]} and {names[1]} agree"
+    axes = f"units flipped from {names[0]} towards {names[1]}", f"other units flipped, {towards}"
+    return Landscape(
+        np.array(energies), (len(sets[0]), len(sets[1])), axes, marks, place(memories.signs_of(log.states(steps)))
+    )

@@ -1,0 +1,86 @@
+"""The exact probability of each ending under the random schedule."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from attractorlab.core.analysis.attractors import Attractor, AttractorTable, ListedAttractors
+from attractorlab.core.analysis.state_space import StateSpace, TooManyStates
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.layers import Layer
+from attractorlab.core.dynamics.reachable import explore
+from attractorlab.core.models.model import Model
+from attractorlab.core.progress import checkpoint, one_blas_thread
+
+MOST_STATES_POWER = 16
+_MOST_REACHED = 2**19
+"""Unknown units in a cue add a third value, and so more states than 2ⁿ."""
+_LARGEST_DIRECT_SOLVE = 1500
+
+
+def outcome_odds(
+    net: Model, cue: ArrayLike, *, clamped: ArrayLike | None = None, hold_cue: bool = False
+) -> list[tuple[Attractor, float]]:
+    """Each fixed point or closed set that ``cue`` can end in, with its probability, likeliest first."""
+    return [(attractor, attractor.share) for attractor in odds_table(net, *net.start_from(cue), clamped, hold_cue)]
+
+
+def odds_table(
+    net: Model, start: Array, uncued: Layer | None, clamped: ArrayLike | None, hold_cue: bool
+) -> AttractorTable:
+    plan, held = net.plan(uncued, schedule="sequential", clamped=clamped), start if hold_cue else None
+    free = np.sort(plan.schedule.units)
+    space = StateSpace.of(net, start, free)
+    if uncued:  # it goes first, and its units read the other layer alone, so their order does not matter
+        first, start = free[(free >= uncued.span.start) & (free < uncued.span.stop)], start.copy()
+        start[first] = net.dynamics.respond(start, held)[first]
+    if net.memories.output_only:
+        return ListedAttractors(net, held, [(start[None], 1, 1.0)])
+    space.require_at_most(MOST_STATES_POWER, "The exact reckoning of odds")
+    with one_blas_thread():
+        reach = explore(net.dynamics, start, held, free, _MOST_REACHED)
+        if reach is None:
+            raise TooManyStates(
+                f"The cue's unknown units lead to over {_MOST_REACHED:,} states. Estimate from sampled runs."
+            )
+        endings = reach.closed_sets()
+        arrivals = np.ones(len(reach.states)) if len(endings) == 1 else _arrivals(reach.moves, np.concatenate(endings))
+    odds = np.array([arrivals[rows].sum() for rows in endings])
+    rows = [
+        (reach.states[rows], int(len(rows) == 1), share) for rows, share in zip(endings, odds / odds.sum(), strict=True)
+    ]
+    return ListedAttractors(net, held, rows)
+
+
+def _arrivals(moves: Any, closed: Array) -> Floats:
+    """For each closed state, the probability that the chain from state 0 enters its set there.
+
+    Updates that change nothing only delay the chain, so each possible flip is equally likely to come next.
+    """
+    from scipy.sparse import diags_array, eye_array
+    from scipy.sparse.linalg import gmres, spsolve
+
+    size = moves.shape[0]
+    leaving = 1 / np.maximum(moves.sum(axis=1), 1)
+    leaving[closed] = 0
+    system, source = (eye_array(size) - (diags_array(leaving) @ moves).T).tocsr(), np.eye(1, size)[0]
+    if size <= _LARGEST_DIRECT_SOLVE:  # on larger chains the factors fill in
+        visits: Floats = spsolve(system.tocsc(), source)
+        return visits
+    visits = source
+    for restart in (40, 160, 400):
+        visits, failed = gmres(
+            system,
+            source,
+            visits,
+            rtol=1e-12,
+            restart=restart,
+            maxiter=10,
+            callback=lambda _: checkpoint(),
+            callback_type="pr_norm",
+        )
+        # The residual, summed, bounds the error of every probability.
+        if not failed or np.abs(system @ visits - source).sum() < 1e-8:
+            return np.maximum(visits, 0)
+    raise TooManyStates("This net wanders too long for its odds to be solved exactly. Estimate from sampled runs.")

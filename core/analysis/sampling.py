@@ -1,0 +1,113 @@
+"""Estimates for nets too large to count: attractors from sampled starts, and recall against distance."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from attractorlab.core.analysis.attractors import AttractorTable, ListedAttractors, wilson_interval
+from attractorlab.core.analysis.state_space import StateSpace, fixed_part
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.layers import Layer, coded_state
+from attractorlab.core.dynamics.log import Batch
+from attractorlab.core.dynamics.plan import Plan
+from attractorlab.core.models.model import Model, RecallOptions
+from attractorlab.core.patterns import edits
+from attractorlab.core.patterns.draws import Draws
+from attractorlab.core.progress import report, slices
+from attractorlab.core.settings.kinds import Number
+
+SAMPLES = Number("samples", "Samples", "How many runs the estimate rests on.", low=1, high=10**6, whole=True)
+_MOST_KEPT_VALUES = 2**29
+
+
+def sample_attractors(
+    net: Model, samples: int = 1000, *, cue: ArrayLike | None = None, **options: Unpack[RecallOptions]
+) -> AttractorTable:
+    """Where runs from uniformly random starts end, with 95% intervals. ``cue`` gives clamped units their values."""
+    if options.get("hold_cue"):
+        raise ValueError("Random starts have no one cue to hold. Switch hold_cue off, or sample the runs from the cue.")
+    template, _ = fixed_part(net, cue, None, needed=options.get("clamped") is not None)
+    plan = net.plan(**options)
+    free = np.arange(net.layers[0].size) if net.memories.output_only else plan.schedule.units
+    return _tally(net, StateSpace.of(net, template, free), plan, SAMPLES.check(samples))
+
+
+def sample_endings(
+    net: Model, start: Array, uncued: Layer | None, samples: int, options: RecallOptions
+) -> AttractorTable:
+    """Where runs from one state end, each with its own random draws."""
+    return _tally(net, StateSpace.of(net, start, np.empty(0, np.int32)), net.plan(uncued, **options), samples)
+
+
+def _tally(net: Model, space: StateSpace, plan: Plan, samples: int) -> AttractorTable:
+    if samples * net.size > _MOST_KEPT_VALUES:
+        raise ValueError(f"A net of this size allows at most {_MOST_KEPT_VALUES // net.size:,} samples.")
+    draws, counts = Draws(plan.seed, 1), Counter[bytes]()
+    found: dict[bytes, tuple[Array, int]] = {}
+    names: dict[bytes, bytes] = {}  # any state of an attractor, to the one that stands for it
+    for band in slices(samples, max(1, min(256, 2**20 // net.size))):
+        report("Running from sampled starts", band.start / samples)
+        starts = np.tile(space.template, (band.stop - band.start, 1))
+        starts[:, space.free] = space.values[draws.bits(starts[:, space.free].size) % len(space.values)].reshape(
+            len(starts), -1
+        )
+        batch = net.dynamics.settle_many(starts, replace(plan, trial=band.start))
+        for row, (final, period) in enumerate(zip(batch.final.astype(np.int8), batch.period.tolist(), strict=True)):
+            key = final[net.memories.compared].tobytes() if period else b""
+            if key not in names:
+                states = final[None]
+                if period > 1:
+                    log = net.dynamics.record(starts[row], replace(plan, trial=band.start + row))
+                    states = log.states(log.cycle_steps)
+                    if log.period_in_sweeps > 1:
+                        names.update({state.tobytes(): key for state in states})
+                names[key], found[key] = key, (states, period)
+            counts[names[key]] += 1
+    held = space.template if plan.hold_cue else None
+    return ListedAttractors(net, held, [(*found[key], count) for key, count in counts.items()], samples)
+
+
+def recall_noisy(
+    net: Model, patterns: Array, noise: float, draws: Draws, options: RecallOptions
+) -> tuple[Batch, Array]:
+    """Run from each of these memories with a share of its first layer flipped. Also says which runs came back."""
+    first, uncued = net.layers[0], net.layers[1] if len(net.layers) > 1 else None
+    starts = np.zeros((len(patterns), net.size), np.float64 if net.dynamics.tolerance else np.int8)
+    starts[:, first.span] = coded_state(edits.flipped(net.memories.signs[patterns, first.span], noise, draws), [first])
+    batch = net.dynamics.settle_many(starts, net.plan(uncued, **options))
+    ends, memories = net.memories.signs_of(batch.final), net.memories
+    if memories.in_sequence:  # back means on the stored loop
+        on_loop = (ends.astype(np.float32) @ memories.signs.T.astype(np.float32)).max(axis=1) == net.size
+        return batch, on_loop & (batch.period == len(memories))
+    return batch, (ends == memories.signs[patterns])[:, memories.compared].all(axis=1) & (batch.period == 1)
+
+
+@dataclass(frozen=True)
+class RecallCurves:
+    distances: Array
+    """In flipped bits."""
+    shares: Floats
+    """(memories, distances): the share of runs that end at the memory."""
+    intervals: Floats
+    trials: int
+
+
+def recall_by_distance(net: Model, trials: int, options: RecallOptions, most_memories: int = 40) -> RecallCurves:
+    size, count = net.layers[0].size, min(len(net.memories), most_memories)
+    if not count:
+        raise ValueError("There are no memories to recall. Store a pattern first.")
+    distances = np.unique(np.linspace(0, (size + 1) // 2, 17).round().astype(np.int64))
+    draws, hits = Draws(options.get("seed", 0), 2), np.zeros((count, len(distances)))
+    patterns = np.repeat(np.arange(count), trials)
+    for column, distance in enumerate(distances):
+        for band in slices(len(patterns), max(1, 2**20 // net.size)):
+            report(
+                "Recalling each memory from further and further", (column + band.start / len(patterns)) / len(distances)
+            )
+            _, back = recall_noisy(net, patterns[band], distance / size, draws, {**options, "trial": band.start})
+            hits[:, column] += np.bincount(patterns[band], back, count)
+    intervals = np.array([wilson_interval(hit, trials) for hit in hits.ravel()]).reshape(*hits.shape, 2)
+    return RecallCurves(distances, hits / trials, intervals, trials)

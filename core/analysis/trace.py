@@ -1,0 +1,86 @@
+"""A run as a table, a few rows at a time."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from attractorlab.core.arrays import Array
+from attractorlab.core.dynamics.flip_log import FlipLog
+from attractorlab.core.dynamics.run import Run
+from attractorlab.core.dynamics.schedules import Pick
+
+COLUMNS = ("step", "unit", "net", "old", "new", "ΔE", "E")
+
+
+class TraceRow(NamedTuple):
+    step: int
+    unit: int | str
+    """Numbered from 1, or in words where the step is not one unit's update."""
+    net: float | str | None
+    old: float | None
+    new: float | None
+    energy_change: float | None
+    energy: float | None
+
+
+def row_count(run: Run, only_flips: bool) -> int:
+    return 1 + (len(run.log.changes) if only_flips else run.steps)
+
+
+def steps_of_rows(run: Run, only_flips: bool, first: int, count: int) -> Array:
+    rows = np.arange(first, min(first + count, row_count(run, only_flips)))
+    if only_flips:
+        rows[rows > 0] = run.log.changes[rows[rows > 0] - 1]
+    return rows
+
+
+def row_of_step(run: Run, only_flips: bool, step: int) -> int:
+    """Where only flips are listed, the last row that has this step's state."""
+    return int(np.searchsorted(run.log.changes, step, side="right")) if only_flips else step
+
+
+def trace_rows(run: Run, only_flips: bool, first: int, count: int) -> list[TraceRow]:
+    log, steps = run.log, steps_of_rows(run, only_flips, first, count)
+    energies = changes = [None] * len(steps)
+    if log.dynamics.has_energy and len(steps):
+        after = log.energies(steps)
+        energies, changes = after.tolist(), (after - log.energies(np.maximum(steps - 1, 0))).tolist()
+    logged = _logged_visits(log, steps, only_flips) if isinstance(log, FlipLog) and len(steps) else {}
+    rows = []
+    for step, change, energy in zip(steps.tolist(), changes, energies, strict=True):
+        if step == 0:
+            rows.append(TraceRow(0, "cue", None, None, None, None, energy))
+            continue
+        leg = log.plan.leg_at(step - 1)
+        if leg.schedule.pick is Pick.BLOCKS or not len(leg.schedule.units):
+            changed = np.count_nonzero(log.state(step) != log.state(step - 1))
+            rows.append(TraceRow(step, block_name(run, step), f"{changed:,} change", None, None, change, energy))
+            continue
+        if step in logged:
+            unit, net, old, new = logged[step]
+        else:
+            unit, before = int(log.updated(step)[0]), log.state(step - 1)
+            net, old, new = log.dynamics.net_input(before, log.held)[unit], before[unit], log.state(step)[unit]
+        rows.append(
+            TraceRow(step, unit + 1, "by hand" if leg.forced else float(net), float(old), float(new), change, energy)
+        )
+    return rows
+
+
+def _logged_visits(log: FlipLog, steps: Array, only_flips: bool) -> dict[int, tuple[int, float, float, float]]:
+    if only_flips or any(leg.schedule.pick is Pick.BLOCKS for leg in log.plan.legs):
+        visits = log.flips[
+            np.minimum(np.searchsorted(log.flip_steps, steps), len(log.flips) - 1)[: len(log.flips) and None]
+        ]
+    else:
+        visits = log.visits(max(0, int(steps[0]) - 1), int(steps[-1]))
+    columns = visits["unit"].tolist(), log.net_inputs(visits).tolist(), visits["old"].tolist(), visits["new"].tolist()
+    return dict(zip(visits["step"].tolist(), zip(*columns, strict=True), strict=True))
+
+
+def block_name(run: Run, step: int) -> str:
+    """The layer that a step updates, or "all" in a net of one layer."""
+    units = run.log.updated(step)
+    return next(
+        (layer.name or "all" for layer in run.memories.layers if len(units) and units[0] < layer.span.stop), "none"
+    )

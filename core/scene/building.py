@@ -1,0 +1,72 @@
+"""From a scene to the model and the run that it describes."""
+
+from typing import Any
+
+import numpy as np
+
+from attractorlab.core.arrays import Array
+from attractorlab.core.dynamics.layers import Layer, coded_state
+from attractorlab.core.dynamics.run import Run
+from attractorlab.core.models.model import Model, RecallOptions
+from attractorlab.core.patterns.coding import from_bipolar
+from attractorlab.core.scene.scene import Scene
+
+
+def net_arguments(scene: Scene) -> tuple[list[Array | None], dict[str, Any]]:
+    """The model's patterns, a set for each layer, and its keywords."""
+    memories, values = [scene.shelf[place] for place in scene.stored], scene.values
+    if not memories and scene.weights is None:
+        fix = "Tick one" if scene.shelf else "Draw a pattern and press Store"
+        raise ValueError(
+            f"The shelf {'has no memory switched on' if scene.shelf else 'is empty'}. {fix}, or type a matrix under Weights."
+        )
+    sides: list[Array | None] = [None] * scene.layer_count
+    for layer in range(scene.layer_count if memories else 0):
+        patterns = np.array([memory.sides[layer] for memory in memories])
+        if not (scene.grey and scene.layer_count == 1):  # grey levels that another model left are read by their sign
+            patterns = np.where(patterns > 0, np.int8(1), np.int8(-1))
+        sides[layer] = from_bipolar(patterns, values["coding"], unknown=0.5)
+    values["names"] = [memory.name for memory in memories]
+    if scene.weights is not None:
+        values |= {"given_weights": scene.weights} | ({"diagonal": "keep"} if "diagonal" in values else {})
+    if scene.stop_after is not None:
+        values["stop_after"] = scene.stop_after
+    return sides, values
+
+
+def build_net(scene: Scene) -> Model:
+    sides, keywords = net_arguments(scene)
+    make: Any = scene.model_class
+    net: Model = make(*sides, **keywords)
+    return net
+
+
+def first_state(scene: Scene, net: Model) -> tuple[Array, Layer | None]:
+    """The cue in the net's coding, and the layer that has none: one that is wholly unknown, or an output."""
+    cues = list(scene.canvas(None))
+    uncued = None
+    if len(cues) == 2:
+        uncued = net.layers[1] if net.one_way or not cues[1].any() else None if cues[0].any() else net.layers[0]
+    state = np.concatenate(cues)
+    state = coded_state(
+        state.astype(np.float64) if net.dynamics.tolerance else np.sign(state).astype(np.int8), net.layers
+    )
+    if uncued:
+        state[uncued.span] = 0
+    return state, uncued
+
+
+def recall_options(scene: Scene) -> RecallOptions:
+    return {
+        "schedule": scene.first_schedule,
+        "seed": scene.seed,
+        "hold_cue": scene.hold_cue,
+        "one_pass": scene.one_pass,
+        "max_steps": scene.max_steps,
+        "clamped": sorted(scene.clamped) or None,
+        "detours": scene.detours,
+    }
+
+
+def build_run(scene: Scene, net: Model) -> Run:
+    return net.run_from(*first_state(scene, net), **recall_options(scene))

@@ -1,0 +1,79 @@
+"""Everything that the window shows of one step."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from attractorlab.core.analysis.trace import block_name
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.schedules import Pick
+from attractorlab.core.scene.solution import Solution, overlaps_of
+from attractorlab.core.scene.unit_account import UnitAccount, account_for
+
+_MOST_PRODUCTS = 64 * 64
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    solution: Solution
+    step: int
+    values: Array
+    """The state in bipolar form."""
+    would_change: Array
+    updated: int | None
+    """The unit that this step updated, if it was a single one."""
+    direction: str
+    """In a net of two layers, which way this step went."""
+    height: float
+    overlaps: Floats
+    account: UnitAccount
+    hidden: dict[str, Floats]
+    products: Floats | None
+    """x_i w_ij for a small net, with a last row of sums."""
+
+    @property
+    def at_end(self) -> bool:
+        return self.step == self.solution.run.steps
+
+
+def frame_at(solution: Solution, step: int, selected: int | None) -> Frame:
+    net, log = solution.net, solution.run.log
+    state, steps = log.state(step), np.array([step])
+    would_change = np.zeros(net.size, np.bool_)
+    free = log.plan.leg_at(step).schedule.units if not log.plan.leg_at(step).by_hand else log.plan.schedule.units
+    would_change[free] = True
+    would_change &= np.abs(net.dynamics.respond(state, log.held) - state) > 1e6 * log.dynamics.tolerance
+    leg, units = log.plan.leg_at(max(0, step - 1)), log.updated(step)
+    updated = int(units[0]) if len(units) and leg.schedule.pick is not Pick.BLOCKS else None
+    if updated is not None and selected in (None, updated) and not leg.forced:
+        account = account_for(net, log.state(step - 1), log.held, updated, solution.scene.clamped, step)
+    else:
+        unit = (
+            selected
+            if selected is not None and selected < net.size
+            else int(would_change.argmax() if would_change.any() else net.size - 1)
+        )
+        account = account_for(net, state, log.held, unit, solution.scene.clamped, None)
+    direction = ""
+    if len(net.layers) == 2 and len(units):
+        first, second = (layer.name for layer in net.layers)
+        direction = f"{first} → {second}" if block_name(solution.run, step) == second else f"{first} ← {second}"
+    values, products = net.memories.bipolar(state), None
+    if step == 0:  # a binary cue's unknown units, and a layer without a cue, still look unknown
+        values = np.where(np.concatenate(solution.scene.canvas(None)) == 0, 0, values)
+    if len(net.blocks) == 1 and net.layers[0].size * net.layers[-1].size <= _MOST_PRODUCTS:
+        terms = state[net.layers[0].span, None] * net.weights
+        products = np.vstack([terms, terms.sum(axis=0)]) + 0.0
+    return Frame(
+        solution,
+        step,
+        values,
+        would_change,
+        updated,
+        direction,
+        float((log.energies(steps) if net.dynamics.has_energy else log.change_sizes(steps))[0]),
+        overlaps_of(net, state),
+        account,
+        net.dynamics.hidden_activities(state),
+        products,
+    )

@@ -1,0 +1,84 @@
+"""Edits of what the grids show: the cue, or one memory."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from attractorlab.core import limits
+from attractorlab.core.arrays import Array, Shape, compact
+from attractorlab.core.patterns import edits
+from attractorlab.core.patterns.coding import in_coding, to_bipolar
+from attractorlab.core.patterns.typed import parse_vector
+from attractorlab.core.scene import shelf_edits
+from attractorlab.core.scene.run_edits import restarted
+from attractorlab.core.scene.scene import Scene
+from attractorlab.core.wording import counted
+
+
+def redraw(scene: Scene, editing: int | None, layer: int, change: Callable[[Array], Array]) -> Scene:
+    sides = list(scene.cues if editing is None else scene.shelf[editing].sides)
+    old, sides[layer] = sides[layer], compact(change(sides[layer]))
+    if np.array_equal(old, sides[layer]):
+        return scene
+    if editing is None:
+        return restarted(scene, cues=tuple(sides))
+    shelf_edits.require_known(scene, sides[: scene.layer_count])
+    return shelf_edits.changed(scene, editing, replace(scene.shelf[editing], sides=tuple(sides)))
+
+
+def paint(scene: Scene, editing: int | None, layer: int, units: Array, value: float) -> Scene:
+    def painted(pattern: Array) -> Array:
+        # The first stroke on a layer that has no cue draws on a blank sheet.
+        return edits.painted(pattern if pattern.any() or not value else pattern - 1, units, value)
+
+    return redraw(scene, editing, layer, painted if scene.layer_count > 1 else lambda p: edits.painted(p, units, value))
+
+
+def set_cues(scene: Scene, sides: Sequence[Array]) -> Scene:
+    return restarted(scene, cues=(*map(compact, sides), *scene.cues[len(sides) :]))
+
+
+def typed_pattern(scene: Scene, layer: int, text: str) -> Array:
+    """A vector in the scene's coding, as a bipolar pattern."""
+    values, size, coding = parse_vector(text), scene.sizes[layer], scene.values["coding"]
+    if len(values) != size:
+        raise ValueError(f"That is {counted(len(values), 'value')}, but the grid has {counted(size, 'unit')}.")
+    return to_bipolar(in_coding(values, coding, "vector", grey=scene.grey), coding)
+
+
+def resize(scene: Scene, layer: int, shape: Shape, *, stretch: bool = True) -> Scene:
+    """The cue and every memory follow. Whatever was counted in the old units cannot, and is dropped."""
+    size = shape[0] * shape[1]
+    if not (min(shape) >= 1 and max(shape) <= limits.MAX_SIDE and size >= 2 - layer):
+        raise ValueError(f"A grid is from 1 × 2 to {limits.MAX_SIDE} × {limits.MAX_SIDE}, not {shape[0]} × {shape[1]}.")
+    if size * len(scene.shelf) > limits.MAX_PATTERN_VALUES:
+        raise ValueError(f"{counted(len(scene.shelf), 'memory', 'memories')} of that size are too large for memory.")
+
+    def follow(sides: Sequence[Array]) -> tuple[Array, ...]:
+        return tuple(
+            compact(edits.resized(side, scene.shapes[layer], shape, stretch=stretch, fill=-int(side.any())))
+            if index == layer
+            else side
+            for index, side in enumerate(sides)
+        )
+
+    shapes = (shape, scene.shapes[1]) if layer == 0 else (scene.shapes[0], shape)
+    shelf = tuple(replace(memory, sides=follow(memory.sides)) for memory in scene.shelf)
+    resized = restarted(scene, shapes=shapes, cues=follow(scene.cues), shelf=shelf, stop_after=None)
+    resized = replace(resized, words=scene.words and shapes[scene.layer_count - 1][1] == 8)
+    return resized if size == len(scene.cues[layer]) else renumbered(resized)
+
+
+def renumbered(scene: Scene) -> Scene:
+    """Without what names units by number, after their number has changed."""
+    return restarted(
+        scene,
+        weights=None,
+        clamped=frozenset(),
+        schedule=scene.schedule if isinstance(scene.schedule, str) else None,
+        settings={
+            name: value for name, value in scene.settings.items() if name != "threshold" or not isinstance(value, tuple)
+        },
+        breakpoints=tuple(point for point in scene.breakpoints if point.condition != "flip"),
+    )

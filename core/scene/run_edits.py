@@ -1,0 +1,51 @@
+"""Edits of how the net is run. Like all edits they return a new scene, or raise a ValueError for the user to read."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from attractorlab.core.dynamics.schedules import Detour
+from attractorlab.core.patterns.typed import parse_vector
+from attractorlab.core.scene.scene import Scene
+from attractorlab.core.wording import number
+
+
+def restarted(scene: Scene, **changes: Any) -> Scene:
+    """With these changes, and without the detours, which belonged to the run that is now gone."""
+    return replace(scene, **{"detours": (), "ghost": None, **changes})
+
+
+def clamp(scene: Scene, units: Iterable[int], clamped: bool) -> Scene:
+    return restarted(scene, clamped=scene.clamped.union(units) if clamped else scene.clamped.difference(units))
+
+
+def branch(scene: Scene, detour: Detour) -> Scene:
+    """Leave the run at the detour's step. The run so far stays as the ghost, unless the detour only continues it."""
+    kept = tuple(
+        d
+        for d in scene.detours
+        if d.step < detour.step or (d.step == detour.step and d.action == "schedule" != detour.action)
+    )
+    continues = kept == scene.detours and scene.schedule_at(detour.step) == "manual"
+    return replace(scene, detours=(*kept, detour), ghost=scene.ghost if continues else scene.detours, one_pass=False)
+
+
+def set_schedule(scene: Scene, schedule: str | tuple[int, ...], step: int) -> Scene:
+    return branch(scene, Detour(step, "schedule", schedule=schedule)) if step else restarted(scene, schedule=schedule)
+
+
+def typed_order(scene: Scene, text: str) -> tuple[int, ...]:
+    """An order as a person types it, with units from 1, as indices from 0."""
+    size = sum(scene.sizes)
+    # Spaces alone part the numbers, so that 1,4 is no decimal and 10 no pair of bits.
+    numbers = [
+        value
+        for word in text.replace(",", " ").split()
+        for value in ([float(word)] if word.isdecimal() else parse_vector(word))
+    ]
+    if not numbers:
+        raise ValueError("Type the units in the order in which they update, such as 1 4 3 2.")
+    for value in numbers:
+        if not (1 <= value <= size and value % 1 == 0):
+            raise ValueError(f"Unit {number(value)} does not exist: this net's units are 1 to {size:,}.")
+    return tuple(int(value) - 1 for value in numbers)

@@ -1,0 +1,122 @@
+"""A scene written as readable data, as the built-in examples are."""
+
+import re
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from attractorlab.core.arrays import Array, Shape
+from attractorlab.core.models.registry import MODELS
+from attractorlab.core.patterns import edits, words
+from attractorlab.core.patterns.coding import as_rows, in_coding, to_bipolar
+from attractorlab.core.patterns.draws import Draws
+from attractorlab.core.scene import grid_edits, model_edits, run_edits, shelf_edits
+from attractorlab.core.scene.scene import DEFAULT_Y_SHAPE, Scene
+from attractorlab.core.wording import listed
+
+
+class Sketch(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Vectors are in the coding of ``settings``, and units are numbered from 1."""
+
+    title: str = ""
+    note: str = ""
+    group: str = ""
+    model: str = "hopfield"
+    settings: dict[str, Any] = {}
+    shape: Shape | None = None
+    y_shape: Shape | None = None
+    drawings: str = ""
+    """A built-in set, from which ``names`` picks the patterns. They are stretched to ``shape``."""
+    patterns: list[list[float]] = []
+    targets: list[list[float]] = []
+    words: list[str] = []
+    """Targets as text."""
+    names: list[str] = []
+    weights: list[list[float]] | None = None
+    cue: list[float] | str | None = None
+    """A vector, or a memory's name."""
+    noise: float = 0.0
+    schedule: str | list[int] | None = None
+    seed: int = 1
+    hold_cue: bool = False
+    one_pass: bool = False
+    max_steps: int | None = None
+
+
+@cache
+def drawings(name: str) -> dict[str, Array]:
+    """A built-in set of grids, by name. In its file each stands under its name, with # for on."""
+    folder = files("attractorlab.resources") / "drawings"
+    known = sorted(entry.name.removesuffix(".txt") for entry in folder.iterdir())
+    if name not in known:
+        raise ValueError(f"There is no built-in set of drawings called {name!r}. There are {listed(known)}.")
+    blocks = (block.splitlines() for block in re.split(r"\n\n+", (folder / f"{name}.txt").read_text("utf-8").strip()))
+    return {
+        title: np.where(np.array([list(row) for row in rows]) == "#", np.int8(1), np.int8(-1))
+        for title, *rows in blocks
+    }
+
+
+def scene_of(sketch: Sketch) -> Scene:
+    if sketch.model not in MODELS:
+        raise ValueError(f"model must be {listed(map(repr, MODELS), 'or', most=99)}, not {sketch.model!r}.")
+    coding, names, shape, y_shape = sketch.settings.get("coding", "bipolar"), sketch.names, sketch.shape, sketch.y_shape
+    grey = MODELS[sketch.model].takes_grey({**MODELS[sketch.model].defaults(), **sketch.settings})
+    sides = [
+        to_bipolar(in_coding(as_rows(rows), coding, "patterns", grey=grey, unknown=False), coding)
+        for rows in (sketch.patterns, sketch.targets)
+        if rows
+    ]
+    if sketch.drawings:
+        grids = drawings(sketch.drawings)
+        names = names or list(grids)
+        if missing := set(names) - set(grids):
+            raise ValueError(f"The set {sketch.drawings!r} has no drawing called {listed(sorted(missing))}.")
+        shape = shape or grids[names[0]].shape
+        drawn = [edits.resized(grids[name], grids[name].shape, shape, stretch=True) for name in names]
+        sides = [np.array(drawn), *sides[bool(sketch.patterns) :]]
+    if sketch.words:
+        y_shape = max(map(len, sketch.words)), words.BITS
+        sides.append(np.array([words.word_pattern(word, y_shape[0]) for word in sketch.words]))
+    shapes = [
+        shape or (1, sides[0].shape[1] if sides else 2),
+        y_shape or ((1, sides[1].shape[1]) if sides[1:] else DEFAULT_Y_SHAPE),
+    ]
+    for side, (rows, columns) in zip(sides, shapes, strict=False):
+        if side.shape != (len(sides[0]), rows * columns) or len(names) not in (0, len(side)):
+            raise ValueError(
+                f"The patterns, targets and names must agree in number, and fill a {rows} × {columns} grid."
+            )
+    scene = model_edits.set_model(Scene.blank((1, 2)), sketch.model)
+    for layer, wanted in enumerate(shapes):
+        scene = grid_edits.resize(scene, layer, wanted)
+    scene = shelf_edits.add(scene, list(zip(*sides, strict=True)), names)
+    if sketch.weights is not None:
+        scene = model_edits.set_weights(scene, sketch.weights)
+    for name, value in sorted(sketch.settings.items(), key=lambda item: item[0] != "rule"):
+        scene = model_edits.set_setting(scene, name, value)
+    if isinstance(sketch.cue, str):
+        stored = [memory.name for memory in scene.shelf]
+        if sketch.cue not in stored:
+            raise ValueError(f"The cue {sketch.cue!r} is not the name of a memory.")
+        scene = shelf_edits.use_as_cue(scene, stored.index(sketch.cue))
+    elif sketch.cue is not None:
+        scene = grid_edits.set_cues(scene, [grid_edits.typed_pattern(scene, 0, " ".join(map(str, sketch.cue)))])
+    scene = grid_edits.redraw(scene, None, 0, lambda cue: edits.flipped(cue, sketch.noise, Draws(sketch.seed)))
+    schedule = sketch.schedule
+    return replace(
+        scene,
+        schedule=run_edits.typed_order(scene, " ".join(map(str, schedule))) if isinstance(schedule, list) else schedule,
+        words=bool(sketch.words),
+        **{name: getattr(sketch, name) for name in ("title", "note", "seed", "hold_cue", "one_pass", "max_steps")},
+    )
+
+
+@cache
+def examples() -> dict[str, Sketch]:
+    """The built-in examples by key. The window opens on the first."""
+    return msgspec.toml.decode((files("attractorlab.resources") / "examples.toml").read_bytes(), type=dict[str, Sketch])

@@ -1,0 +1,74 @@
+"""One unit's update, spelt out: its net input as a sum, its threshold, the decision and the energy change."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+
+import numpy as np
+
+from attractorlab.core.arrays import Array
+from attractorlab.core.models.model import Model
+from attractorlab.core.wording import number
+
+_MOST_TERMS = 16
+
+
+@dataclass(frozen=True)
+class UnitAccount:
+    unit: int
+    title: str
+    sum: str
+    decision: str
+    energy: str
+    terms: tuple[tuple[str, str, str, str], ...]
+    """Source, activity, weight and product."""
+
+
+def unit_name(net: Model, unit: int) -> str:
+    layer = next(layer for layer in net.layers if unit < layer.span.stop)
+    return f"unit {unit + 1:,}" + (layer.name and f" ({layer.name} {unit - layer.span.start + 1:,})")
+
+
+def account_for(
+    net: Model, state: Array, held: Array | None, unit: int, clamped: Container[int], step: int | None
+) -> UnitAccount:
+    """``step`` is the step that made this update from ``state``, or None for one that could come next."""
+    dynamics, name = net.dynamics, unit_name(net, unit)
+    title = f"Step {step:,} updated {name}" if step else f"If {name} updates now"
+    sources = dynamics.terms(state, unit)
+    if not len(sources.weights):
+        return UnitAccount(unit, name.capitalize(), "", "An input keeps the value that the cue gives it.", "", ())
+    products = sources.activities * sources.weights
+    shown = np.arange(len(products))
+    if len(products) > _MOST_TERMS:
+        shown = np.sort(np.argpartition(-np.abs(products), _MOST_TERMS - 1)[: _MOST_TERMS - 1])
+    terms = [
+        (
+            f"{sources.source} {sources.first + index + 1:,}",
+            *(number(column[index], 4) for column in (sources.activities, sources.weights, products)),
+        )
+        for index in shown.tolist()
+    ]
+    parts = products[shown].tolist()
+    if len(shown) < len(products):
+        parts.append(round(products.sum() - sum(parts), 12))
+        terms.append((f"{len(products) - len(shown):,} others", "", "", number(parts[-1], 4)))
+    if held is not None:
+        parts.insert(0, held[unit])
+        terms.insert(0, ("held cue x", "", "", number(held[unit], 4)))
+    total, threshold, new = dynamics.unit_update(state, held, unit)
+    added = " + ".join(number(part, 3) for part in parts).replace("+ −", "− ")
+    sign = "=" if total == threshold else ">" if total > threshold else "<"
+    decision = f"{number(total)} {sign} θ = {number(threshold)}{', a tie' * (sign == '=')}, so it {_action(net, state[unit], new)}."
+    if unit in clamped:
+        decision += " But it is clamped, and the schedule passes it by."
+    energy = ""
+    if dynamics.has_energy:
+        energy = f"Energy change ΔE = {number(round(dynamics.energy_change(state, held, unit, new), 10))}"
+    return UnitAccount(unit, title, f"net = {added} = {number(total)}", decision, energy, tuple(terms))
+
+
+def _action(net: Model, old: float, new: float) -> str:
+    if net.dynamics.tolerance:
+        return f"goes from {number(old, 4)} to {number(new, 4)}"
+    word = "on" if new == 1 else "undecided" if new == 0 and net.layers[-1].coding == "bipolar" else "off"
+    return f"{'stays' if new == old else 'turns'} {word} ({number(new)})"

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from attractorlab.core.dynamics.schedules import Detour as Detour
     from attractorlab.core.files.readers import read_patterns as read_patterns
     from attractorlab.core.files.readers import read_weights as read_weights
+    from attractorlab.core.files.workspace import read_workspace as read_workspace
     from attractorlab.core.models.autoassociator import Autoassociator as Autoassociator
     from attractorlab.core.models.bam import BAM as BAM
     from attractorlab.core.models.heteroassociator import Heteroassociator as Heteroassociator
@@ -33,6 +34,7 @@ _HOMES = {
     "outcome_odds": "analysis.odds",
     "read_patterns": "files.readers",
     "read_weights": "files.readers",
+    "read_workspace": "files.workspace",
     "sample_attractors": "analysis.sampling",
 }
 __all__ = list(_HOMES)

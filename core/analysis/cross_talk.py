@@ -51,7 +51,9 @@ def instability(net: Model, pattern: int) -> Instability:
         for unit, column in zip(reached[:_MOST_UNITS].tolist(), targets.T, strict=False):
             terms = overlaps * column / weights.divisor
             others = np.delete(np.arange(len(terms)), pattern)
-            labels, parts = _largest([memories.names[index] for index in others], terms[others], "other patterns")
+            labels, parts = _largest(
+                [memories.names[index] for index in others.tolist()], terms[others], "other patterns"
+            )
             labels, parts = [f"{memories.names[pattern]} (principal)", *labels], [terms[pattern], *parts]
             if weights.zero_diagonal:
                 labels.append("zero diagonal")
@@ -60,7 +62,7 @@ def instability(net: Model, pattern: int) -> Instability:
     for unit in () if by_pattern else wrong[:_MOST_UNITS].tolist():
         sources = dynamics.terms(state, unit)
         names = [f"{sources.source} {sources.first + index + 1}" for index in range(len(sources.weights))]
-        units.append((unit, *_largest(names, sources.activities * sources.weights, f"other {sources.source}s")))
+        units.append((unit, *_largest(names, sources.activities * sources.weights, "others")))
     harm[pattern] = 0
     return Instability(
         wrong,

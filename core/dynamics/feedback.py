@@ -35,6 +35,8 @@ class Path:
 class FeedbackNet(Stepped):
     """The nets read their inputs in bipolar form. An output unit is on if its net input is over its threshold."""
 
+    has_hidden = True
+
     def __init__(self, paths: Sequence[Path], size: int, coding: str) -> None:
         self.paths, self.size, self.coding = paths, size, coding
         self.off = np.full(size, off_value(coding), np.int8)
@@ -58,9 +60,7 @@ class FeedbackNet(Stepped):
 
     def terms(self, state: Array, unit: int) -> Terms:
         path = next(path for path in self.paths if path.target.start <= unit < path.target.stop)
-        return Terms(
-            self._hidden(path, state)[-1], path.stack[-1][0][:, unit - path.target.start], source="hidden unit"
-        )
+        return Terms(self._hidden(path, state)[-1], path.stack[-1][0][:, unit - path.target.start], source="hidden")
 
     def hidden_activities(self, state: Array) -> dict[str, Floats]:
         return {

@@ -70,7 +70,7 @@ def _mixture_parts(state: Array, stored: Array) -> list[tuple[int, int]]:
         return rows
 
     # Three disjoint sets cannot all hold more than a third of the units.
-    for first in np.flatnonzero(3 * sizes <= len(state)):
+    for first in np.flatnonzero(3 * sizes <= len(state)).tolist():
         checkpoint()
         candidates = apart_from(first, np.arange(first + 1, len(wrong)))
         for place, second in enumerate(candidates):

@@ -1,6 +1,6 @@
 """The compiled update of threshold nets, which serves stepping, batches and analysis alike."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,9 @@ from attractorlab.core.patterns import draws
 
 decide = inner(units.decide)
 draw = inner(draws.draw)
-u64 = np.uint64
+# An unsigned index spares numba its test for negative ones, and a typed literal spares it a second compilation.
+u64: Any = np.uint64
+i64: Any = np.int64
 
 
 class Walk(NamedTuple):
@@ -34,14 +36,14 @@ class Walk(NamedTuple):
 @inner
 def _add_overlaps(walk: Walk, side: int, factor: Array, unit: int, change: int) -> None:
     width = factor.shape[1]
-    add_scaled(walk.overlaps, side * width, factor, np.int64(unit) * width, width, change)
+    add_scaled(walk.overlaps, side * width, factor, i64(unit) * width, width, change)
 
 
 @inner
 def _through_overlaps(net: PackedNet, walk: Walk, side: int, factor: Array, unit: int) -> int:
     width = factor.shape[1]
     return int(
-        dot(walk.overlaps, side * width, factor, np.int64(unit) * width, width) - net.removed[unit] * walk.state[unit]
+        dot(walk.overlaps, side * width, factor, i64(unit) * width, width) - net.removed[unit] * walk.state[unit]
     )
 
 
@@ -114,7 +116,7 @@ def _record(net: PackedNet, walk: Walk, unit: int, new: int, step: int, log: Arr
 
 @inner
 def _below(bits: np.uint64, bound: int) -> np.uint64:
-    return ((bits >> u64(32)) * u64(bound)) >> u64(32)
+    return np.uint64(((bits >> u64(32)) * u64(bound)) >> u64(32))
 
 
 @outlined
@@ -183,13 +185,13 @@ def _sweeps_since_seen(state: Array, seen: Array, epoch: int, clock: int) -> int
     for unit in range(len(state)):
         code += draw(u64(0), u64(unit)) * u64(state[unit] + 1)
     code = draw(code, u64(0))
-    slot = np.int64(code) & (len(seen) - 1)
+    slot = i64(code) & (len(seen) - 1)
     while seen[slot, 1] >= epoch:
-        if seen[slot, 0] == np.int64(code):
+        if seen[slot, 0] == i64(code):
             return clock - int(seen[slot, 1])
         slot = (slot + 1) & (len(seen) - 1)
     if 2 * (clock - epoch) < len(seen):
-        seen[slot, 0], seen[slot, 1] = np.int64(code), clock
+        seen[slot, 0], seen[slot, 1] = i64(code), clock
     return 0
 
 
@@ -201,7 +203,7 @@ def _returns_after(
     for unit in range(len(walk.state)):
         walk.mark[unit] = walk.state[unit]
     for _ in range(sweeps):
-        _take_steps(net, walk, pick, block_ends, np.int64(0), np.int64(0), sweep, log[:0], np.int64(0), sweep < 0)
+        _take_steps(net, walk, pick, block_ends, i64(0), i64(0), sweep, log[:0], i64(0), sweep < 0)
     same = True
     for unit in range(len(walk.state)):
         if walk.mark[unit] != walk.state[unit]:
@@ -238,7 +240,7 @@ def run_leg(
             cue[unit] = held[min(trial, len(held) - 1), unit]
         _fill_sums(net, walk)
         key = draw(draw(u64(0), seed), u64(first_trial + trial))
-        ending, period, count, epoch = Ending.OPEN.value, 0, np.int64(0), clock
+        ending, period, count, epoch = Ending.OPEN.value, 0, i64(0), clock
         step, last_flip = start, results[trial, 4]
         while not halt[0]:
             if may_end and _is_fixed(net, walk, free):

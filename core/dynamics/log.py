@@ -57,6 +57,7 @@ class Dynamics(ABC):
     size: int
     thresholds: Floats
     has_energy = False
+    has_hidden = False
     tolerance = 0.0
     """Within which real-valued states count as equal. It is 0 for discrete states."""
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -74,7 +75,7 @@ def settle(net: Stepped, final: Array, plan: Plan, watch: Callable[[Array, float
         while len(rows):
             results[rows, 1] = step
             if may_end:
-                fixed = ~net.differs(net.respond(states, held), states)[:, schedule.units].any(axis=1)
+                fixed: Any = ~net.differs(net.respond(states, held), states)[:, schedule.units].any(axis=1)
                 periods = np.zeros(len(rows), np.int64)
                 if repeats and not plan.one_pass and (step - leg.origin) % schedule.sweep == 0:
                     periods = repeats.periods(rows, states, held, ~fixed)

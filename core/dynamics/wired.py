@@ -40,6 +40,13 @@ class Wired(Dynamics):
             sums[..., projection.target] = projection.weights.raw_sums(states[..., projection.source])
         return sums
 
+    def links(self) -> Floats:
+        """The weights between all the units, of whichever layer, as one square matrix."""
+        links = np.zeros((self.size, self.size))
+        for projection in self.projections:
+            links[projection.source, projection.target] = projection.weights.matrix
+        return links
+
     def projection_into(self, unit: int) -> Projection | None:
         return next((p for p in self.projections if p.target.start <= unit < p.target.stop), None)
 

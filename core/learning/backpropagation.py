@@ -7,7 +7,7 @@ import numpy as np
 from attractorlab.core import limits
 from attractorlab.core.arrays import Array
 from attractorlab.core.dynamics.feedback import Stack, forward
-from attractorlab.core.dynamics.weights import Matrix, Weights
+from attractorlab.core.dynamics.weights import Matrix
 from attractorlab.core.learning.rule import Lesson, Mapping, TrainedRule
 from attractorlab.core.patterns.draws import Draws
 
@@ -84,7 +84,7 @@ class Backpropagation(TrainedRule):
         for stack, (inputs, targets), gradients in zip(self._stacks, self._data, self._gradients, strict=True):
             net_squares, net_least = backpropagate(stack, inputs, targets, gradients)
             squares, least = squares + net_squares / targets.size / len(self._data), min(least, net_least)
-        done = least > (1 if self.lesson.margin is None else self.lesson.margin)
+        done = least > self.margin
         self._outcome = (squares if least > -200 else np.inf), done
         if not done:
             adam(self.parameters, self._gradient, self._mean, self._square, float(self._rate), self._epochs + 1)
@@ -93,24 +93,18 @@ class Backpropagation(TrainedRule):
     def end_epoch(self) -> tuple[float, bool]:
         return self._outcome
 
-    def stacks(self) -> list[Stack]:
-        """The nets so far, with the inputs' means taken into the first biases."""
-        stacks = layered(self.parameters.astype(np.float64), self._sizes)
-        for ((weights, biases), *_), centre in zip(stacks, self._centres, strict=True):
+    def stacks(self, parameters: Array) -> list[Stack]:
+        return layered(parameters, self._sizes)
+
+    def folded(self) -> Array:
+        """The parameters so far, with the inputs' means taken into the first biases."""
+        parameters = self.parameters.astype(np.float64)
+        for ((weights, biases), *_), centre in zip(self.stacks(parameters), self._centres, strict=True):
             biases -= centre @ weights
-        return stacks
+        return parameters
 
-    def blocks(self) -> dict[str, Weights]:
-        ends = [("X", "Y"), ("Y", "X")] if len(self._data) == 2 else [("input", "output")]
-        blocks: dict[str, Weights] = {}
-        for (first, last), stack in zip(ends, self.stacks(), strict=True):
-            names = [first, *(f"hidden {depth}" for depth in range(1, len(stack))), last]
-            for (source, target), (weights, _) in zip(pairwise(names), stack, strict=True):
-                blocks[f"{source} → {target}" + (f" (towards {last})" if len(ends) == 2 else "")] = Matrix(weights)
-        return blocks
-
-    def weights(self) -> Weights:
-        return next(iter(self.blocks().values()))
+    def weights(self) -> Matrix:
+        return Matrix(self.stacks(self.folded())[0][0][0])
 
     def obstacle(self) -> str:
         return f"The narrowest hidden layer has {min(self.lesson.hidden):,} units, and more may help."

@@ -31,6 +31,7 @@ class Delta(LinearRule, TrainedRule):
         # With fewer patterns than outputs, it is cheaper to train in a basis of the targets.
         targets = lesson.targets.astype(np.float64)
         self._outputs = targets.shape[1]
+        self._basis: Floats | None
         self._basis, triangle = np.linalg.qr(targets.T) if len(targets) < self._outputs else (None, targets.T)
         self._wanted = np.ascontiguousarray(triangle.T)
         self._residual = self._wanted

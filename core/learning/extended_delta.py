@@ -38,9 +38,7 @@ class ExtendedDelta(TrainedRule):
         nets = self._gram @ self.parameters[:-1] - self._own_inputs * self.parameters[-1]
         least = (nets * self._targets).min()
         # So far on the wrong side f′ is 0, and the rule can never come back.
-        return (np.inf if least < -20 else error), bool(
-            least > (1 if self.lesson.margin is None else self.lesson.margin)
-        )
+        return (np.inf if least < -20 else error), bool(least > self.margin)
 
     def weights(self) -> Matrix:
         return self.tidy(self.lesson.inputs.T @ self.parameters[:-1], 1e-14)

@@ -21,7 +21,7 @@ class Perceptron(TrainedRule):
     uses = frozenset({"epochs", "margin"})
     needs_signs = True
     default_epochs = 10_000
-    error_name = "share of units inside the margin"
+    error_name = "share inside the margin"
 
     def __init__(self, lesson: Lesson) -> None:
         super().__init__(lesson)
@@ -36,7 +36,7 @@ class Perceptron(TrainedRule):
 
         lesson = self.lesson
         self._faults += perceptron(
-            self._inputs, self._targets, self.parameters, self._size, self._size * (1.0 if lesson.margin is None else lesson.margin),
+            self._inputs, self._targets, self.parameters, self._size, self._size * self.margin,
             lesson.mapping is Mapping.AUTO, lesson.mapping is Mapping.TWO_WAY, lesson.zero_diagonal, start, stop,
         )  # fmt: skip
 
@@ -57,5 +57,5 @@ class Perceptron(TrainedRule):
         ):
             return "Two patterns (or one and another's inverse) differ in just one unit, which no other unit can tell."
         if count > 1.2 * self._size:
-            return f"{counted(count, 'pattern')} are near or past what {counted(self._size, 'input')} can hold, at most 2n."
+            return f"{count:,} patterns are near or past the most that {counted(self._size, 'input')} can hold, 2n."
         return ""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from attractorlab.core.arrays import Floats
+from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.learning.linear import LinearRule
 
 
@@ -11,7 +11,7 @@ class PseudoInverse(LinearRule):
 
     key, label = "pseudo-inverse", "Pseudo-inverse"
     help = "Solves for the weights at once. It holds correlated patterns that Hebb's rule cannot."
-    _solved: tuple[int, Floats] | None = None
+    _solved: tuple[int, Array] | None = None
 
     def solution(self) -> Floats:
         if self._solved is None or self._solved[0] != self.seen:

@@ -82,10 +82,6 @@ class Rule(ABC):
     def weights(self) -> Weights:
         """The weights so far. Later learning must not change what this returns."""
 
-    def blocks(self) -> dict[str, Weights]:
-        """Every block of weights, by name."""
-        return {"W": self.weights()}
-
     def levels(self, weights: Weights, *, backward: bool = False) -> Floats | float:
         """The thresholds that this rule's weights need, where the user gives none."""
         return 0.0
@@ -114,6 +110,10 @@ class TrainedRule(Rule):
     """Whether part of an epoch costs only its share, so that a long epoch can be cut up to allow cancelling."""
     parameters: Array
     """All that training changes, so that the last good values can be put back."""
+
+    @property
+    def margin(self) -> float:
+        return 1.0 if self.lesson.margin is None else self.lesson.margin
 
     @abstractmethod
     def end_epoch(self) -> tuple[float, bool]:

@@ -1,9 +1,12 @@
 """Takes a rule through its lesson, a pattern or an epoch at a time, and knows when to stop."""
 
-from enum import Enum, auto
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
 
 import numpy as np
 
+from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.learning.rule import Rule, TrainedRule
 from attractorlab.core.progress import checkpoint, one_blas_thread, report
 
@@ -14,10 +17,25 @@ _WORK_BETWEEN_CHECKS = 2**27
 
 
 class Halt(Enum):
-    GOAL = auto()
-    PLATEAU = auto()
-    OUT_OF_EPOCHS = auto()
-    DIVERGED = auto()
+    GOAL = "goal"
+    PLATEAU = "plateau"
+    OUT_OF_EPOCHS = "out of epochs"
+    DIVERGED = "diverged"
+
+
+@dataclass(frozen=True, eq=False)
+class Learnt:
+    """Where a training stood and the arrays that it gave, so that a saved net need not depend on learning again."""
+
+    presented: int
+    halt: Halt | None
+    arrays: Mapping[str, Array]
+
+    def array(self, name: str, shape: tuple[int, ...]) -> Floats:
+        values = self.arrays.get(name)
+        if values is None or values.shape != shape:
+            raise ValueError(f"The saved weights do not fit the net: “{name}” is missing or has another shape.")
+        return values.astype(np.float64)
 
 
 class Training:

@@ -26,6 +26,7 @@ class Heteroassociator(TwoLayerModel, WeightedModel):
     summary = "One pass takes an input to an output."
     layer_names = ("Input", "Output")
     schedules = ("sync", "sequential", "manual")
+    run_settings = ()
     mapping = Mapping.ONE_WAY
     learns_as_coded = one_way = True
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from attractorlab.core.arrays import frozen
+from attractorlab.core.arrays import Array, frozen
 from attractorlab.core.dynamics.feedback import FeedbackNet, Path
 from attractorlab.core.dynamics.layers import Layer, Memories
+from attractorlab.core.dynamics.weights import Matrix
 from attractorlab.core.learning.backpropagation import Backpropagation
 from attractorlab.core.learning.rule import Lesson, Mapping
 from attractorlab.core.learning.training import Training
@@ -50,12 +52,24 @@ class _HiddenModel(Model):
         assert self.training is not None
         rule = self.training.rule
         assert isinstance(rule, Backpropagation)
+        self._parameters = self.learnt.array("parameters", rule.parameters.shape) if self.learnt else rule.folded()
         paths = [
             Path(source.name and f"{source.name} → {target.name}, ", stack, source.span, target.span)
-            for stack, source, target in zip(rule.stacks(), self.layers, self.layers[::-1], strict=True)
+            for stack, source, target in zip(rule.stacks(self._parameters), self.layers, self.layers[::-1], strict=True)
         ]
-        self.blocks = rule.blocks()
+        self.blocks = {
+            f"{path.name}{source} → {target}": Matrix(weights)
+            for path in paths
+            for (source, target), (weights, _) in zip(pairwise(_level_names(len(path.stack))), path.stack, strict=True)
+        }
         self.dynamics = FeedbackNet(paths, self.layers[-1].span.stop, self.layers[0].coding)
+
+    def _learnt_arrays(self) -> dict[str, Array]:
+        return {"parameters": self._parameters}
+
+
+def _level_names(depth: int) -> list[str]:
+    return ["input", *(f"hidden {level}" for level in range(1, depth)), "output"]
 
 
 @dataclass(eq=False, repr=False)

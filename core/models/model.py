@@ -18,7 +18,7 @@ from attractorlab.core.dynamics.run import Run
 from attractorlab.core.dynamics.schedules import DEFAULT_SWEEPS, Detour, Pick, Schedule
 from attractorlab.core.dynamics.weights import Weights
 from attractorlab.core.learning.outcome import Outcome, outcome_of
-from attractorlab.core.learning.training import Halt, Training
+from attractorlab.core.learning.training import Halt, Learnt, Training
 from attractorlab.core.patterns.coding import in_coding, numeric, unit_indices
 from attractorlab.core.progress import checkpoint, slices
 from attractorlab.core.settings import catalogue
@@ -62,6 +62,8 @@ class Model(ABC):
     layer_names: ClassVar[tuple[str, ...]] = ("",)
     schedules: ClassVar[tuple[str, ...]] = ("sync", "random", "shuffled", "sequential", "manual")
     """The default comes first."""
+    run_settings: ClassVar[tuple[Setting, ...]] = (catalogue.HOLD_CUE, catalogue.ONE_PASS, catalogue.MAX_STEPS)
+    """The options of a recall that a form offers beside the model's own settings."""
     takes_weights: ClassVar[bool] = False
     one_way: ClassVar[bool] = False
     """Whether the first layer is an input that never updates."""
@@ -69,6 +71,8 @@ class Model(ABC):
     coding: str | None = None
     names: Sequence[str] | None = None
     stop_after: int | None = None
+    learnt: Learnt | None = None
+    """The result of this very training, from ``keepsake``. It is used in place of training again."""
 
     layers: tuple[Layer, ...] = field(init=False)
     memories: Memories = field(init=False)
@@ -86,7 +90,9 @@ class Model(ABC):
             self.layers[0].coding if len({layer.coding for layer in self.layers}) == 1 else None
         )
         self.training = self._begin_training()
-        if self.training:
+        if self.training and self.learnt:
+            self.training.presented, self.training.halt = self.learnt.presented, self.learnt.halt
+        elif self.training:
             self.training.advance(self.stop_after)
         self._wire()
         if self.training and self.training.halt is Halt.DIVERGED and self.stop_after is None:
@@ -102,10 +108,17 @@ class Model(ABC):
     def _wire(self) -> None:
         """Set ``blocks`` and ``dynamics`` from the training as it stands."""
 
-    def rewired(self, **changes: Any) -> Self:
-        """A copy on the training as it stands now, with any changes to settings that learning does not read."""
+    def _learnt_arrays(self) -> dict[str, Array]:
+        """What ``_wire`` needs of a training. It is empty where the weights follow exactly from the patterns."""
+        return {}
+
+    def keepsake(self) -> Learnt | None:
+        arrays = self._learnt_arrays()
+        return Learnt(self.training.presented, self.training.halt, arrays) if self.training and arrays else None
+
+    def rewired(self) -> Self:
+        """A copy on the training as it stands now."""
         twin = copy.copy(self)
-        vars(twin).update(changes)
         for cached in ("stability", "outcome"):
             vars(twin).pop(cached, None)
         twin._wire()
@@ -172,7 +185,7 @@ class Model(ABC):
     @cached_property
     def outcome(self) -> Outcome | None:
         """How learning ended: learnt, stalled, diverged or stopped. None for given weights."""
-        return self.training and outcome_of(self.training, self.stability.wrong_bits, self.memories.names)
+        return outcome_of(self.training, self.stability.wrong_bits, self.memories.names) if self.training else None
 
     def read_states(self, values: ArrayLike, what: str, layers: Sequence[Layer] = (), *, many: bool = False) -> Array:
         """A checked copy of one state of ``layers``, or of a row for each of ``many``. Grids are read row by row."""
@@ -229,7 +242,7 @@ class Model(ABC):
 
         ``schedule`` is a name or a list of units to repeat. ``seed`` and ``trial`` fix the random draws.
         ``max_steps`` allows 1,000 sweeps by default, and ``one_pass`` just one. ``hold_cue`` adds the cue to every net
-        input. ``clamped`` units are never updated. ``detours`` flip or update a unit, or change the schedule, on the way.
+        input. ``clamped`` units are never updated. ``detours`` flip or update a unit, or change the schedule.
         """
         size, mask = self.dynamics.size, None
         spans = [layer.span for layer in self.updating_layers(uncued)]
@@ -264,7 +277,9 @@ class Model(ABC):
 
     def run_from(self, state: Array, uncued: Layer | None = None, **options: Unpack[RecallOptions]) -> Run:
         """Record a run from a checked state of all the layers."""
-        return Run(self.dynamics.record(state, self.plan(uncued, **options)), self.memories, uncued and uncued.span)
+        return Run(
+            self.dynamics.record(state, self.plan(uncued, **options)), self.memories, uncued.span if uncued else None
+        )
 
     def _batch(self, states: Array, uncued: Layer | None, options: RecallOptions) -> Batch:
         batch = self.dynamics.settle_many(states, self.plan(uncued, **options), self.memories.compared)

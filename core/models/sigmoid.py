@@ -31,7 +31,7 @@ class SigmoidAutoassociator(SingleLayerModel):
         return SigmoidNet(projections, thresholds, self._energy_factor, gain=self.gain, coding=self.layers[0].coding)
 
     def lyapunov_exponent(self, cue: ArrayLike, *, transient: int = 200, steps: int = 2000) -> float:
-        """An estimate of the largest exponent for each synchronous step. Above 0, nearby runs part: the net is chaotic."""
+        """An estimate of the largest exponent, per synchronous step. Above 0, nearby runs part: that is chaos."""
         assert isinstance(self.dynamics, SigmoidNet)
         if steps < 1 or transient < 0:
             raise ValueError(f"steps must be at least 1 and transient at least 0, not {steps} and {transient}.")

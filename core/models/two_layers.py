@@ -70,13 +70,13 @@ class TwoLayerModel(Model):
     def start_from(self, cue: ArrayLike) -> tuple[Array, Layer | None]:
         return self._joined(cue, None)
 
-    def recall(self, x: ArrayLike | None = None, y: ArrayLike | None = None, **options: Unpack[RecallOptions]) -> Run:  # type: ignore[override]
+    def recall(self, x: ArrayLike | None = None, y: ArrayLike | None = None, **options: Unpack[RecallOptions]) -> Run:
         """A layer without a cue starts at 0 and goes first. With two cues, Y goes first."""
         return self.run_from(*self._joined(x, y), **options)
 
     def recall_many(
         self, x: ArrayLike | None = None, y: ArrayLike | None = None, **options: Unpack[RecallOptions]
-    ) -> Batch:  # type: ignore[override]
+    ) -> Batch:
         return self._batch(*self._joined(x, y, many=True), options)
 
     def net_input(self, x: ArrayLike | None = None, y: ArrayLike | None = None) -> Floats:

@@ -29,7 +29,7 @@ def read_matrix(matrix: ArrayLike) -> Floats:
     array = numeric(matrix, "weights")
     if array.ndim != 2 or array.size == 0:
         raise ValueError(f"The weights must be a matrix, with a row for each unit, but their shape is {array.shape}.")
-    limits.require_matrix_fits(*array.shape, "Use fewer units.")
+    limits.require_matrix_fits(len(array), array.shape[1], "Use fewer units.")
     if np.abs(array).max() > _LARGEST_WEIGHT:
         raise ValueError(f"A weight is larger than {_LARGEST_WEIGHT:g}, so sums could overflow. Scale them down.")
     return array.astype(np.float64, order="C")
@@ -97,17 +97,30 @@ class WeightedModel(Model):
         return Matrix(matrix - np.diag(matrix.diagonal()) if self.zero_diagonal else matrix)
 
     def _wire(self) -> None:
-        weights = self.training.rule.weights() if self.training else self._given()
+        first, last, size = self.layers[0], self.layers[-1], self.layers[-1].span.stop
+        weights: Weights
+        if self.training and self.learnt:
+            divisor = float(self.learnt.array("divisor", ()))
+            if not divisor >= 1:
+                raise ValueError(f"The saved weights are damaged: their divisor is {divisor}.")
+            weights = Matrix(read_matrix(self.learnt.array("weights", (first.size, last.size))), divisor)
+        else:
+            weights = self.training.rule.weights() if self.training else self._given()
         self.blocks = {"W": weights}
-        first, last = self.layers[0], self.layers[-1]
-        links = [(weights, first, last)] + (
-            [(weights.transposed(), last, first)] if self.mapping is Mapping.TWO_WAY else []
-        )
-        thresholds = self._set_thresholds()
-        for index, (block, source, target) in enumerate(links):
-            thresholds[target.span] += self._own_thresholds(block, source, backward=index == 1)
+        links = [(weights, first, last)]
+        if self.mapping is Mapping.TWO_WAY:
+            links.append((weights.transposed(), last, first))
+        self._levels = self.learnt.array("levels", (size,)) if self.learnt else np.zeros(size)
+        for index, (block, source, target) in enumerate(() if self.learnt else links):
+            self._levels[target.span] = self._own_thresholds(block, source, backward=index == 1)
         projections = [Projection(block, source.span, target.span) for block, source, target in links]
-        self.dynamics = self._dynamics(projections, thresholds)
+        self.dynamics = self._dynamics(projections, self._set_thresholds() + self._levels)
+
+    def _learnt_arrays(self) -> dict[str, Array]:
+        weights = self.blocks["W"]
+        if not isinstance(weights, Matrix):
+            return {}
+        return {"weights": weights.raw, "divisor": np.array(weights.divisor), "levels": self._levels}
 
     def _set_thresholds(self) -> Floats:
         thresholds = np.zeros(self.layers[-1].span.stop)

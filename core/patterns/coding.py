@@ -68,15 +68,20 @@ def as_rows(patterns: ArrayLike, what: str = "patterns") -> Array:
     count, size = rows.shape
     if size > limits.MAX_UNITS or count > limits.MAX_PATTERNS or rows.size > limits.MAX_PATTERN_VALUES:
         raise ValueError(
-            f"A net with {counted(count, 'pattern')} of {counted(size, 'unit')} is too large for memory. The limits are "
-            f"{limits.MAX_UNITS:,} units, {limits.MAX_PATTERNS:,} patterns and {limits.MAX_PATTERN_VALUES:,} values."
+            f"A net with {counted(count, 'pattern')} of {counted(size, 'unit')} is too large for memory. "
+            f"The limits are {limits.MAX_UNITS:,} units, {limits.MAX_PATTERNS:,} patterns "
+            f"and {limits.MAX_PATTERN_VALUES:,} values."
         )
     return rows
 
 
 def infer_coding(*sets: Array) -> str:
     """Binary where there is a 0 and no negative value, else bipolar."""
-    return "binary" if min(patterns.min(initial=1) for patterns in sets) >= 0 and not all(p.all() for p in sets) else "bipolar"
+    return (
+        "binary"
+        if min(patterns.min(initial=1) for patterns in sets) >= 0 and not all(p.all() for p in sets)
+        else "bipolar"
+    )
 
 
 def in_coding(values: Array, coding: str, what: str, *, grey: bool = False, unknown: bool = True) -> Array:

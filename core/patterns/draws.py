@@ -34,7 +34,8 @@ class Draws:
         return words
 
     def uniform(self, *shape: int) -> Floats:
-        return ((self.bits(int(np.prod(shape))) >> np.uint64(11)) * 2.0**-53).reshape(shape)
+        words = self.bits(int(np.prod(shape))).reshape(shape)
+        return np.multiply(words >> np.uint64(11), 2.0**-53, out=np.empty(shape))
 
     def normal(self, *shape: int) -> Floats:
         return np.sqrt(-2 * np.log1p(-self.uniform(*shape))) * np.cos(2 * np.pi * self.uniform(*shape))

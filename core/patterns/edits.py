@@ -37,7 +37,9 @@ def resized(pattern: Array, old: Shape, new: Shape, *, stretch: bool, fill: int 
     """Stretched to the new shape, or cropped and padded at the right and the bottom."""
     grid = pattern.reshape(old)
     if stretch:
-        rows, columns = ((2 * np.arange(after) + 1) * before // (2 * after) for before, after in zip(old, new, strict=True))
+        rows, columns = (
+            (2 * np.arange(after) + 1) * before // (2 * after) for before, after in zip(old, new, strict=True)
+        )
         return grid[np.ix_(rows, columns)].ravel()
     result = np.full(new, fill, pattern.dtype)
     kept = slice(min(old[0], new[0])), slice(min(old[1], new[1]))
@@ -49,9 +51,9 @@ def line_units(shape: Shape, start: int, end: int) -> Array:
     """The units on the straight line between two units, so that a fast drag leaves no gaps."""
     ends = np.array([divmod(start, shape[1]), divmod(end, shape[1])])
     cells = np.rint(np.linspace(ends[0], ends[1], np.abs(ends[1] - ends[0]).max() + 1)).astype(np.intp)
-    return cells[:, 0] * shape[1] + cells[:, 1]
+    return np.asarray(np.ravel_multi_index(tuple(cells.T), shape))
 
 
 def rectangle_units(shape: Shape, corner: int, opposite: int) -> Array:
     (top, bottom), (left, right) = np.sort(np.divmod([corner, opposite], shape[1]))
-    return (np.arange(top, bottom + 1)[:, None] * shape[1] + np.arange(left, right + 1)).ravel()
+    return np.arange(shape[0] * shape[1]).reshape(shape)[top : bottom + 1, left : right + 1].ravel()

@@ -40,8 +40,9 @@ def orthogonal_patterns(count: int, size: int, draws: Draws) -> Array:
         last = None if block is None else hadamard(order + size % order)
         if block is not None and last is not None:
             rows = np.hstack([np.tile(block[:count], size // order - 1), last[:count]])
-            return rows[:, draws.permutation(size)] * draws.signs(size)
+            patterns: Array = rows[:, draws.permutation(size)] * draws.signs(size)
+            return patterns
     raise ValueError(
-        f"{count:,} orthogonal patterns of {size:,} units may well exist, but the constructions of Sylvester and Paley, "
+        f"{count:,} orthogonal patterns of {size:,} units may well exist, but the methods of Sylvester and Paley, "
         f"up to order {_LARGEST_HADAMARD:,}, do not give them. Ask for fewer, or change the number of units."
     )

@@ -22,4 +22,6 @@ def pattern_word(pattern: Array) -> str:
     """The text of a bipolar pattern, with ? for a character that has an unknown bit or cannot be printed."""
     rows = pattern.reshape(-1, BITS)
     characters = np.packbits(rows > 0).tobytes().decode("latin-1")
-    return "".join(c if c.isprintable() and row.all() else "?" for c, row in zip(characters, rows, strict=True)).rstrip()
+    return "".join(
+        c if c.isprintable() and row.all() else "?" for c, row in zip(characters, rows, strict=True)
+    ).rstrip()

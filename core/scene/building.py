@@ -16,10 +16,8 @@ def net_arguments(scene: Scene) -> tuple[list[Array | None], dict[str, Any]]:
     """The model's patterns, a set for each layer, and its keywords."""
     memories, values = [scene.shelf[place] for place in scene.stored], scene.values
     if not memories and scene.weights is None:
-        fix = "Tick one" if scene.shelf else "Draw a pattern and press Store"
-        raise ValueError(
-            f"The shelf {'has no memory switched on' if scene.shelf else 'is empty'}. {fix}, or type a matrix under Weights."
-        )
+        cause = "has no memory switched on. Tick one" if scene.shelf else "is empty. Draw a pattern and press Store"
+        raise ValueError(f"The shelf {cause}, or type a matrix under Weights.")
     sides: list[Array | None] = [None] * scene.layer_count
     for layer in range(scene.layer_count if memories else 0):
         patterns = np.array([memory.sides[layer] for memory in memories])
@@ -36,6 +34,8 @@ def net_arguments(scene: Scene) -> tuple[list[Array | None], dict[str, Any]]:
 
 def build_net(scene: Scene) -> Model:
     sides, keywords = net_arguments(scene)
+    if scene.saved_learning and scene.has_net_of(scene.saved_learning[0]):
+        keywords["learnt"] = scene.saved_learning[1]
     make: Any = scene.model_class
     net: Model = make(*sides, **keywords)
     return net

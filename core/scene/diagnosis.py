@@ -59,7 +59,8 @@ def diagnose_memory(scene: Scene, net: Model, place: int) -> Diagnosis:
         return Diagnosis(scene, f"Is {name} stable?", answer, picture)
     answer = f"One update gets {counted(len(found.wrong), 'bit')} wrong."
     if found.blamed:
-        answer += f" Cross-talk from {listed(net.memories.names[index] for index in found.blamed[:_SUSPECTS])} is most to blame."
+        blamed = listed(net.memories.names[index] for index in found.blamed[:_SUSPECTS])
+        answer += f" Cross-talk from {blamed} is most to blame."
     diagnosis = Diagnosis(scene, f"Why is {name} not stable?", answer, picture, found.wrong, (), found)
     for label, mended in _mends(scene, place, found):
         publish(diagnosis)
@@ -104,9 +105,11 @@ def diagnose_run(solution: Solution) -> Diagnosis:
         parts = [(memories.names[identity.patterns[0]], memories.signs[identity.patterns[0]])]
     answer = {
         Kind.STORED: f"It is {identity.text}.",
-        Kind.INVERSE: f"It is the {identity.text}. Inverting a state inverts every net input, so with θ = 0 the inverse of a memory is as stable as the memory.",
+        Kind.INVERSE: f"It is the {identity.text}. Inverting a state inverts every net input, "
+        "so with θ = 0 the inverse of a memory is as stable as the memory.",
         Kind.MIXTURE: f"It is a {identity.text}: each unit takes the majority vote of the three.",
-        Kind.SPURIOUS: f"It is unrelated: no memory, no inverse and no mixture of three. The marks show where it differs from the nearest {memories.noun}.",
+        Kind.SPURIOUS: "It is unrelated: no memory, no inverse and no mixture of three. "
+        f"The marks show where it differs from the nearest {memories.noun}.",
         Kind.UNNAMED: "The shelf has no memories to compare it with.",
     }[identity.kind]
     marked = np.flatnonzero(memories.signs_of(run.log.final) != parts[0][1]) if identity.kind is Kind.SPURIOUS else None

@@ -7,6 +7,8 @@ import numpy as np
 from attractorlab.core.analysis.trace import block_name
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.schedules import Pick
+from attractorlab.core.dynamics.wired import Wired
+from attractorlab.core.models.model import Model
 from attractorlab.core.scene.solution import Solution, overlaps_of
 from attractorlab.core.scene.unit_account import UnitAccount, account_for
 
@@ -32,8 +34,16 @@ class Frame:
     """x_i w_ij for a small net, with a last row of sums."""
 
     @property
+    def restless(self) -> int:
+        return int(np.count_nonzero(self.would_change))
+
+    @property
     def at_end(self) -> bool:
         return self.step == self.solution.run.steps
+
+
+def has_products(net: Model) -> bool:
+    return isinstance(net.dynamics, Wired) and net.layers[0].size * net.layers[-1].size <= _MOST_PRODUCTS
 
 
 def frame_at(solution: Solution, step: int, selected: int | None) -> Frame:
@@ -61,7 +71,7 @@ def frame_at(solution: Solution, step: int, selected: int | None) -> Frame:
     values, products = net.memories.bipolar(state), None
     if step == 0:  # a binary cue's unknown units, and a layer without a cue, still look unknown
         values = np.where(np.concatenate(solution.scene.canvas(None)) == 0, 0, values)
-    if len(net.blocks) == 1 and net.layers[0].size * net.layers[-1].size <= _MOST_PRODUCTS:
+    if has_products(net):
         terms = state[net.layers[0].span, None] * net.weights
         products = np.vstack([terms, terms.sum(axis=0)]) + 0.0
     return Frame(

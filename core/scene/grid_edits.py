@@ -1,5 +1,6 @@
 """Edits of what the grids show: the cue, or one memory."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -47,13 +48,18 @@ def typed_pattern(scene: Scene, layer: int, text: str) -> Array:
     return to_bipolar(in_coding(values, coding, "vector", grey=scene.grey), coding)
 
 
-def resize(scene: Scene, layer: int, shape: Shape, *, stretch: bool = True) -> Scene:
-    """The cue and every memory follow. Whatever was counted in the old units cannot, and is dropped."""
+def checked_shape(scene: Scene, layer: int, shape: Shape) -> Shape:
     size = shape[0] * shape[1]
-    if not (min(shape) >= 1 and max(shape) <= limits.MAX_SIDE and size >= 2 - layer):
+    if not (min(shape) >= 1 and 2 - layer <= size <= limits.MAX_UNITS):
         raise ValueError(f"A grid is from 1 × 2 to {limits.MAX_SIDE} × {limits.MAX_SIDE}, not {shape[0]} × {shape[1]}.")
     if size * len(scene.shelf) > limits.MAX_PATTERN_VALUES:
         raise ValueError(f"{counted(len(scene.shelf), 'memory', 'memories')} of that size are too large for memory.")
+    return shape
+
+
+def resize(scene: Scene, layer: int, shape: Shape, *, stretch: bool = True) -> Scene:
+    """The cue and every memory follow. Whatever was counted in the old units cannot, and is dropped."""
+    size = math.prod(checked_shape(scene, layer, shape))
 
     def follow(sides: Sequence[Array]) -> tuple[Array, ...]:
         return tuple(

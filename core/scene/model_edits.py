@@ -61,7 +61,7 @@ def set_weights(scene: Scene, matrix: ArrayLike | None) -> Scene:
             if scene.shelf:
                 raise ValueError(
                     f"The matrix is {rows} × {columns}, but the memories need {scene.sizes[0]} × {scene.sizes[-1]}. "
-                    "Resize the grid, or start from File > New, where the grid follows the matrix."
+                    "Resize the grid, or empty the shelf (File > New): the grid then follows the matrix."
                 )
             height = max(side for side in range(1, int(size**0.5) + 1) if size % side == 0) if size > 8 else 1
             scene = grid_edits.resize(scene, layer, (height, size // height))

@@ -1,13 +1,12 @@
 """Edits of how the net is run. Like all edits they return a new scene, or raise a ValueError for the user to read."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from attractorlab.core.dynamics.schedules import Detour
-from attractorlab.core.patterns.typed import parse_vector
 from attractorlab.core.scene.scene import Scene
-from attractorlab.core.wording import number
 
 
 def restarted(scene: Scene, **changes: Any) -> Scene:
@@ -36,16 +35,10 @@ def set_schedule(scene: Scene, schedule: str | tuple[int, ...], step: int) -> Sc
 
 def typed_order(scene: Scene, text: str) -> tuple[int, ...]:
     """An order as a person types it, with units from 1, as indices from 0."""
-    size = sum(scene.sizes)
-    # Spaces alone part the numbers, so that 1,4 is no decimal and 10 no pair of bits.
-    numbers = [
-        value
-        for word in text.replace(",", " ").split()
-        for value in ([float(word)] if word.isdecimal() else parse_vector(word))
-    ]
-    if not numbers:
+    size, words = sum(scene.sizes), re.findall(r"[^\s,;\[\]()→>]+", text)
+    if not words:
         raise ValueError("Type the units in the order in which they update, such as 1 4 3 2.")
-    for value in numbers:
-        if not (1 <= value <= size and value % 1 == 0):
-            raise ValueError(f"Unit {number(value)} does not exist: this net's units are 1 to {size:,}.")
-    return tuple(int(value) - 1 for value in numbers)
+    for word in words:
+        if not (word.isdecimal() and 1 <= int(word[:9]) <= size):
+            raise ValueError(f"Unit {word[:20]} does not exist: this net's units are 1 to {size:,}.")
+    return tuple(int(word) - 1 for word in words)

@@ -9,6 +9,7 @@ import numpy as np
 from attractorlab.core.analysis.breakpoints import Breakpoint
 from attractorlab.core.arrays import Array, Shape, frozen
 from attractorlab.core.dynamics.schedules import Detour
+from attractorlab.core.learning.training import Learnt
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.registry import MODELS
 
@@ -40,6 +41,8 @@ class Scene:
     """Typed or imported, in place of learnt ones."""
     stop_after: int | None = None
     """Learning stops after this many presented patterns."""
+    saved_learning: "tuple[Scene, Learnt] | None" = None
+    """Weights from a file, and the scene that they were learnt for. They serve for as long as its net is unchanged."""
 
     schedule: str | tuple[int, ...] | None = None
     seed: int = 1

@@ -1,7 +1,7 @@
 """Edits of the shelf of memories."""
 
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count
 
@@ -126,12 +126,13 @@ def generate(scene: Scene, kind: str, number: int, level: float, seed: int) -> S
     """Replace the shelf. ``level`` is the activity of sparse patterns, or the overlap of correlated ones."""
     _require_room(scene, number)
     draws = Draws(seed, 4)
-    make = {
+    makers: dict[str, Callable[[int], Array]] = {
         "orthogonal": lambda size: generators.orthogonal_patterns(number, size, draws),
         "random": lambda size: generators.random_patterns(number, size, draws),
         "sparse": lambda size: generators.sparse_patterns(number, size, draws, level),
         "correlated": lambda size: generators.correlated_patterns(number, size, draws, level),
-    }[kind]
+    }
+    make = makers[kind]
     sides = [make(scene.sizes[0])] + [
         draws.signs(number, size) if kind == "orthogonal" else make(size) for size in scene.sizes[1:]
     ]

@@ -38,7 +38,7 @@ class Twin:
     steps: Array
     values: Floats
     """(2, steps): that unit in each run."""
-    distances: Floats
+    log_distances: Floats
     lyapunov: float | None
 
 
@@ -90,18 +90,19 @@ def solve(scene: Scene, net: Model) -> Solution:
     if len(curves) > MOST_OVERLAP_CURVES:
         ends = np.abs([overlaps_of(net, state) for state in (run.log.start, run.log.final)]).max(axis=0)
         curves = np.sort(np.argsort(-ends, kind="stable")[:MOST_OVERLAP_CURVES])
-    ghost = None if scene.ghost is None else build_run(replace(scene, detours=scene.ghost), net)
+    ghost, parting = None, None
+    if scene.ghost is not None:
+        earlier = build_run(replace(scene, detours=scene.ghost), net)
+        branch = min((detour.step for detour in {*scene.detours} ^ {*scene.ghost}), default=run.steps)
+        ghost, parting = _series(earlier, curves), _parting(run.log, earlier.log, branch)
     return Solution(
         scene,
         net,
         run,
         curves,
         _series(run, curves),
-        ghost and _series(ghost, curves),
-        ghost
-        and _parting(
-            run.log, ghost.log, min((d.step for d in {*scene.detours} ^ {*(scene.ghost or ())}), default=run.steps)
-        ),
+        ghost,
+        parting,
         _twin(scene, net, run) if net.dynamics.tolerance and len(net.layers) == 1 else None,
         Stops(run, scene.breakpoints),
     )
@@ -133,7 +134,7 @@ def _series(run: Run, curves: Array) -> Series:
 
 
 def two_state_energies(log: Log, steps: Array) -> Floats:
-    """−y(t) W y(t−1)ᵀ + (θ − x)·(y(t) + y(t−1)), halved like E. Under synchronous updates of a symmetric net it never rises."""
+    """−y(t) W y(t−1)ᵀ + (θ − x)·(y(t) + y(t−1)), halved like E. It never rises where W is symmetric."""
     net, energies = log.dynamics, [np.empty(0)]
     assert isinstance(net, Wired)
     for before, after in zip(log.in_bands(steps - 1), log.in_bands(steps), strict=True):
@@ -168,7 +169,7 @@ def _twin(scene: Scene, net: Model, run: Run) -> Twin:
     if isinstance(net.dynamics, SigmoidNet) and log.plan.schedule.pick is Pick.BLOCKS:
         length = 1000 if log.ending is Ending.OPEN or net.size <= 256 else 50
         lyapunov = net.dynamics.lyapunov_exponent(log.final, log.held, free, length // 10, length)
-    return Twin(unit, steps, np.hstack(values), np.concatenate(distances), lyapunov)
+    return Twin(unit, steps, np.hstack(values), np.log10(np.maximum(np.concatenate(distances), 1e-16)), lyapunov)
 
 
 @dataclass(frozen=True)

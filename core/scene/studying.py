@@ -40,6 +40,7 @@ class Progress:
     finished: bool
     by_pattern: bool
     trained: bool
+    about: str
     last: str
     """What the last step presented."""
     weights: dict[str, WeightPicture]
@@ -58,7 +59,7 @@ class Study:
             raise ValueError(
                 "The weights are typed in, so there is nothing to learn. Choose Learnt weights under Weights."
             )
-        self._net = build_net(replace(scene, stop_after=0))
+        self._net = build_net(replace(scene, stop_after=0, saved_learning=None))
         assert self._net.training is not None
         self._training = self._net.training
         self._trained = isinstance(self._training.rule, TrainedRule)
@@ -99,7 +100,7 @@ class Study:
             self._one_shot_errors[training.presented] = net.stability.wrong_bits.mean() / len(
                 net.thresholds[net.memories.compared]
             )
-            curve, error_name = np.array(list(self._one_shot_errors.items())).T, "share of wrong bits on the shelf"
+            curve, error_name = np.array(list(self._one_shot_errors.items())).T, "share of wrong bits"
         count = training.presented - (before.presented if before else 0)
         last = (
             f"pattern {net.memories.names[(training.presented - 1) % training.count]}"
@@ -107,9 +108,18 @@ class Study:
             else f"{count:,} patterns"
         )
         self._latest = Progress(
-            training.presented, training.halt is not None, rule.by_pattern, self._trained, last if count else "",
-            weights, changes, curve, error_name, net.outcome,
-        )  # fmt: skip
+            presented=training.presented,
+            finished=training.halt is not None,
+            by_pattern=rule.by_pattern,
+            trained=self._trained,
+            about=f"{rule.label} rule. {rule.help}",
+            last=last if count else "",
+            weights=weights,
+            changes=changes,
+            curve=curve,
+            error_name=error_name,
+            outcome=net.outcome,
+        )
         return self._latest
 
 

@@ -9,7 +9,10 @@ from attractorlab.core.arrays import Array
 from attractorlab.core.models.model import Model
 from attractorlab.core.wording import number
 
-_MOST_TERMS = 16
+_MOST_TERMS = 12
+
+Term = tuple[str, float | None, float | None, float]
+"""Source, activity, weight and product."""
 
 
 @dataclass(frozen=True)
@@ -19,8 +22,7 @@ class UnitAccount:
     sum: str
     decision: str
     energy: str
-    terms: tuple[tuple[str, str, str, str], ...]
-    """Source, activity, weight and product."""
+    terms: tuple[Term, ...]
 
 
 def unit_name(net: Model, unit: int) -> str:
@@ -41,24 +43,22 @@ def account_for(
     shown = np.arange(len(products))
     if len(products) > _MOST_TERMS:
         shown = np.sort(np.argpartition(-np.abs(products), _MOST_TERMS - 1)[: _MOST_TERMS - 1])
-    terms = [
-        (
-            f"{sources.source} {sources.first + index + 1:,}",
-            *(number(column[index], 4) for column in (sources.activities, sources.weights, products)),
-        )
-        for index in shown.tolist()
-    ]
+    columns = (column[shown].tolist() for column in (sources.activities, sources.weights, products + 0.0))
+    terms: list[Term] = list(
+        zip((f"{sources.source} {sources.first + index + 1:,}" for index in shown), *columns, strict=True)
+    )
     parts = products[shown].tolist()
     if len(shown) < len(products):
         parts.append(round(products.sum() - sum(parts), 12))
-        terms.append((f"{len(products) - len(shown):,} others", "", "", number(parts[-1], 4)))
+        terms.append((f"{len(products) - len(shown):,} others", None, None, parts[-1]))
     if held is not None:
         parts.insert(0, held[unit])
-        terms.insert(0, ("held cue x", "", "", number(held[unit], 4)))
+        terms.insert(0, ("held cue x", None, None, float(held[unit])))
     total, threshold, new = dynamics.unit_update(state, held, unit)
-    added = " + ".join(number(part, 3) for part in parts).replace("+ −", "− ")
+    added = " + ".join(number(part, 3) for part in parts).replace("+ −", "−\u00a0").replace("+ ", "+\u00a0")
     sign = "=" if total == threshold else ">" if total > threshold else "<"
-    decision = f"{number(total)} {sign} θ = {number(threshold)}{', a tie' * (sign == '=')}, so it {_action(net, state[unit], new)}."
+    tie = ", a tie" if sign == "=" else ""
+    decision = f"{number(total)} {sign} θ = {number(threshold)}{tie}, so it {_action(net, state[unit], new)}."
     if unit in clamped:
         decision += " But it is clamped, and the schedule passes it by."
     energy = ""

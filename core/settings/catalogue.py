@@ -117,13 +117,14 @@ MAX_STEPS = Number(
     "max_steps",
     "Most steps",
     "A run that has not settled stops here.",
+    rare=True,
     automatic="1,000 sweeps",
     low=0,
     high=10**12,
     whole=True,
 )
-HOLD_CUE = Flag("hold_cue", "Hold the cue", "Add the cue to every net input, as an external input x.")
-ONE_PASS = Flag("one_pass", "One pass", "Stop after one sweep, instead of feeding the output back.")
+HOLD_CUE = Flag("hold_cue", "Hold the cue", "Add the cue to every net input, as an external input x.", rare=True)
+ONE_PASS = Flag("one_pass", "One pass", "Stop after one sweep, instead of feeding the output back.", rare=True)
 
 MODEL_SETTINGS: dict[str, Setting] = {
     setting.name: setting

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -62,7 +62,7 @@ class Oracle:
                     lap = states[sweep_ends[states[-1]] :]
                     if len(lap) > len(blocks) + 1:
                         return states, lap[: -1 : len(blocks)]
-                    return states, [state for state, after in zip(lap, lap[1:], strict=False) if state != after]
+                    return states, [state for state, after in pairwise(lap) if state != after]
                 sweep_ends[states[-1]] = len(states) - 1
             states.append(self.update(states[-1], blocks[place]))
 

@@ -1,0 +1,52 @@
+"""attractor-lab-cli: the models and their analysis, with no display."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+_COMMAND_MODULES = ("nets", "experiments", "labs")
+"""Each has ``add_commands(commands)``, whose parsers set ``run`` to a function of the parsed arguments."""
+
+_EXAMPLES = """examples:
+  attractor-lab-cli recall digits.txt --cues noisy.txt --schedule sequential --tie on
+  attractor-lab-cli stability animals.csv --shape 9x14 --rule pseudo-inverse
+  attractor-lab-cli census small.alab --format json
+  attractor-lab-cli convert pictures/ patterns.csv --resize 32x32
+
+Results go to standard output, and progress to standard error. Units and patterns are numbered from 1."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: error: {message} (see --help)\n")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    from attractorlab.core.cli.output import explained, showing_progress
+
+    parser = _Parser(
+        prog="attractor-lab-cli",
+        description=__doc__,
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+    for name in _COMMAND_MODULES:
+        import_module(f"{__name__}.{name}").add_commands(commands)
+    parsed = parser.parse_args(arguments)
+    try:
+        with showing_progress():
+            status: int | None = parsed.run(parsed)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as head, has what it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (ValueError, OSError, MemoryError) as error:
+        print(f"attractor-lab-cli: error: {explained(error)}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return status or 0

@@ -1,0 +1,175 @@
+"""The commands that work on one net: recall, stability, census and convert."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from attractorlab.core.analysis.census import census
+from attractorlab.core.arrays import Array
+from attractorlab.core.cli.options import add_input, read_options, read_set, scene_from
+from attractorlab.core.cli.output import add_format, print_table
+from attractorlab.core.files import readers
+from attractorlab.core.files.workspace import SUFFIX, Workspace, is_workspace, read_workspace, write_workspace
+from attractorlab.core.files.writers import write_patterns, write_weights
+from attractorlab.core.patterns import edits
+from attractorlab.core.patterns.draws import Draws
+from attractorlab.core.progress import report
+from attractorlab.core.scene import exchange, grid_edits
+from attractorlab.core.scene.building import build_net, first_state, recall_options
+from attractorlab.core.scene.scene import Scene
+
+
+def add_commands(commands: "argparse._SubParsersAction[Any]") -> None:
+    parsers = {}
+    for run, text, example in (
+        (recall, "run from each cue, and say where it ends", "pict.dat --shape 32x32 --store 1-3 --schedule sync"),
+        (stability, "say which patterns are stable", "letters.pat --model hopfield --rule perceptron"),
+        (count, "list every attractor of a small net, exactly", "net.npz --weights arr_0 --tie on"),
+        (convert, "write patterns, weights or a workspace in another format", "digits/ digits.alab --rule storkey"),
+    ):
+        name = "census" if run is count else run.__name__
+        parser = parsers[name] = commands.add_parser(
+            name, help=text, description=text, epilog=f"example: attractor-lab-cli {name} {example}"
+        )
+        parser.set_defaults(run=run)
+        add_input(parser)
+        if run is not convert:
+            add_format(parser)
+    for name in ("recall", "census"):
+        parsers[name].add_argument(
+            "--cue", metavar="VECTOR", help='one cue in the net\'s coding, such as --cue="-1 1 0 1"'
+        )
+    parsers["recall"].add_argument(
+        "--cues", type=Path, metavar="FILE", help="default: a workspace's cue, or else the file's own patterns"
+    )
+    parsers["recall"].add_argument(
+        "--noise", type=float, default=0.0, metavar="SHARE", help="flip this share of each cue, from 0 to 1"
+    )
+    parsers["convert"].add_argument("output", type=Path, help=f"ends in {SUFFIX}, .csv, .npy, .npz or .txt")
+    parsers["convert"].add_argument(
+        "--write-weights", action="store_true", help="write the net's weights, not its patterns"
+    )
+    parsers["convert"].add_argument("--force", action="store_true", help="replace the output if it exists")
+
+
+def _with_cue(scene: Scene, cue: Array) -> Scene:
+    return grid_edits.set_cues(scene, [cue, np.zeros(len(scene.cues[1]))])
+
+
+def _cues(scene: Scene, arguments: argparse.Namespace) -> list[tuple[str, Scene]]:
+    if arguments.cue is not None:
+        return [("1", _with_cue(scene, grid_edits.typed_pattern(scene, 0, arguments.cue)))]
+    if arguments.cues:
+        source, options = readers.load(arguments.cues), read_options(arguments)
+        options = replace(options, array=options.array if source.arrays else None)
+        try:
+            cues = source.patterns(options)
+        except readers.Ambiguous as question:
+            if question.argument != "shape":
+                raise
+            cues = source.patterns(replace(options, shape=scene.shapes[0]))
+        if cues.values.shape[1] != scene.sizes[0]:
+            raise ValueError(
+                f"{arguments.cues.name}: its cues have {cues.values.shape[1]:,} units, "
+                f"but the net has {scene.sizes[0]:,}."
+            )
+        return [
+            (name, _with_cue(scene, cue))
+            for name, cue in zip(cues.names, exchange.bipolar_values(scene, cues, as_cue=True), strict=True)
+        ]
+    if is_workspace(arguments.file):
+        return [("1", scene)]
+    if not scene.shelf:
+        raise ValueError("There is no cue. Give --cue or --cues.")
+    return [(memory.name, _with_cue(scene, memory.sides[0])) for memory in scene.shelf]
+
+
+def recall(arguments: argparse.Namespace) -> None:
+    scene = scene_from(arguments)
+    net, cues, rows = build_net(scene), _cues(scene, arguments), []
+    for trial, (name, cued) in enumerate(cues):
+        report("Recalling", trial / len(cues))
+        if arguments.noise:
+            cued = grid_edits.set_cues(cued, [edits.flipped(cued.cues[0], arguments.noise, Draws(scene.seed, trial))])
+        options = recall_options(cued)
+        options["trial"] = trial
+        run = net.run_from(*first_state(cued, net), **options)
+        pattern = None if run.verdict.pattern is None else scene.stored[run.verdict.pattern] + 1
+        energy = (
+            round(float(net.dynamics.energy(run.log.final, run.log.held)), 10) + 0.0
+            if net.dynamics.has_energy
+            else None
+        )
+        rows.append((name, str(run.verdict), pattern, run.period, run.steps, energy, run.final.tolist()))
+    print_table(arguments.format, ("cue", "verdict", "pattern", "period", "steps", "energy", "final"), rows)
+
+
+def stability(arguments: argparse.Namespace) -> None:
+    scene = scene_from(arguments)
+    net = build_net(scene)
+    found, memories = net.stability, net.memories
+    if not len(memories):
+        raise ValueError("There are no patterns to test: these are weights alone.")
+    energies = [
+        round(float(net.dynamics.energy(state)), 10) + 0.0 if net.dynamics.has_energy else None
+        for state in memories.states
+    ]
+    numbers = [place + 1 for place in scene.stored]
+    rows = zip(
+        numbers,
+        memories.names,
+        found.stable.tolist(),
+        found.wrong_bits.tolist(),
+        found.ties.tolist(),
+        energies,
+        strict=True,
+    )
+    print_table(arguments.format, ("pattern", "name", "stable", "wrong_bits", "ties", "energy"), rows)
+
+
+def count(arguments: argparse.Namespace) -> None:
+    scene = scene_from(arguments)
+    if arguments.cue is not None:
+        scene = _with_cue(scene, grid_edits.typed_pattern(scene, 0, arguments.cue))
+    net, schedule = build_net(scene), scene.first_schedule
+    if arguments.schedule is None and schedule in ("random", "shuffled", "manual"):
+        schedule = "sync"
+    cue = first_state(scene, net)[0] if arguments.cue is not None or is_workspace(arguments.file) else None
+    table = census(net, schedule, cue=cue, clamped=sorted(scene.clamped) or None, hold_cue=scene.hold_cue)
+
+    def row(index: int) -> tuple[object, ...]:
+        report("Listing the attractors", index / len(table))
+        found = table[index]
+        energy = None if found.energy is None else round(found.energy, 10)
+        return (
+            index + 1,
+            str(found.kind),
+            found.name,
+            found.period,
+            energy,
+            found.basin_size,
+            found.longest_transient,
+            found.cycle.tolist(),
+        )
+
+    header = "attractor", "kind", "name", "period", "energy", "basin_size", "longest_transient", "states"
+    print_table(arguments.format, header, map(row, range(len(table))))
+
+
+def convert(arguments: argparse.Namespace) -> None:
+    output: Path = arguments.output
+    if output.exists() and not arguments.force:
+        raise ValueError(f"{output} exists. Give --force to replace it.")
+    if output.suffix.lower() == SUFFIX:
+        scene = scene_from(arguments)
+        kept = read_workspace(arguments.file) if is_workspace(arguments.file) else Workspace(scene)
+        write_workspace(replace(kept, scene=scene), output, build_net(scene).keepsake())
+    elif arguments.write_weights or arguments.weights is not None:
+        write_weights(build_net(scene_from(arguments)).weights, output)
+    elif is_workspace(arguments.file):
+        write_patterns(exchange.shelf_patterns(scene_from(arguments)), output)
+    else:
+        write_patterns(read_set(arguments.file, arguments), output)

@@ -1,0 +1,139 @@
+"""Command-line options from the settings' declarations, and the scene that a file and its options describe."""
+
+import argparse
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from attractorlab.core.files import readers
+from attractorlab.core.files.workspace import is_workspace, read_workspace
+from attractorlab.core.learning.registry import RULES
+from attractorlab.core.models.registry import MODELS
+from attractorlab.core.patterns.pattern_set import PatternSet
+from attractorlab.core.patterns.typed_setting import parse_setting, parse_shape
+from attractorlab.core.scene import exchange, model_edits, run_edits, shelf_edits
+from attractorlab.core.scene.scene import Scene
+from attractorlab.core.settings import catalogue
+from attractorlab.core.settings.kinds import Choice, Number, Setting
+
+_RUN_SETTINGS = (catalogue.HOLD_CUE, catalogue.ONE_PASS, catalogue.MAX_STEPS)
+
+
+def _typed(parse: Callable[[str], Any]) -> Callable[[str], Any]:
+    def convert(text: str) -> Any:
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+def add_settings(group: "argparse._ActionsContainer", settings: Iterable[Setting]) -> None:
+    """An option for each. One that is not given is absent from the parsed arguments."""
+    for setting in settings:
+        how: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
+        if isinstance(setting, Choice):
+            how = {"choices": list(setting.options)}
+        elif isinstance(setting, Number):
+            how = {"type": _typed(lambda text, setting=setting: parse_setting(setting, text)), "metavar": "N"}  # type: ignore[misc]
+        group.add_argument(
+            f"--{setting.name.replace('_', '-')}",
+            default=argparse.SUPPRESS,
+            help=setting.help.replace("%", "%%"),
+            **how,
+        )
+
+
+def add_input(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, help="a workspace, a pattern file, or a folder of images")
+    reading = parser.add_argument_group("reading patterns")
+    for name, text in (
+        ("shape", "one pattern's shape"),
+        ("target-shape", "one target's shape"),
+        ("resize", "the shape to scale to"),
+    ):
+        reading.add_argument(f"--{name}", type=_typed(parse_shape), metavar="ROWSxCOLUMNS", help=text)
+    reading.add_argument("--array", help="the array to read, where a file has several")
+    reading.add_argument("--on", metavar="SYMBOL", help="the symbol that is on in text art")
+    reading.add_argument("--layout", choices=("rows", "columns", "grids"), help="where a table has its patterns")
+    reading.add_argument("--transpose", action="store_true", help="mirror each pattern in its diagonal")
+    reading.add_argument("--invert", action="store_true", help="swap on and off")
+    reading.add_argument(
+        "--cut", type=float, metavar="N", help="numbers above it are on, as are pixels darker than it (0 to 1)"
+    )
+    net = parser.add_argument_group("the net (a workspace's own settings are the defaults)")
+    net.add_argument("--model", choices=list(MODELS), help="default: hopfield, or heteroassociator for pairs")
+    net.add_argument("--store", metavar="1-3,5", help="store only these patterns")
+    net.add_argument(
+        "--weights", nargs="?", const="", metavar="ARRAY", help="read the file, or this array of it, as a weight matrix"
+    )
+    rules = replace(catalogue.RULE, options={key: rule.label for key, rule in RULES.items()})
+    add_settings(
+        net, (rules if setting is catalogue.RULE else setting for setting in catalogue.MODEL_SETTINGS.values())
+    )
+    net.add_argument(
+        "--schedule",
+        help="sync, sequential, shuffled, random, or an order such as 1,4,3,2",
+    )
+    net.add_argument("--clamp", metavar="1-3,5", help="units that keep their values in the cue")
+    add_settings(net, _RUN_SETTINGS)
+
+
+def read_options(arguments: argparse.Namespace) -> readers.ReadOptions:
+    given = {**vars(arguments), "threshold": arguments.cut}
+    return readers.ReadOptions(**{option.name: given[option.name] for option in fields(readers.ReadOptions)})
+
+
+def numbered(text: str, count: int, what: str) -> list[int]:
+    """``1-3,5`` as indices from 0."""
+    indices: list[int] = []
+    for part in text.replace(",", " ").split() or [""]:
+        found = re.fullmatch(r"([0-9]{1,9})(?:[-–:]([0-9]{1,9}))?", part)
+        if not found or not 1 <= int(found[1]) <= int(found[2] or found[1]) <= count:
+            raise ValueError(f"There is no {what} {part!r:.20}: they are numbered from 1 to {count:,}.")
+        indices += range(int(found[1]) - 1, int(found[2] or found[1]))
+    return indices
+
+
+def scene_from(arguments: argparse.Namespace) -> Scene:
+    given, patterns = vars(arguments), None
+    if is_workspace(arguments.file):
+        scene = read_workspace(arguments.file).scene
+    else:
+        scene = replace(Scene.blank((1, 2)), seed=0)
+        if arguments.weights is None:
+            patterns = read_set(arguments.file, arguments)
+    model = arguments.model or ("heteroassociator" if patterns and patterns.targets else scene.model)
+    if model != scene.model:
+        scene = model_edits.set_model(scene, model)
+    if patterns is not None:
+        if scene.layer_count == 2 and patterns.targets is None:
+            raise ValueError(f"The model {model} stores pairs, and {arguments.file.name} has no targets.")
+        scene = exchange.replaced(scene, patterns)
+    elif arguments.weights is not None:
+        scene = model_edits.set_weights(
+            scene, readers.read_weights(arguments.file, array=arguments.weights or arguments.array)
+        )
+    if arguments.store:
+        stored = set(numbered(arguments.store, len(scene.shelf), "pattern"))
+        scene = shelf_edits.with_shelf(
+            scene, [replace(memory, enabled=place in stored) for place, memory in enumerate(scene.shelf)]
+        )
+    for name in catalogue.MODEL_SETTINGS:
+        if name in given and (name != "seed" or name in scene.values):
+            scene = model_edits.set_setting(scene, name, given[name])
+    changes = {
+        setting.name: given[setting.name] for setting in (*_RUN_SETTINGS, catalogue.SEED) if setting.name in given
+    }
+    if text := arguments.schedule:
+        changes["schedule"] = run_edits.typed_order(scene, text) if re.search("[0-9]", text) else text
+    if arguments.clamp:
+        changes["clamped"] = frozenset(numbered(arguments.clamp, sum(scene.sizes), "unit"))
+    return run_edits.restarted(scene, **changes) if changes else scene
+
+
+def read_set(path: Path, arguments: argparse.Namespace) -> PatternSet:
+    return readers.load(path).patterns(read_options(arguments))

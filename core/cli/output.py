@@ -1,0 +1,78 @@
+"""Tables on standard output, and progress and errors on standard error."""
+
+import argparse
+import sys
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+import msgspec
+
+from attractorlab.core.files.readers import Ambiguous
+from attractorlab.core.files.writers import table_csv
+from attractorlab.core.progress import Task
+
+_SECONDS_BETWEEN_REPORTS = 1.0
+
+
+def add_format(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", choices=("csv", "json"), default="csv", help="of the output (default: csv)")
+
+
+def print_table(form: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """UTF-8, whatever the console's code page. In CSV a state is its values in brackets."""
+    if form == "json":
+        data = (
+            msgspec.json.encode(
+                [dict(zip(header, row, strict=True)) for row in rows], enc_hook=lambda value: value.tolist()
+            )
+            + b"\n"
+        )
+    else:
+        data = table_csv(header, ([_cell(value) for value in row] for row in rows)).encode()
+    sys.stdout.flush()
+    sys.stdout.buffer.write(data)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, list):  # in brackets, or a spreadsheet would read a leading minus sign as a formula
+        return "[" + " ".join(str(_cell(item)) for item in value) + "]"
+    return (
+        int(value)
+        if isinstance(value, bool) or (isinstance(value, float) and value.is_integer() and abs(value) < 1e15)
+        else value
+    )
+
+
+def explained(error: Exception) -> str:
+    """One line, in which a reader's question names the option that answers it."""
+    if isinstance(error, Ambiguous):
+        option = f"--{error.argument.replace('_', '-')}"
+        values = [
+            "x".join(map(str, choice)) if isinstance(choice, tuple) else repr(choice) for choice in error.choices[:4]
+        ]
+        return f"{str(error).rpartition('. Give ')[0]}. Give {option}" + (
+            f", such as {' or '.join(values)}." if values else "."
+        )
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return " ".join(str(error).split()) or "There is not enough memory for this."
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    task, finished = Task(), threading.Event()
+
+    def tell() -> None:
+        while not finished.wait(_SECONDS_BETWEEN_REPORTS):
+            print(f"{task.doing or 'Working'}" + ("" if task.share is None else f": {task.share:.0%}"), file=sys.stderr)
+
+    teller = threading.Thread(target=tell)
+    teller.start()
+    try:
+        with task.active():
+            yield
+    finally:
+        finished.set()
+        task.cancel()
+        teller.join()

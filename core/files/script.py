@@ -1,0 +1,87 @@
+"""A scene as a Python script on the front door, which reproduces its run."""
+
+import base64
+import zlib
+from dataclasses import astuple
+
+import numpy as np
+
+from attractorlab.core.arrays import Array
+from attractorlab.core.models.model import Model
+from attractorlab.core.scene.building import first_state, net_arguments, recall_options
+from attractorlab.core.scene.scene import Scene
+
+_MOST_WRITTEN_OUT = 50_000
+_PLAIN_OPTIONS = {
+    "hold_cue": False,
+    "one_pass": False,
+    "max_steps": None,
+    "clamped": None,
+    "detours": (),
+    "temperature": 0,
+    "cooled_to": None,
+}
+
+
+def python_script(scene: Scene, net: Model) -> str:
+    """Names go in through ``ascii``, so they are always one plain string each."""
+    sides, keywords = net_arguments(scene)
+    name, paired = type(net).__name__, scene.layer_count == 2
+    start, uncued = first_state(scene, net)
+    arrays = dict(zip(("xs", "ys") if paired else ("patterns",), sides, strict=True))
+    arguments = [variable if values is not None else "None" for variable, values in arrays.items()]
+    if (weights := keywords.pop("given_weights", None)) is not None:
+        arrays["weights"] = weights
+        arguments.append("given_weights=weights")
+    defaults = {**net.defaults(), "names": []}
+    arguments += [
+        f"{key}={value!a}" for key, value in keywords.items() if key not in defaults or value != defaults[key]
+    ]
+    cues = {
+        variable: start[layer.span]
+        for variable, layer in zip(("x", "y") if paired else ("cue",), net.layers, strict=True)
+        if layer is not uncued
+    }
+    options = [f"{variable}={variable}" if paired else variable for variable in cues]
+    for key, value in recall_options(scene).items():
+        if key not in _PLAIN_OPTIONS or value != _PLAIN_OPTIONS[key]:
+            written = (
+                "[" + ", ".join(f"Detour{astuple(detour)!a}" for detour in scene.detours) + "]"
+                if key == "detours"
+                else ascii(value)
+            )
+            options.append(f"{key}={written}")
+    literals = [
+        f"{variable} = {_literal(values)}" for variable, values in (arrays | cues).items() if values is not None
+    ]
+    lines = (
+        ["import base64", "import zlib", "", "import numpy as np", ""]
+        if any("zlib" in line for line in literals)
+        else []
+    )
+    lines += [
+        f"from attractorlab.core import {', '.join(sorted([name] + ['Detour'] * bool(scene.detours)))}",
+        "",
+        *literals,
+        "",
+    ]
+    lines += [
+        f"net = {name}({', '.join(arguments)})",
+        f"run = net.recall({', '.join(options)})",
+        "print(run.verdict)",
+        "print(run.final)",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _literal(values: Array) -> str:
+    if values.size > _MOST_WRITTEN_OUT:
+        portable = values.astype(values.dtype.newbyteorder("<"))
+        packed = base64.b64encode(zlib.compress(portable.tobytes(), 1))
+        data = f"zlib.decompress(base64.b64decode({packed!r}))"
+        return f"np.frombuffer({data}, {portable.dtype.str!r}).reshape{values.shape}"
+    if (np.abs(values) < 2**53).all() and (values % 1 == 0).all():
+        values = values.astype(np.int64)
+    return (
+        str(values.tolist()) if values.ndim == 1 else "[\n" + "".join(f"    {row},\n" for row in values.tolist()) + "]"
+    )

@@ -1,0 +1,42 @@
+"""A numeric setting as a person types it, and as a form shows it."""
+
+import re
+from typing import Any
+
+from attractorlab.core.arrays import Shape
+from attractorlab.core.patterns.typed import NUMBER, parse_number, parse_vector, plain
+from attractorlab.core.settings.kinds import Number, Numbers
+
+
+def parse_setting(setting: Number, text: str) -> Any:
+    text = plain(text).strip()
+    if not text and setting.automatic:
+        return None
+    several = isinstance(setting, Numbers)
+    value: object = text
+    if setting.whole and several and re.fullmatch(r"[\[(]?[0-9][0-9,; ]*[\])]?", text):
+        value = [int(word) for word in re.findall(r"[0-9]+", text)]
+    elif setting.whole and re.fullmatch(r"[0-9]+|[0-9]{1,3}([, _][0-9]{3})+", text):
+        value = int(re.sub(r"\D", "", text))
+    elif NUMBER.fullmatch(text):
+        value = parse_number(text, 1)
+    elif several:
+        value = parse_vector(text)
+    return setting.check(value)
+
+
+def setting_text(value: object) -> str:
+    if isinstance(value, tuple):
+        return " ".join(map(setting_text, value))
+    return "" if value is None else str(value).removesuffix(".0")
+
+
+def parse_shape(text: str) -> Shape | None:
+    """Rows and columns from ``7x5``, ``7 × 5``, ``7,5`` or ``(7, 5)``."""
+    if not text.strip():
+        return None
+    if not (
+        found := re.fullmatch(r"[\s(\[]*([0-9]{1,9})(?:\s*(?:[x×*,;]|by)\s*|\s+)([0-9]{1,9})[\s)\]]*", text.lower())
+    ):
+        raise ValueError(f"A shape is rows × columns, such as 7x5, not {text!r:.30}.")
+    return int(found[1]), int(found[2])

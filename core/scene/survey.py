@@ -1,0 +1,130 @@
+"""A scene's attractors, by whichever method suits it, as rows for a table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from attractorlab.core.analysis.attractors import Attractor, AttractorTable
+from attractorlab.core.analysis.census import Census, census
+from attractorlab.core.analysis.graph import Graph, transition_graph
+from attractorlab.core.analysis.odds import odds_table
+from attractorlab.core.analysis.sampling import sample_attractors, sample_endings
+from attractorlab.core.arrays import Array
+from attractorlab.core.models.model import Model, RecallOptions
+from attractorlab.core.scene import grid_edits
+from attractorlab.core.scene.building import first_state
+from attractorlab.core.scene.run_edits import restarted
+from attractorlab.core.scene.scene import Scene
+from attractorlab.core.wording import counted
+
+METHODS = {
+    "census": "Every start, exactly",
+    "sampled census": "Sampled starts",
+    "odds": "From the cue, exact odds",
+    "sampled odds": "From the cue, sampled",
+}
+COLUMNS = {
+    "states": "",
+    "kind": "kinds",
+    "period": "periods",
+    "energy": "energies",
+    "basin": "weights",
+    "share, %": "weights",
+    "transient": "transients",
+}
+"""Each heading, with the column of an AttractorTable that it sorts by."""
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    scene: Scene
+    method: str
+    schedule: str | tuple[int, ...]
+    table: AttractorTable
+    graph: Graph | None
+    summary: str
+
+    def outdated_by(self, scene: Scene) -> bool:
+        old = self.scene
+        reads_cue = self.method.endswith("odds") or old.clamped or old.hold_cue or not isinstance(self.schedule, str)
+        same_cue = not reads_cue or all(map(np.array_equal, old.cues, scene.cues))
+        return not (
+            scene.has_net_of(old) and (scene.clamped, scene.hold_cue) == (old.clamped, old.hold_cue) and same_cue
+        )
+
+    def opened(self, scene: Scene, state: Array) -> Scene:
+        """The scene that runs from this state, as the survey did."""
+        net = self.table.net
+        sides = [net.memories.bipolar(state)[layer.span] for layer in net.layers]
+        if scene.hold_cue:
+            raise ValueError(
+                "The cue is held, so another cue would be another net input. Switch Hold the cue off first."
+            )
+        return restarted(
+            grid_edits.set_cues(self.scene if self.outdated_by(scene) else scene, sides),
+            schedule=self.schedule,
+            one_pass=False,
+        )
+
+
+def survey(scene: Scene, net: Model, method: str, schedule: str | tuple[int, ...], samples: int) -> Survey:
+    start, uncued = first_state(scene, net)
+    clamped = sorted(scene.clamped) or None
+    options: RecallOptions = {"schedule": schedule, "clamped": clamped, "hold_cue": scene.hold_cue, "seed": scene.seed}
+    table: AttractorTable
+    if method == "census":
+        table = census(net, schedule, cue=start, clamped=clamped, hold_cue=scene.hold_cue)
+    elif method == "odds":
+        table = odds_table(net, start, uncued, clamped, scene.hold_cue)
+    elif method == "sampled census":
+        table = sample_attractors(net, samples, cue=start, **options)
+    else:
+        table = sample_endings(net, start, uncued, samples, options)
+    cycling, found = (
+        table.weights[table.periods > 1].sum(),
+        counted(len(table), "ending" if method.endswith("odds") else "attractor"),
+    )
+    if method == "odds":
+        summary = f"Exact: under the random schedule, this cue has {found}."
+    elif table.sampled:
+        summary = f"An estimate from {counted(samples, 'run')}, with 95% intervals: {found}, perhaps not all."
+    else:
+        summary = f"Exact: {found}. {cycling:,} of {int(table.total):,} starts end in a cycle."
+    return Survey(
+        scene, method, schedule, table, transition_graph(table) if isinstance(table, Census) else None, summary
+    )
+
+
+@dataclass(frozen=True)
+class Shown:
+    """An attractor's states in bipolar form. As text, they are its bits."""
+
+    states: Array
+
+    def __str__(self) -> str:
+        return " ".join(np.array(["-", "0", "+"], "S1")[state + 1].tobytes().decode() for state in self.states)
+
+
+def shown(table: AttractorTable, row: int) -> Shown:
+    memories = table.net.memories
+    return Shown(memories.signs_of(table.states_of(row))[:, memories.compared])
+
+
+def survey_rows(table: AttractorTable, order: Array, first: int, count: int) -> list[Sequence[object]]:
+    rows = order[first : first + count].tolist()
+    return [(shown(table, row), *_cells(table[row])) for row in rows]
+
+
+def _cells(attractor: Attractor) -> Sequence[object]:
+    share: object = float(f"{100 * attractor.share:.4g}")
+    if attractor.interval:
+        share = f"{100 * attractor.share:.3g} ({100 * attractor.interval[0]:.2g}–{100 * attractor.interval[1]:.3g})"
+    return (
+        attractor.name,
+        attractor.period or None,
+        attractor.energy,
+        attractor.basin_size,
+        share,
+        attractor.longest_transient,
+    )

@@ -1,0 +1,142 @@
+"""The table of attractors, with all the states of the one that is selected."""
+
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+
+from attractorlab.core.arrays import Array, Shape
+from attractorlab.core.dynamics.identity import Kind
+from attractorlab.core.scene.survey import COLUMNS, Shown, Survey, survey_rows
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.controllers.surveyor import Surveyor
+from attractorlab.gui.controllers.worker import Worker
+from attractorlab.gui.widgets.busy import BusyBar
+from attractorlab.gui.widgets.film_strip import FilmStrip
+from attractorlab.gui.widgets.lazy import View
+from attractorlab.gui.widgets.paged_table import MOST_ROWS, Index, PagedTable
+from attractorlab.gui.widgets.parts import Notice, button, column, combo, enable, label, row
+from attractorlab.gui.widgets.pictures import draw_thumbnails, layer_images
+
+_KINDS = {"": "All kinds"} | {kind.value: kind.value.capitalize() for kind in Kind}
+_MOST_THUMBNAILS = 16
+
+
+class _Thumbnails(QStyledItemDelegate):
+    shapes: tuple[Shape, ...] = ()
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        shown: Shown | None = index.data(Qt.ItemDataRole.UserRole)
+        if shown is None:
+            return
+        area = QRectF(option.rect).adjusted(3, 3, -3, -3)
+        if len(shown.states) > _MOST_THUMBNAILS:
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, f"{len(shown.states):,} states")
+            return
+        images = [layer_images(state, self.shapes) for state in shown.states]
+        flat = images[0][0].width() > 2 * images[0][0].height()
+        across = (
+            1
+            if flat and len(images) <= 4
+            else len(images)
+            if len(images) <= 3
+            else -(-len(images) // 2)
+            if len(images) <= 8
+            else 6
+        )
+        lines = -(-len(images) // across)
+        for place, state in enumerate(images):
+            width, height = area.width() / across, area.height() / lines
+            draw_thumbnails(
+                painter,
+                QRectF(
+                    area.left() + place % across * width, area.top() + place // across * height, width - 3, height - 2
+                ),
+                state,
+            )
+
+
+class AttractorList(View):
+    def __init__(self, session: Session, surveyor: Surveyor) -> None:
+        super().__init__(surveyor.changed)
+        self._session, self._surveyor, self._worker = session, surveyor, Worker(self)
+        self._listed: tuple[Survey, Array] | None = None
+        self._kind, self._count, self._notice = (
+            combo("Kind to list", _KINDS, lambda _: self.redraw()),
+            label(),
+            Notice(),
+        )
+        self.table, self._strip, self._thumbnails = (
+            PagedTable("Attractors", list(COLUMNS)),
+            FilmStrip("The attractor's states"),
+            _Thumbnails(self),
+        )
+        self.table.setItemDelegateForColumn(0, self._thumbnails)
+        self.table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 10)
+        self.table.setWordWrap(True)
+        header = self.table.horizontalHeader()
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(5, Qt.SortOrder.DescendingOrder)
+        header.sortIndicatorChanged.connect(self.invalidate)
+        self._open = button("Open on Recall", self._open_chosen, "Make this attractor the cue. A double click does too")
+        self.table.activated.connect(self._open_chosen)
+        self.table.selectionModel().currentRowChanged.connect(self._show_states)
+        self.table.pages.dataChanged.connect(self._show_states)
+        self.setLayout(
+            column(
+                row(self._kind, self._count, None, self._open),
+                BusyBar(self._worker),
+                (self.table, 1),
+                self._notice,
+                self._strip,
+            )
+        )
+
+    def redraw(self) -> None:
+        found, header = self._surveyor.survey, self.table.horizontalHeader()
+        enable(self._open, "Select an attractor first")
+        if found:
+            sort = list(COLUMNS.values())[header.sortIndicatorSection()] or "weights"
+            descending, kind = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder, self._kind.currentData()
+            self._worker.start(
+                lambda: found.table.arranged(sort, descending, Kind(kind) if kind else None), partial(self._list, found)
+            )
+
+    def _list(self, found: Survey, order: Array) -> None:
+        self._listed, self._thumbnails.shapes = (found, order), found.scene.shapes[: found.scene.layer_count]
+        for place, letters in enumerate((10, 0, 6, 7, 8, 15 if found.table.sampled else 9, 8)):
+            if letters:
+                self.table.widen(place, letters)
+        for place, wanted in (
+            (3, found.table.net.dynamics.has_energy),
+            (4, found.table.counted),
+            (6, found.table.transients is not None),
+        ):
+            self.table.setColumnHidden(place, not wanted)
+        self.table.show_paged(len(order), partial(survey_rows, found.table, order))
+        self._count.setText(
+            f"{len(order):,} listed" if len(order) <= MOST_ROWS else f"the first {MOST_ROWS:,} of {len(order):,}"
+        )
+        self.table.setCurrentIndex(self.table.pages.index(0, 0))
+        self._show_states()
+
+    def _show_states(self) -> None:
+        index: QModelIndex = self.table.currentIndex().siblingAtColumn(0)
+        shown: Shown | None = index.data(Qt.ItemDataRole.UserRole)
+        shapes = self._thumbnails.shapes
+        enable(self._open, "" if index.isValid() else "Select an attractor first")
+        if shown:
+            self._strip.show_pictures(
+                len(shown.states),
+                lambda at: (f"{at + 1:,} of {len(shown.states):,}", layer_images(shown.states[at], shapes)),
+            )
+        self._strip.setVisible(shown is not None)
+
+    def _open_chosen(self) -> None:
+        if self._listed and (index := self.table.currentIndex()).isValid():
+            found, order = self._listed
+            with self._notice.catching():
+                state = found.table.first_states(order[index.row() : index.row() + 1])[0]
+                self._session.open_on_recall("Open an attractor", found.opened(self._session.scene, state))

@@ -1,0 +1,57 @@
+"""For each memory, recall against the cue's distance from it."""
+
+from functools import partial
+
+import pyqtgraph as pg
+
+from attractorlab.core.analysis.sampling import RecallCurves, recall_by_distance
+from attractorlab.core.models.model import Model
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.controllers.worker import Worker
+from attractorlab.gui.widgets.busy import BusyBar
+from attractorlab.gui.widgets.lazy import View
+from attractorlab.gui.widgets.parts import column, label
+from attractorlab.gui.widgets.plot import Plot, series_pen
+
+_MOST_NAMED = 10
+
+
+class DistanceView(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.solver.net_changed)
+        self._session, self._worker = session, Worker(self)
+        self.plot, self._caption = Plot("Recall against distance"), label(wrap=True)
+        self.setLayout(column(BusyBar(self._worker), (self.plot, 1), self._caption, margin=4))
+
+    def redraw(self) -> None:
+        scene, built = self._session.scene, self._session.solver.current
+        self._worker.cancel()
+        self.plot.start("bits flipped in the cue", "share recalled", counts="x")
+        self._caption.setText(self._session.solver.problem)
+        if built:
+            schedule = None if scene.first_schedule == "manual" else scene.first_schedule
+            trials = 100 if built.net.size <= 4096 else 10
+            work = partial(recall_by_distance, built.net, trials, {"schedule": schedule, "seed": scene.seed})
+            self._worker.start(work, partial(self._draw, built.net), lambda error: self._caption.setText(str(error)))
+
+    def _draw(self, net: Model, curves: RecallCurves) -> None:
+        few = len(curves.shares) <= _MOST_NAMED
+        for index, (shares, intervals) in enumerate(zip(curves.shares, curves.intervals, strict=True)):
+            line = series_pen(index, 2 if few else 1)
+            self.plot.curve(curves.distances, shares, line, net.memories.names[index][:12] * few)
+            if few:
+                self.plot.addItem(
+                    pg.ErrorBarItem(
+                        x=curves.distances,
+                        y=shares,
+                        bottom=shares - intervals[:, 0],
+                        top=intervals[:, 1] - shares,
+                        pen=line.color(),
+                    )
+                )
+        self.plot.setYRange(0, 1)
+        which = f"the first {len(curves.shares)} memories" if len(curves.shares) < len(net.memories) else "each memory"
+        self._caption.setText(
+            f"An estimate for {which}: {curves.trials} runs a point, "
+            f"under the Recall page's schedule{', with 95% intervals' * few}."
+        )

@@ -1,0 +1,106 @@
+"""The state-transition graph, with the present run traced on it."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtWidgets import QCheckBox
+
+from attractorlab.core.analysis.graph import Graph
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.wording import counted
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.controllers.surveyor import Surveyor
+from attractorlab.gui.controllers.worker import Worker
+from attractorlab.gui.widgets.lazy import View
+from attractorlab.gui.widgets.parts import Notice, column, configured, enable, label
+from attractorlab.gui.widgets.plot import Plot, pen
+from attractorlab.gui.widgets.theme import theme
+
+
+class GraphView(View):
+    def __init__(self, session: Session, surveyor: Surveyor) -> None:
+        super().__init__(surveyor.changed, session.solver.solution_changed)
+        self._session, self._surveyor, self._worker = session, surveyor, Worker(self)
+        self.plot, self._caption, self._notice = (
+            Plot("State-transition graph", zoomable=True),
+            label(wrap=True),
+            Notice(),
+        )
+        self._by_energy = configured(QCheckBox("Energy as height"), accessibleName="Energy as height")
+        self._by_energy.toggled.connect(self.invalidate)
+        self._drawn: object = None
+        self._path: list[Any] = []
+        self.setLayout(column(self._by_energy, (self.plot, 1), self._caption, self._notice, margin=4))
+
+    def redraw(self) -> None:
+        found, solution = self._surveyor.survey, self._session.solver.solution
+        graph = found.graph if found else None
+        self._worker.cancel()
+        enable(
+            self._by_energy,
+            "" if graph and graph.heights is not None else "This needs a graph of a net that has an energy",
+        )
+        for item in self._path:
+            self.plot.removeItem(item)
+        self._path = []
+        self.plot.setVisible(graph is not None)
+        if graph is None:
+            self._caption.setText(
+                "The graph needs every start: choose “Every start, exactly”, on a net of up to 26 free units."
+            )
+            return
+        places = graph.heights if self._by_energy.isChecked() and graph.heights is not None else graph.rings
+        if self._drawn != (graph, places is graph.rings, theme()):
+            self._drawn = graph, places is graph.rings, theme()
+            self._draw(graph, places)
+        if solution and not self._surveyor.outdated:
+            self._worker.start(lambda: graph.trace(solution.run.log), lambda nodes: self._trace(places, nodes))
+
+    def _draw(self, graph: Graph, places: Floats) -> None:
+        plot, colours, rings = self.plot, theme(), places is graph.rings
+        plot.start("", "" if rings else "energy E")
+        plot.showAxis("bottom", False)
+        plot.showAxis("left", not rings)
+        plot.setAspectLocked(rings)
+        ends = np.stack([places, places[graph.parents]], axis=1).reshape(-1, 2)
+        plot.addItem(pg.PlotCurveItem(*ends.T, connect="pairs", pen=pen(colours.unknown, 1), antialias=True))
+        brushes = [pg.mkBrush(colour) for colour in colours.series]
+        sizes = np.where(graph.depths == 0, 11, (9 if len(places) <= 128 else 5) + 1.1 * np.log2(graph.sizes))
+        nodes = pg.ScatterPlotItem(
+            *places.T, size=sizes, symbol=np.where(graph.depths == 0, "s", "o"), pen=None, data=np.arange(len(places)),
+            brush=[brushes[basin % len(brushes)] for basin in graph.basins], hoverable=True, hoverPen=pen(colours.ink),
+            tip=lambda x, y, data: _tip(graph, data),
+        )  # fmt: skip
+        nodes.sigClicked.connect(lambda _, points: self._make_cue(graph, points[0].data()))
+        plot.addItem(nodes)
+        merged = (
+            f"A dot is all of a basin's states at one depth, for the largest {graph.basins.max() + 1} basins. "
+            if graph.merged
+            else ""
+        )
+        self._caption.setText(
+            f"Squares are attractors, and each dot leads towards one. {merged}"
+            "The ringed path is the present run. Click a node to make it the cue."
+        )
+
+    def _trace(self, places: Floats, nodes: Array) -> None:
+        colour = theme().ink
+        self._path = [
+            pg.PlotCurveItem(*places[nodes].T, pen=pen(colour), antialias=True),
+            pg.ScatterPlotItem(*places[nodes].T, size=16, pen=pen(colour), brush=None),
+        ]
+        for item in self._path:
+            item.setZValue(-1)
+            self.plot.addItem(item, ignoreBounds=True)
+
+    def _make_cue(self, graph: Graph, node: int) -> None:
+        if found := self._surveyor.survey:
+            with self._notice.catching():
+                state = graph.census.states(graph.codes[node : node + 1])[0]
+                self._session.document.replace("Take the cue from the graph", found.opened(self._session.scene, state))
+
+
+def _tip(graph: Graph, node: int) -> str:
+    states, sweeps = counted(int(graph.sizes[node]), "state"), counted(int(graph.depths[node]), "sweep")
+    return f"{states}, {sweeps} from attractor {graph.basins[node] + 1}"

@@ -1,0 +1,76 @@
+"""The energy over a slice through two or three memories, with the run drawn on it."""
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+
+from attractorlab.core.analysis.landscape import Landscape, landscape
+from attractorlab.core.wording import number
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.controllers.worker import Worker
+from attractorlab.gui.widgets.busy import BusyBar
+from attractorlab.gui.widgets.lazy import View
+from attractorlab.gui.widgets.parts import column, combo, label, offer, row
+from attractorlab.gui.widgets.plot import Plot, pen
+from attractorlab.gui.widgets.theme import ramp, theme
+
+_DEEP_TO_HIGH = "#0b2a5b", "#2b7fb8", "#a5d5d8", "#fdf6d8"
+
+
+class LandscapeView(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.solver.solution_changed)
+        self._session, self._worker = session, Worker(self)
+        self._through = [
+            combo(f"{which} memory", {}, lambda _: self.redraw()) for which in ("First", "Second", "Third")
+        ]
+        for box in self._through:
+            box.setMaximumWidth(110)
+        self.plot, self._caption = Plot("Energy landscape"), label(wrap=True)
+        self.setLayout(
+            column(row("Through", *self._through, None), BusyBar(self._worker), (self.plot, 1), self._caption, margin=4)
+        )
+
+    def redraw(self) -> None:
+        solution = self._session.solver.solution
+        self._worker.cancel()
+        self.plot.start()
+        self._caption.setText(self._session.solver.problem)
+        if solution is None:
+            return
+        names = list(solution.net.memories.names)
+        for place, box in enumerate(self._through):
+            options = {name: name for name in names} | ({"": "no third"} if place == 2 else {})
+            offer(
+                box,
+                options,
+                box.currentData()
+                if box.currentData() in options
+                else names[place]
+                if place < min(2, len(names))
+                else "",
+            )
+        patterns = [names.index(name) for box in self._through if (name := box.currentData())]
+        self._worker.start(
+            lambda: landscape(solution.net, patterns, solution.run.log),
+            self._draw,
+            lambda error: self._caption.setText(str(error)),
+        )
+
+    def _draw(self, land: Landscape) -> None:
+        plot, colours, (rows, columns) = self.plot, theme(), land.energies.shape
+        plot.start(*land.axes, counts="xy")
+        width, height = land.extent[0] / max(1, columns - 1) or 1, land.extent[1] / max(1, rows - 1) or 1
+        low, high = land.energies.min(), land.energies.max()
+        image = pg.ImageItem(land.energies, lut=ramp(*_DEEP_TO_HIGH, count=24), levels=(low, high + (low == high)))
+        image.setRect(QRectF(-width / 2, -height / 2, columns * width, rows * height))
+        plot.addItem(image)
+        across, up = land.path.T
+        plot.curve(across, up, pen(colours.orange, 3))
+        plot.dots(across[:1], up[:1], colours.orange, 12, "d")
+        marks = {"cue": land.path[0], **land.marks}
+        for name, (x, y) in marks.items():
+            plot.text(name, x, y, (float(x > land.extent[0] / 2), float(y <= land.extent[1] / 2)))
+        self._caption.setText(
+            f"Dark is low: E runs from {number(low, 5)} to {number(high, 5)}. "
+            "Each point is a real state, and the run is projected onto the slice."
+        )

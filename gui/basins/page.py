@@ -1,0 +1,116 @@
+"""Lays the Basins page out, with the choice of what to find."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+
+from attractorlab.core.analysis.sampling import SAMPLES
+from attractorlab.core.scene.survey import METHODS
+from attractorlab.core.settings.catalogue import SCHEDULE
+from attractorlab.gui.basins.attractor_list import AttractorList
+from attractorlab.gui.basins.distance_view import DistanceView
+from attractorlab.gui.basins.graph_view import GraphView
+from attractorlab.gui.basins.landscape_view import LandscapeView
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.controllers.surveyor import Surveyor
+from attractorlab.gui.widgets.busy import BusyBar
+from attractorlab.gui.widgets.lazy import LazyTabs, View
+from attractorlab.gui.widgets.parts import (
+    Notice,
+    button,
+    column,
+    combo,
+    described,
+    enable,
+    label,
+    offer,
+    row,
+    spin,
+    split,
+)
+
+_MOST_UNASKED_UNITS = 4096
+
+
+class BasinsPage(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.solver.net_changed)
+        self._session, self.surveyor = session, Surveyor(session, self)
+        self._method = combo("Method", METHODS, lambda _: self._find())
+        self._schedule = combo("Schedule of the survey", {}, lambda _: self._find(), SCHEDULE.help)
+        self._samples = spin(SAMPLES.label, 1, int(SAMPLES.high), 1000, " runs", SAMPLES.help)
+        self._go = button("Find attractors", self._find, "Work the table out for the present net")
+        self._sample = button("Sample instead", self._sample_instead, "Estimate the same table from random runs")
+        self._summary, self._notice = described(label(wrap=True), "Summary"), Notice()
+        self.list = AttractorList(session, self.surveyor)
+        self.views = LazyTabs(
+            "Pictures of the basins",
+            {
+                "Transition graph": lambda: GraphView(session, self.surveyor),
+                "Recall by distance": lambda: DistanceView(session),
+                "Landscape": lambda: LandscapeView(session),
+            },
+        )
+        controls = row(self._method, self._schedule, self._samples, self._go, (BusyBar(self.surveyor.worker), 3), None)
+        body = split(Qt.Orientation.Horizontal, (self.list, 6), (self.views, 5))
+        self.setLayout(column(controls, row((self._notice, 1), self._sample), self._summary, (body, 1), margin=5))
+        self.surveyor.changed.connect(self._report)
+        self._arrived = False
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._arrived = True
+        super().showEvent(event)
+
+    def redraw(self) -> None:
+        """On coming to the page an outdated table is worked out again. While one stays, it is only marked."""
+        built, surveyor = self._session.solver.current, self.surveyor
+        self._offer_schedules()
+        if built and self._arrived:
+            self._arrived = False
+            if (surveyor.survey is None or surveyor.outdated) and built.net.size <= _MOST_UNASKED_UNITS:
+                self._method.setCurrentIndex(
+                    self._method.findData(
+                        "census" if built.net.size - len(built.scene.clamped) <= 12 else "sampled census"
+                    )
+                )
+                self._offer_schedules(fresh=True)
+                self._find()
+                if self._method.currentData() != "census" and self.views.currentIndex() == 0:
+                    self.views.setCurrentIndex(1)
+        self._report()
+
+    def _offer_schedules(self, *, fresh: bool = False) -> None:
+        scene, method = self._session.scene, self._method.currentData()
+        allowed = {"census": ("sync", "sequential"), "odds": ("random",)}.get(
+            method, ("random", "shuffled", "sequential", "sync")
+        )
+        options = {
+            name: SCHEDULE.options[name] for name in allowed if name in scene.model_class.schedules or method == "odds"
+        }
+        typed = not isinstance(scene.first_schedule, str)
+        options |= {"typed": "The typed order"} if typed and method != "odds" else {}
+        own = "typed" if typed else str(scene.first_schedule)
+        offer(self._schedule, options, own if fresh else None)
+        self._samples.setVisible(method.startswith("sampled"))
+
+    def _find(self) -> None:
+        self._offer_schedules()
+        schedule = self._schedule.currentData()
+        self.surveyor.find(
+            self._method.currentData(),
+            self._session.scene.first_schedule if schedule == "typed" else schedule,
+            self._samples.value(),
+        )
+
+    def _sample_instead(self) -> None:
+        self._method.setCurrentIndex(self._method.findData(f"sampled {self._method.currentData()}"))
+        self._find()
+
+    def _report(self) -> None:
+        surveyor, solver = self.surveyor, self._session.solver
+        outdated = "The net has changed, so these results are out of date. Press Find attractors." * surveyor.outdated
+        self._notice.say((not solver.current and solver.problem) or surveyor.problem or outdated)
+        self._sample.setVisible(surveyor.too_large)
+        enable(self._go, "" if solver.current else solver.problem or "The net is still learning")
+        self._summary.setText(
+            surveyor.survey.summary if surveyor.survey else "Choose a method, and press Find attractors."
+        )

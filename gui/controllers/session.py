@@ -1,0 +1,55 @@
+"""The controllers that all the pages of one window share."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from attractorlab.core.arrays import Array
+from attractorlab.core.scene.frame import Frame
+from attractorlab.core.scene.scene import Scene
+from attractorlab.gui.controllers.document import Document
+from attractorlab.gui.controllers.player import Player
+from attractorlab.gui.controllers.solver import Solver
+
+
+class Requests(QObject):
+    """What one part of the window asks of another, without knowing it."""
+
+    page = Signal(str)
+    explanation = Signal(object)
+    """Of the memory at this place on the shelf, or with None of the run's end."""
+
+
+@dataclass(frozen=True)
+class Session:
+    document: Document
+    solver: Solver
+    player: Player
+    requests: Requests
+
+    @classmethod
+    def on(cls, scene: Scene, parent: QObject) -> "Session":
+        document = Document(scene, parent)
+        solver = Solver(document)
+        return cls(document, solver, Player(document, solver), Requests(parent))
+
+    @property
+    def scene(self) -> Scene:
+        return self.document.scene
+
+    def open_on_recall(self, label: str, scene: Scene) -> None:
+        self.document.replace(label, scene)
+        self.player.reset()
+        self.requests.page.emit("Recall")
+
+    @property
+    def frame_on_grid(self) -> Frame | None:
+        """The frame whose state the grids show. With None they show the cue, or the memory being edited."""
+        frame = self.player.frame
+        return frame if frame and frame.step and self.document.editing is None else None
+
+    def shown_sides(self) -> tuple[Array, ...]:
+        """What each grid shows."""
+        if frame := self.frame_on_grid:
+            return tuple(frame.values[layer.span] for layer in frame.solution.net.layers)
+        return self.scene.canvas(self.document.editing)

@@ -1,0 +1,89 @@
+"""Keeps the net and its run in step with the scene."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from attractorlab.core.models.model import Model
+from attractorlab.core.scene.building import build_net
+from attractorlab.core.scene.scene import Scene
+from attractorlab.core.scene.solution import Solution, solve
+from attractorlab.core.scene.studying import WeightPicture
+from attractorlab.core.wording import listed
+from attractorlab.gui.controllers.document import Document
+from attractorlab.gui.controllers.worker import Worker
+
+
+@dataclass(frozen=True)
+class Built:
+    scene: Scene
+    net: Model
+    pictures: dict[str, WeightPicture]
+    stable_names: frozenset[str]
+
+    @classmethod
+    def of(cls, scene: Scene) -> "Built":
+        net = build_net(scene)
+        _ = net.outcome  # worked out here, off the UI thread
+        stable = frozenset(name for name, held in zip(net.memories.names, net.stability.stable, strict=True) if held)
+        return cls(scene, net, {name: WeightPicture.of(block) for name, block in net.blocks.items()}, stable)
+
+
+class Solver(QObject):
+    net_changed = Signal()
+    solution_changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self.worker = Worker(self)
+        self.built: Built | None = None
+        """The last net that could be built, which may be of an earlier scene."""
+        self.solution: Solution | None = None
+        """Always of the present scene."""
+        self.problem = ""
+        """Why there is no net or no run."""
+        self.warning = ""
+        document.changed.connect(self.refresh)
+
+    @property
+    def current(self) -> Built | None:
+        return self.built if self.built and self.built.scene.has_net_of(self._document.scene) else None
+
+    def refresh(self) -> None:
+        scene = self._document.scene
+        self.solution, self.problem = None, ""
+        if self.current:
+            self.net_changed.emit()
+            self._solve()
+        else:
+            self.worker.start(lambda: Built.of(scene), self._take_net, self._fail)
+            self.net_changed.emit()
+        self.solution_changed.emit()
+
+    def stop(self) -> None:
+        self.worker.cancel()
+        self._fail(ValueError("Stopped before the run was ready. Any edit, or Reset, starts it again."))
+
+    def _take_net(self, built: Built) -> None:
+        before, self.built, self.warning = self.built, built, ""
+        if before and set(before.net.memories.names) < set(names := built.net.memories.names):
+            lost = [name for name in names if name in before.stable_names - built.stable_names]
+            if lost and before.scene.model == built.scene.model:
+                self.warning = f"With the new memory, {listed(lost)} can no longer be held. Press Why? for the cause."
+        self.net_changed.emit()
+        self._solve()
+
+    def _solve(self) -> None:
+        assert self.built is not None
+        scene, net = self._document.scene, self.built.net
+        self.worker.start(lambda: solve(scene, net), self._take_solution, self._fail)
+
+    def _take_solution(self, solution: Solution) -> None:
+        self.solution = solution
+        self.solution_changed.emit()
+
+    def _fail(self, error: ValueError) -> None:
+        self.problem = str(error)
+        self.net_changed.emit()
+        self.solution_changed.emit()

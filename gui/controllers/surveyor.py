@@ -1,0 +1,39 @@
+"""Finds the attractors for the Basins page."""
+
+from PySide6.QtCore import QObject, Signal
+
+from attractorlab.core.analysis.state_space import TooManyStates
+from attractorlab.core.scene.survey import Survey, survey
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.controllers.worker import Worker
+
+
+class Surveyor(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session, self.worker = session, Worker(self)
+        self.survey: Survey | None = None
+        self.problem: ValueError | None = None
+
+    @property
+    def outdated(self) -> bool:
+        return self.survey is not None and self.survey.outdated_by(self._session.scene)
+
+    @property
+    def too_large(self) -> bool:
+        return isinstance(self.problem, TooManyStates)
+
+    def find(self, method: str, schedule: str | tuple[int, ...], samples: int) -> None:
+        scene, built = self._session.scene, self._session.solver.current
+        if built:
+            self.worker.start(lambda: survey(scene, built.net, method, schedule, samples), self._take, self._fail)
+
+    def _take(self, found: Survey) -> None:
+        self.survey, self.problem = found, None
+        self.changed.emit()
+
+    def _fail(self, error: ValueError) -> None:
+        self.problem = error
+        self.changed.emit()

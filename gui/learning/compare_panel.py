@@ -1,0 +1,55 @@
+"""The learning rules side by side, on the present shelf."""
+
+from attractorlab.core.scene.scene import Scene
+from attractorlab.core.scene.studying import RuleResult, compare_rules
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.controllers.worker import Worker
+from attractorlab.gui.widgets.busy import BusyBar
+from attractorlab.gui.widgets.lazy import View
+from attractorlab.gui.widgets.paged_table import PagedTable
+from attractorlab.gui.widgets.parts import Notice, button, column, label, row, spin
+
+
+class ComparePanel(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.document.changed)
+        self._session, self._worker, self._notice = session, Worker(self), Notice()
+        self._scene: Scene | None = None
+        self._results: list[RuleResult] = []
+        self._noise = spin("Noise", 0, 50, 10, "% noise", "The share of each cue's bits that are flipped")
+        self._table, self._remark = (
+            PagedTable("Rules compared", ("rule", "stable", "of", "% recalled")),
+            label(wrap=True),
+        )
+        self._table.widen(0, 15)
+        self._table.selectionModel().currentRowChanged.connect(
+            lambda index: self._remark.setText(self._results[index.row()].remark if index.isValid() else "")
+        )
+        controls = row(
+            self._noise,
+            button("Compare", self._compare, "Learn this shelf with each rule, and recall from the same noisy cues"),
+            None,
+        )
+        self.setLayout(column(controls, self._notice, BusyBar(self._worker), (self._table, 1), self._remark, margin=5))
+
+    def redraw(self) -> None:
+        if self._scene is None:
+            self._compare()
+        elif self._scene.shelf is not self._session.scene.shelf or self._scene.values | {
+            "rule": ""
+        } != self._session.scene.values | {"rule": ""}:
+            self._notice.say("The net has changed since this table was made. Press Compare.")
+
+    def _compare(self) -> None:
+        scene = self._scene = self._session.scene
+        noise = self._noise.value() / 100
+        self._notice.say()
+        self._show([])
+        self._worker.start(lambda: compare_rules(scene, noise), self._show, self._notice.say, self._show)
+
+    def _show(self, results: list[RuleResult]) -> None:
+        self._results, count = results, len(self._scene.stored) if self._scene else 0
+        self._table.show_rows(
+            [(r.label, r.stable, count, None if r.recalled is None else round(100 * r.recalled, 1)) for r in results]
+        )
+        self._remark.setText("Select a rule to see how its learning ended." * bool(results))

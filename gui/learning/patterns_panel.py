@@ -1,0 +1,88 @@
+"""Generators of patterns, and the linear algebra of those on the shelf."""
+
+from functools import partial
+
+import numpy as np
+
+from attractorlab.core import limits
+from attractorlab.core.analysis.structure import MOST_FOR_SPECTRUM, Structure, structure
+from attractorlab.core.scene import shelf_edits
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.controllers.solver import Built
+from attractorlab.gui.controllers.worker import Worker
+from attractorlab.gui.widgets.heat_map import HeatMap
+from attractorlab.gui.widgets.lazy import View
+from attractorlab.gui.widgets.parts import Notice, button, column, combo, described, label, row, spin
+from attractorlab.gui.widgets.plot import Plot
+from attractorlab.gui.widgets.theme import theme
+
+_LEVELS = {"sparse": ("% on", 10), "correlated": ("% overlap", 50)}
+
+
+class PatternsPanel(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.solver.net_changed)
+        self._session, self._worker, self._notice, self._draws = session, Worker(self), Notice(), 0
+        self._count = spin("Number of patterns", 1, limits.MAX_PATTERNS, 3)
+        self._kind = combo("Kind of patterns", shelf_edits.GENERATORS, self._choose_kind)
+        self._level = spin("Activity or overlap", 1, 99, 10)
+        self._level.hide()
+        generate = button("Generate", self._generate, "Replace the shelf with new patterns. Undo brings it back")
+        full = button(
+            "m = n", self._fill, "Generate as many orthogonal patterns as there are units, and see W collapse"
+        )
+        self._remark = described(label(wrap=True), "Rank")
+        self._products, self._spectrum = HeatMap("Overlap matrix"), Plot("Spectrum of W")
+        self.setLayout(
+            column(
+                row(self._count, self._kind, self._level, None), row(generate, full, None), self._notice, self._remark,
+                "Overlaps s(p)·s(q)", (self._products, 1), (self._spectrum, 1), margin=5,
+            )
+        )  # fmt: skip
+
+    def _choose_kind(self, kind: str) -> None:
+        self._level.setVisible(kind in _LEVELS)
+        if kind in _LEVELS:
+            self._level.setSuffix(_LEVELS[kind][0])
+            self._level.setValue(_LEVELS[kind][1])
+
+    def _fill(self) -> None:
+        self._count.setValue(self._session.scene.sizes[0])
+        self._kind.setCurrentIndex(self._kind.findData("orthogonal"))
+        self._choose_kind("orthogonal")
+        self._generate()
+
+    def _generate(self) -> None:
+        self._draws += 1
+        self._notice.say()
+        edit = partial(
+            shelf_edits.generate,
+            kind=self._kind.currentData(),
+            number=self._count.value(),
+            level=self._level.value() / 100,
+            seed=self._draws,
+        )
+        self._session.document.edit_slowly("Generate patterns", edit, self._notice.say)
+
+    def redraw(self) -> None:
+        built = self._session.solver.current
+        if built:
+            self._worker.start(lambda: structure(built.net), partial(self._show, built))
+        elif self._session.solver.problem:
+            self._worker.cancel()
+            self._remark.setText("There is no net yet. Generate some patterns, or store your own.")
+            self._products.show_matrix(None)
+            self._spectrum.start()
+
+    def _show(self, built: Built, found: Structure) -> None:
+        names, values = built.net.memories.names[: len(found.products)], found.spectrum
+        self._remark.setText(
+            found.remark + f" The spectrum is drawn for up to {MOST_FOR_SPECTRUM:,} units." * (not len(values))
+        )
+        self._products.show_matrix(found.products, rows=names, columns=names)
+        if np.iscomplexobj(values):
+            self._spectrum.start("eigenvalues of W: real part", "imaginary part")
+            self._spectrum.dots(values.real, values.imag, theme().blue, 5)
+        else:
+            self._spectrum.start("largest first", f"{found.spectrum_name} of W", counts="x")
+            self._spectrum.dots(np.arange(1, len(values) + 1), values.round(9), theme().blue, 5)

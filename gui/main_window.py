@@ -1,0 +1,107 @@
+"""The window: its menus, its sidebar and its pages."""
+
+from functools import partial
+from importlib import import_module
+from importlib.resources import files
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QWidget
+
+from attractorlab.core.scene.sketch import examples, scene_of
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.controllers.worker import Worker
+from attractorlab.gui.files.menu import FileMenu
+from attractorlab.gui.recall.page import RecallPage
+from attractorlab.gui.sidebar.model_panel import ModelPanel
+from attractorlab.gui.sidebar.shelf import Shelf
+from attractorlab.gui.widgets.lazy import LazyTabs
+from attractorlab.gui.widgets.parts import action, column, panel, split, tool
+
+_LATER_PAGES = {
+    "Learning": "learning.page:LearningPage",
+    "Basins": "basins.page:BasinsPage",
+    "Experiments": "experiments.page:ExperimentsPage",
+}
+"""Each is imported when it is first opened."""
+_FRAME = QSize(8, 36)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowIcon(QIcon(str(files("attractorlab.resources") / "icon.svg")))
+        self.session = Session.on(scene_of(next(iter(examples().values()))), self)
+        self.recall, self.shelf = RecallPage(self.session), Shelf(self.session)
+        later = {title: partial(self._load_page, path) for title, path in _LATER_PAGES.items()}
+        self.pages = LazyTabs("Pages", {"Recall": lambda: self.recall, **later})
+        sidebar = panel(column((self.shelf, 1), ModelPanel(self.session), margin=5))
+        body = split(Qt.Orientation.Horizontal, (sidebar, 0), (self.pages, 1))
+        body.setSizes([14 * self.fontMetrics().height() + 10, 1000])
+        self.setCentralWidget(body)
+        self._lab: QDockWidget | None = None
+        self._lab_sheet = action(self, "&Lab sheet", self._toggle_lab, "Ctrl+5", "Exercises that check themselves")
+        self._lab_sheet.setCheckable(True)
+        self.pages.setCornerWidget(tool(self._lab_sheet))
+        self.session.document.notebook_changed.connect(self._follow_notebook)
+        self.files = FileMenu(self, self.session)
+        self._build_menus()
+        self.session.requests.page.connect(self.pages.open)
+        self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1440, 860)))
+        self.recall.board.grids[0].setFocus()
+        self.session.solver.refresh()
+
+    def _load_page(self, path: str) -> QWidget:
+        module, name = path.split(":")
+        page: QWidget = getattr(import_module(f"attractorlab.gui.{module}"), name)(self.session)
+        return page
+
+    def _menu(self, title: str) -> QMenu:
+        menu = self.menuBar().addMenu(title)
+        menu.setToolTipsVisible(True)
+        return menu
+
+    def _build_menus(self) -> None:
+        self.menuBar().addMenu(self.files)
+        history, edit = self.session.document.history, self._menu("&Edit")
+        undo, redo = history.createUndoAction(self, "&Undo"), history.createRedoAction(self, "&Redo")
+        undo.setShortcut(QKeySequence.StandardKey.Undo)
+        redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+        edit.addActions([undo, redo, *self.files.edit_commands])
+        self._menu("&Pattern").addActions([self.shelf.store, *self.recall.board.patterns.commands])
+        self._menu("&Run").addActions(self.recall.transport.commands)
+        menu, groups = self._menu("E&xamples"), dict[str, QMenu]()
+        for key, sketch in examples().items():
+            if sketch.group not in groups:  # the first group stands in the menu itself
+                groups[sketch.group] = menu.addMenu(sketch.group) if groups else menu
+                groups[sketch.group].setToolTipsVisible(True)
+            groups[sketch.group].addAction(
+                action(self, sketch.title, partial(self.open_example, key), tip=f"<p>{sketch.note}</p>")
+            )
+        view = self._menu("&View")
+        for number, title in enumerate(("Recall", *_LATER_PAGES), 1):
+            view.addAction(action(self, title, partial(self.pages.open, title), f"Ctrl+{number}"))
+        view.addAction(self._lab_sheet)
+
+    def _toggle_lab(self) -> None:
+        wanted = self._lab_sheet.isChecked()
+        if self._lab is None:
+            self._lab = import_module("attractorlab.gui.labs.dock").LabDock(self.session, self)
+            self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self._lab)
+            self._lab.toggleViewAction().toggled.connect(self._lab_sheet.setChecked)
+        self._lab.setVisible(wanted)
+
+    def _follow_notebook(self) -> None:
+        if self._lab is None and "lab" in self.session.document.notebook:
+            self._lab_sheet.trigger()
+
+    def open_example(self, key: str) -> None:
+        self.files.start_over(lambda: self.session.open_on_recall("Open an example", scene_of(examples()[key])))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_close():
+            event.ignore()
+            return
+        self.session.player.pause()
+        for worker in self.findChildren(Worker):
+            worker.close()

@@ -1,0 +1,185 @@
+"""Edits of a whole grid: noise, clearing, shifting, typing and resizing."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
+
+from attractorlab.core import limits
+from attractorlab.core.arrays import Array
+from attractorlab.core.patterns import edits, words
+from attractorlab.core.patterns.draws import Draws
+from attractorlab.core.scene import grid_edits
+from attractorlab.core.scene.scene import Scene
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.recall.stamp import stamped
+from attractorlab.gui.widgets.parts import (
+    Notice,
+    action,
+    combo,
+    configured,
+    enable,
+    label,
+    menu_tool,
+    offer,
+    row,
+    spin,
+    tool,
+)
+from attractorlab.gui.widgets.text_dialog import FormDialog, ask_text
+
+_SHIFTS = {"Left": (0, -1), "Right": (0, 1), "Up": (-1, 0), "Down": (1, 0)}
+
+
+class PatternTools(QWidget):
+    def __init__(self, session: Session, notice: Notice) -> None:
+        super().__init__()
+        self._session, self._notice, self._noises = session, notice, 0
+        self._layers = combo("Layer to edit", {}, tip="The grid that these buttons change")
+        self._share = spin("Share of noise", 1, 100, 20, "%", "The share of units that Add noise flips")
+        noise = action(
+            self,
+            "Add &noise",
+            lambda: self._corrupt("Add noise", edits.flipped),
+            "Ctrl+R",
+            "Flip this share of the units, chosen at random",
+        )
+        clear = action(
+            self,
+            "&Clear",
+            partial(self._try, "Clear", lambda pattern: np.full_like(pattern, -1)),
+            "Ctrl+L",
+            "Turn every unit off",
+        )
+        invert = action(self, "&Invert", partial(self._try, "Invert", np.negative), "Ctrl+I", "Swap on and off")
+        self._for_cues = [
+            action(self, "&Erase that share at random", lambda: self._corrupt("Erase", edits.erased), "Ctrl+Shift+R"),
+            action(self, "Make all &unknown", partial(self._try, "Make unknown", np.zeros_like)),
+        ]
+        self._adopt = action(self, "Make this state the cue", self._adopt_state)
+        rest = [
+            *self._for_cues,
+            self._adopt,
+            action(self, "Type a &vector…", self._type_vector, "Ctrl+T"),
+            action(self, "&Stamp a character…", self._stamp, "Ctrl+K"),
+            action(self, "Type a &word as bits…", self._type_word),
+            *(action(self, f"Shift {way.lower()}", partial(self._shift, way), f"Alt+{way}") for way in _SHIFTS),
+            action(self, "&Resize…", self._resize, "Ctrl+E"),
+        ]
+        self.commands, more = [noise, clear, invert, *rest], QMenu(self)
+        more.addActions(rest)
+        self.setLayout(
+            row(None, self._layers, tool(noise), self._share, tool(clear), tool(invert), menu_tool("More", more), None)
+        )
+        for signal in (session.player.frame_changed, session.document.editing_changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def _layer(self) -> int:
+        return self._layers.currentIndex()
+
+    def choose_layer(self, layer: int) -> None:
+        self._layers.setCurrentIndex(layer)
+
+    def _refresh(self) -> None:
+        names = self._session.scene.model_class.layer_names
+        offer(self._layers, {name: name for name in names})
+        self._layers.setVisible(len(names) > 1)
+        for each in self._for_cues:
+            enable(each, "" if self._session.document.editing is None else "Only a cue may have unknown units")
+        enable(self._adopt, "" if self._session.frame_on_grid else "Step into the run first")
+
+    def _change(self, text: str, change: Callable[[Array], Array]) -> None:
+        document = self._session.document
+        document.edit(text, lambda scene: grid_edits.redraw(scene, document.editing, self._layer, change))
+        if document.editing is None:
+            self._session.player.reset()
+
+    def _try(self, text: str, change: Callable[[Array], Array]) -> None:
+        with self._notice.catching():
+            self._change(text, change)
+
+    def _corrupt(self, text: str, corrupt: Callable[[Array, float, Draws], Array]) -> None:
+        self._noises += 1
+        scene = self._session.scene
+        share = max(self._share.value() / 100, 1 / scene.sizes[self._layer])
+        self._try(text, lambda pattern: corrupt(pattern, share, Draws(scene.seed, self._noises)))
+
+    def _shift(self, way: str) -> None:
+        self._try(
+            "Shift", lambda pattern: edits.shifted(pattern, self._session.scene.shapes[self._layer], *_SHIFTS[way])
+        )
+
+    def _adopt_state(self) -> None:
+        sides = self._session.shown_sides()
+        self._session.document.edit("Make the state the cue", lambda scene: grid_edits.set_cues(scene, sides))
+
+    def _type_vector(self) -> None:
+        scene = self._session.scene
+        example = "1 0 1 1, or 1011" if scene.values["coding"] == "binary" else "1 -1 1 1, with 0 for unknown"
+        prompt = f"{scene.sizes[self._layer]:,} values, row by row, such as {example}."
+        ask_text(
+            self,
+            "Type a vector",
+            prompt,
+            lambda text: self._change(
+                "Type a vector", lambda _: grid_edits.typed_pattern(self._session.scene, self._layer, text)
+            ),
+            lines=scene.sizes[self._layer] > 16,
+        )
+
+    def _stamp(self) -> None:
+        shape = self._session.scene.shapes[self._layer]
+        ask_text(
+            self,
+            "Stamp a character",
+            "The character to draw on the grid:",
+            lambda text: self._change("Stamp", lambda _: stamped(text, shape)),
+        )
+
+    def _type_word(self) -> None:
+        document = self._session.document
+        layer = document.scene.layer_count - 1
+        rows, columns = document.scene.shapes[layer]
+
+        def write(scene: Scene, text: str) -> Scene:
+            if columns != words.BITS:
+                raise ValueError(
+                    f"Each character is a row of {words.BITS} bits, and this grid has {columns} columns. Resize it."
+                )
+            return replace(
+                grid_edits.redraw(scene, document.editing, layer, lambda _: words.word_pattern(text, rows)), words=True
+            )
+
+        prompt = f"Up to {rows} characters. Each becomes a row of {words.BITS} bits, and the grid is read back as text."
+        ask_text(
+            self, "Type a word", prompt, lambda text: document.edit("Type a word", lambda scene: write(scene, text))
+        )
+
+    def _resize(self) -> None:
+        scene, layer = self._session.scene, self._layer
+        sides = [
+            spin(name, 1, limits.MAX_SIDE, size)
+            for name, size in zip(("Rows", "Columns"), scene.shapes[layer], strict=True)
+        ]
+        stretch = configured(QCheckBox("Stretch the patterns to fit, instead of cropping"), checked=True)
+        note = "The cue and every memory are resized, and Undo brings them back."
+        if scene.weights is not None:
+            note += " The typed weights are dropped if the number of units changes."
+
+        def submit() -> None:
+            shape = grid_edits.checked_shape(scene, layer, (sides[0].value(), sides[1].value()))
+            edit = partial(grid_edits.resize, layer=layer, shape=shape, stretch=stretch.isChecked())
+            self._session.document.edit_slowly("Resize", edit, self._notice.say)
+
+        FormDialog(
+            self,
+            "Resize the grid",
+            submit,
+            row("Rows", sides[0], "Columns", sides[1], None),
+            stretch,
+            label(note, wrap=True),
+        ).open()

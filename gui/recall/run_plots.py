@@ -1,0 +1,197 @@
+"""Plots of the run against its steps, each with a cursor on the step that is on show."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+
+from attractorlab.core.arrays import Array
+from attractorlab.core.scene.frame import Frame
+from attractorlab.core.scene.solution import NUDGE, Raster, Solution, raster
+from attractorlab.core.wording import number
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.controllers.worker import Worker
+from attractorlab.gui.widgets.lazy import View
+from attractorlab.gui.widgets.parts import column, label, row
+from attractorlab.gui.widgets.plot import Plot, pen, series_pen
+from attractorlab.gui.widgets.theme import ramp, theme
+
+_MOST_THICK_POINTS = 600
+_MOST_DOTS = 40
+
+
+class RunPlot(View):
+    """Curves are drawn as far as the run has been watched, so that they do not give the ending away."""
+
+    def __init__(self, session: Session, *names: str) -> None:
+        super().__init__(session.player.frame_changed)
+        self._session, self.plots, self.caption = session, [Plot(name) for name in names], label(wrap=True)
+        self.setLayout(column((row(*((plot, 1) for plot in self.plots)), 1), self.caption))
+        self._drawn: tuple[Solution, object] | None = None
+        self._growing: list[tuple[Any, Array, Array]] = []
+        self._cursors: list[Any] = []
+        self._furthest = -1
+
+    def draw(self, solution: Solution) -> None:
+        raise NotImplementedError
+
+    def describe(self, frame: Frame) -> str:
+        raise NotImplementedError
+
+    def grow(self, plot: Plot, steps: Array, values: Array, line: Any, name: str = "") -> None:
+        if len(steps) > _MOST_THICK_POINTS:  # thick pens are slow on many points
+            line.setWidth(1)
+        self._growing.append((plot.curve(steps, values, line, name), steps, values))
+        if len(steps) <= _MOST_DOTS and len(steps) == steps[-1] - steps[0] + 1:
+            self._growing.append((plot.dots(steps, values, line.color(), 6), steps, values))
+
+    def redraw(self) -> None:
+        frame = self._session.player.frame
+        if frame is None:
+            if self._session.solver.problem:
+                self._drawn = None
+                self.caption.setText("There is no run to plot.")
+                for plot in self.plots:
+                    plot.start()
+            return
+        if self._drawn != (frame.solution, theme()):
+            self._drawn, self._growing, self._furthest = (frame.solution, theme()), [], -1
+            self.draw(frame.solution)
+            self._cursors = [self._add_cursor(plot) for plot in self.plots]
+        if frame.step > self._furthest:
+            self._furthest = frame.step
+            for item, steps, values in self._growing:
+                count = int(np.searchsorted(steps, frame.step, side="right"))
+                x, y = steps[:count], values[:count]
+                if count and isinstance(item, pg.PlotCurveItem):  # the last value holds up to the cursor
+                    x, y = np.append(x, frame.step), np.append(y, y[-1])
+                item.setData(x, y)
+        for cursor in self._cursors:
+            cursor.setPos(frame.step)
+        self.caption.setText(self.describe(frame))
+
+    def _add_cursor(self, plot: Plot) -> Any:
+        ranges = plot.getViewBox().childrenBounds()
+        if ranges[0] and ranges[1] and plot.getViewBox().autoRangeEnabled()[1]:
+            (left, right), (low, high) = ranges
+            flat = high - low < 1e-9 * max(1, abs(high))
+            plot.setRange(xRange=(left, max(right, 1)), yRange=(low - flat, high + flat), padding=0.04)
+        cursor = pg.InfiniteLine(0, pen=pen(theme().orange), hoverPen=pen(theme().orange, 4), movable=True)
+        cursor.sigDragged.connect(lambda: self._session.player.go_to(round(cursor.value())))
+        plot.addItem(cursor, ignoreBounds=True)
+        return cursor
+
+    def mark_parting(self, plot: Plot, solution: Solution) -> None:
+        if solution.parting is not None:
+            words = {"position": 0.08, "color": theme().faint, "anchors": [(0, 0.5), (1, 0.5)]}
+            line = pg.InfiniteLine(
+                solution.parting,
+                pen=pen(theme().faint, 1, Qt.PenStyle.DotLine),
+                label=f"they part at {solution.parting:,}",
+                labelOpts=words,
+            )
+            plot.addItem(line, ignoreBounds=True)
+
+
+class EnergyPlot(RunPlot):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Energy")
+
+    def draw(self, solution: Solution) -> None:
+        (plot,), series, colours, dynamics = self.plots, solution.series, theme(), solution.net.dynamics
+        height = "energy E" if dynamics.has_energy else "largest change" if dynamics.tolerance else "units changed"
+        plot.start("step", height, counts="x" if dynamics.has_energy or dynamics.tolerance else "xy")
+        if solution.ghost:
+            plot.curve(solution.ghost.steps, solution.ghost.heights, pen(colours.faint, 1), "earlier run")
+            self.mark_parting(plot, solution)
+        paired = series.two_state is not None and len(series.two_state) > 0
+        self.grow(plot, series.steps, series.heights, pen(colours.blue), "E" * paired)
+        if paired and series.two_state is not None:
+            self.grow(
+                plot,
+                series.steps[1:],
+                series.two_state,
+                pen(colours.green, 2, Qt.PenStyle.DashLine),
+                "two-state energy",
+            )
+
+    def describe(self, frame: Frame) -> str:
+        if frame.solution.net.dynamics.has_energy:
+            return f"E = {number(round(frame.height, 10), 8)}"
+        return f"This net has no energy, so the plot shows the change per step: {number(frame.height, 3)}."
+
+
+class OverlapPlot(RunPlot):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Overlaps")
+
+    def draw(self, solution: Solution) -> None:
+        (plot,), series = self.plots, solution.series
+        plot.start("step", "overlap", counts="x")
+        for index, pattern in enumerate(solution.curves):
+            if solution.ghost:
+                plot.curve(solution.ghost.steps, solution.ghost.overlaps[index], pen(theme().unknown, 1))
+            self.grow(
+                plot, series.steps, series.overlaps[index], series_pen(index), solution.net.memories.names[pattern][:12]
+            )
+        self.mark_parting(plot, solution)
+        last = max(1, series.steps[-1], solution.ghost.steps[-1] if solution.ghost else 0)
+        plot.setRange(
+            xRange=(0, 1.22 * last), yRange=(min(0, series.overlaps.min(initial=0)), 1), padding=0.04
+        )  # room for the legend
+
+    def describe(self, frame: Frame) -> str:
+        names, curves = frame.solution.net.memories.names, frame.solution.curves
+        values = "   ".join(
+            f"{names[pattern][:12]}:\u00a0{frame.overlaps[pattern]:.2f}".replace("-", "−") for pattern in curves
+        )
+        return (
+            values + f"   (the nearest {len(curves)} of {len(names):,})" * (len(curves) < len(names))
+            or "There are no memories to overlap with."
+        )
+
+
+class RasterPlot(RunPlot):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Raster")
+        self._worker = Worker(self)
+
+    def draw(self, solution: Solution) -> None:
+        self.plots[0].start("step", "unit", counts="xy")
+        self.plots[0].invertY(True)
+        self._worker.start(lambda: raster(solution), self._show)
+
+    def _show(self, drawn: Raster) -> None:
+        colours = theme()
+        image = pg.ImageItem(drawn.values, levels=(-1, 1), lut=ramp(colours.off, colours.unknown, colours.on))
+        area = QRectF(-0.5, 0.5, drawn.steps + 1, drawn.units)
+        image.setRect(area)
+        image.setZValue(-1)
+        self.plots[0].addItem(image)
+        self.plots[0].setRange(area, padding=0)
+
+    def describe(self, frame: Frame) -> str:
+        return "Each row is a unit over time." + " The cycle is drawn for two more laps." * bool(frame.solution.lap)
+
+
+class TwinPlot(RunPlot):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Twin runs", "Distance between the twin runs")
+
+    def draw(self, solution: Solution) -> None:
+        if twin := solution.twin:
+            self.plots[0].start("step", f"unit {twin.unit + 1} in each run", counts="x")
+            self.plots[1].start("step", "log₁₀ of their distance", counts="x")
+            for index, values in enumerate(twin.values):
+                self.grow(self.plots[0], twin.steps, values, series_pen(index, 1))
+            self.grow(self.plots[1], twin.steps, twin.log_distances, pen(theme().green))
+
+    def describe(self, frame: Frame) -> str:
+        twin, text = frame.solution.twin, f"The twin's cue differs by {NUDGE:g}."
+        if twin is None or twin.lyapunov is None:
+            return text
+        meaning = (
+            "chaotic" if twin.lyapunov > 0.01 else "nearby runs close in" if twin.lyapunov < -0.01 else "about zero"
+        )
+        return f"{text} Largest Lyapunov exponent ≈ {number(twin.lyapunov, 2)} a step: {meaning}."

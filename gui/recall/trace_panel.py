@@ -1,0 +1,45 @@
+"""The run as a table, tied to the step on show."""
+
+from functools import partial
+
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QCheckBox
+
+from attractorlab.core.analysis import trace
+from attractorlab.core.dynamics.run import Run
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.widgets.lazy import View
+from attractorlab.gui.widgets.paged_table import PagedTable
+from attractorlab.gui.widgets.parts import column, configured
+
+
+class TracePanel(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.player.frame_changed)
+        self._session, self._following = session, False
+        self._shown: tuple[Run, bool] | None = None
+        self._only_flips = configured(
+            QCheckBox("Hide the steps without a flip"), accessibleName="Hide the steps without a flip"
+        )
+        self._only_flips.toggled.connect(self.invalidate)
+        self.table = PagedTable("Trace", trace.COLUMNS)
+        self.table.selectionModel().currentRowChanged.connect(self._go_to_row)
+        self.setLayout(column(self._only_flips, (self.table, 1), margin=4))
+
+    def redraw(self) -> None:
+        frame = self._session.player.frame
+        shown = (frame.solution.run, self._only_flips.isChecked()) if frame else None
+        if shown != self._shown:
+            self._shown = shown
+            if shown:
+                self.table.show_paged(trace.row_count(*shown), partial(trace.trace_rows, *shown))
+            else:
+                self.table.show_rows([])
+        if frame and shown:
+            self._following = True
+            self.table.setCurrentIndex(self.table.pages.index(trace.row_of_step(*shown, frame.step), 0))
+            self._following = False
+
+    def _go_to_row(self, index: QModelIndex) -> None:
+        if self._shown and index.isValid() and not self._following:
+            self._session.player.go_to(int(trace.steps_of_rows(*self._shown, index.row(), 1)[0]))

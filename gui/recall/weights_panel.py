@@ -1,0 +1,99 @@
+"""The weights as a heat map, a diagram or a product term by term; and the way to type one's own."""
+
+import numpy as np
+from PySide6.QtWidgets import QStackedWidget
+
+from attractorlab.core.dynamics.wired import Wired
+from attractorlab.core.patterns.typed import parse_matrix
+from attractorlab.core.patterns.typed_setting import setting_text
+from attractorlab.core.scene import model_edits
+from attractorlab.core.scene.frame import has_products
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.recall.diagram import MOST_UNITS, Diagram
+from attractorlab.gui.widgets.heat_map import HeatMap
+from attractorlab.gui.widgets.lazy import View
+from attractorlab.gui.widgets.parts import button, column, combo, enable, label, offer, row
+from attractorlab.gui.widgets.text_dialog import ask_text
+
+_DIAGRAM, _PRODUCTS = "Diagram", "xW, term by term"
+_MOST_PREFILLED = 64 * 64
+
+
+class WeightsPanel(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.solver.net_changed, session.player.frame_changed)
+        self._session = session
+        self._view = combo("View of the weights", {}, lambda _: self.redraw())
+        self._map, self._diagram, self._stack, self._caption = (
+            HeatMap("Weights"),
+            Diagram(),
+            QStackedWidget(),
+            label(wrap=True),
+        )
+        self._stack.addWidget(self._map)
+        self._stack.addWidget(self._diagram)
+        self._type = button("Type a matrix…", self._type_matrix, "Use weights of your own")
+        self._learnt = button(
+            "Learnt weights",
+            lambda: session.document.edit("Use learnt weights", lambda scene: model_edits.set_weights(scene, None)),
+            "Drop the typed weights, and learn from the shelf",
+        )
+        self.setLayout(
+            column(row(self._view, None, self._learnt, self._type), (self._stack, 1), self._caption, margin=4)
+        )
+
+    def redraw(self) -> None:
+        scene, solver, frame = self._session.scene, self._session.solver, self._session.player.frame
+        enable(self._type, "" if scene.model_class.takes_weights else "This model has no single weight matrix")
+        self._learnt.setVisible(scene.weights is not None)
+        built = solver.built
+        if built is None or (solver.problem and not solver.current and built.scene.sizes != scene.sizes):
+            self._stack.setCurrentWidget(self._map)
+            self._map.show_matrix(None)
+            self._caption.setText("There are no weights yet.")
+            return
+        views = {name: "Matrix W" if name == "W" else name for name in built.pictures}
+        if len(views) == 1:
+            views |= {_PRODUCTS: _PRODUCTS} if has_products(built.net) else {}
+            views |= {_DIAGRAM: _DIAGRAM} if built.net.size <= MOST_UNITS else {}
+        offer(self._view, views)
+        view = self._view.currentData()
+        self._stack.setCurrentWidget(self._diagram if view == _DIAGRAM else self._map)
+        if view in built.pictures:
+            picture = built.pictures[view]
+            if self._map.values is not picture.values:
+                self._map.show_matrix(picture.values, picture.stride)
+            sampled = f" One row and column in {picture.stride} is shown." * (picture.stride > 1)
+            self._caption.setText(
+                "These are the last good weights."
+                if solver.problem and not solver.current
+                else f"From the row's unit to the column's.{sampled}"
+            )
+        elif frame and frame.products is not None and frame.solution.net is built.net:
+            if view == _DIAGRAM and isinstance(built.net.dynamics, Wired):
+                self._diagram.show_net(built.net.dynamics.links(), scene.sizes, frame.values, frame.updated)
+            else:
+                self._map.show_matrix(frame.products, rows=[*map(str, range(1, len(frame.products))), "Σ"])
+            self._caption.setText("Each cell is x_i × w_ij, and the last row is their sum." * (view == _PRODUCTS))
+        self._caption.setVisible(bool(self._caption.text()))
+
+    def _type_matrix(self) -> None:
+        document, built = self._session.document, self._session.solver.current
+        sizes = document.scene.sizes
+        text = ""
+        if sizes[0] * sizes[-1] <= _MOST_PREFILLED:
+            matrix = built.net.weights if built else np.zeros((sizes[0], sizes[-1]))
+            text = "\n".join(setting_text(tuple(line)) for line in matrix.tolist())
+        prompt = (
+            "A row for each sending unit, such as 0 1; -1 0. With an empty shelf, the grid takes the matrix's size."
+        )
+        ask_text(
+            self,
+            "Type a matrix",
+            prompt,
+            lambda typed: document.edit(
+                "Type a matrix", lambda scene: model_edits.set_weights(scene, parse_matrix(typed))
+            ),
+            text,
+            lines=True,
+        )

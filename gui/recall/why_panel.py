@@ -1,0 +1,97 @@
+"""Why a memory is not stable, why a run cycles, and what a spurious state is."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from attractorlab.core.scene.diagnosis import Diagnosis, Offer, diagnose_memory, diagnose_run
+from attractorlab.core.wording import number
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.controllers.worker import Worker
+from attractorlab.gui.recall.bars import Bars
+from attractorlab.gui.widgets.busy import BusyBar
+from attractorlab.gui.widgets.film_strip import FilmStrip, Picture
+from attractorlab.gui.widgets.lazy import View
+from attractorlab.gui.widgets.parts import button, column, combo, described, label, offer, panel, row, scrolling
+from attractorlab.gui.widgets.pictures import layer_images
+
+
+class WhyPanel(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.solver.solution_changed)
+        self._session, self._worker = session, Worker(self)
+        self.diagnosis: Diagnosis | None = None
+        self._subject = combo("What to explain", {}, lambda _: self.redraw())
+        self._subject.setMaximumWidth(180)
+        self._question, self._answer = label(bold=True, wrap=True), described(label(wrap=True), "Explanation")
+        self._strip, self._bars, self._need = FilmStrip("States"), Bars(), label(wrap=True)
+        self._units = combo("Wrong bit", {}, lambda _: self._show_unit())
+        self._breakdown = panel(column(row(self._units, (self._need, 1)), self._bars))
+        self._offers, self._offer_rows = column(), list[QWidget]()
+        body = column(self._answer, self._offers, BusyBar(self._worker), self._breakdown, self._strip, None)
+        self.setLayout(column(row((self._question, 1), self._subject), (scrolling(body), 1), margin=5))
+
+    def explain(self, place: int | None) -> None:
+        self._offer_subjects("" if place is None else self._session.scene.shelf[place].name)
+        self.invalidate()
+
+    def _offer_subjects(self, current: str | None = None) -> None:
+        offer(
+            self._subject,
+            {"": "The run's end"} | {memory.name: f"Memory {memory.name}" for memory in self._session.scene.shelf},
+            current,
+        )
+
+    def redraw(self) -> None:
+        scene, solution = self._session.scene, self._session.solver.solution
+        self._offer_subjects()
+        place = self._subject.currentIndex() - 1
+        self._worker.cancel()
+        self._show(Diagnosis(scene, "", self._session.solver.problem))
+        if solution:
+            work = (
+                partial(diagnose_run, solution) if place < 0 else partial(diagnose_memory, scene, solution.net, place)
+            )
+            self._worker.start(work, self._show, lambda error: self._answer.setText(str(error)), self._show)
+
+    def _show(self, diagnosis: Diagnosis) -> None:
+        self.diagnosis = diagnosis
+        self._question.setText(diagnosis.question)
+        self._answer.setText(diagnosis.answer)
+        self._strip.show_pictures(len(diagnosis.pictures), partial(_picture, diagnosis))
+        self._strip.setVisible(bool(diagnosis.pictures))
+        for old in self._offer_rows:
+            old.hide()
+            old.deleteLater()
+        self._offer_rows = [
+            panel(row(button(each.label, partial(self._accept, each)), (label(each.result, wrap=True), 1)))
+            for each in diagnosis.offers
+        ]
+        for new in self._offer_rows:
+            self._offers.addWidget(new)
+        self._breakdown.setVisible(diagnosis.instability is not None)
+        if diagnosis.instability:
+            offer(self._units, {str(unit.unit): f"Unit {unit.unit + 1}" for unit in diagnosis.instability.units})
+            self._show_unit()
+
+    def _show_unit(self) -> None:
+        if self.diagnosis and self.diagnosis.instability:
+            unit = self.diagnosis.instability.units[self._units.currentIndex()]
+            self._need.setText(
+                f"should be {'on, above' if unit.wanted > 0 else 'off, below'} θ = {number(unit.threshold, 4)}."
+            )
+            self._bars.show_unit(unit)
+
+    def _accept(self, chosen: Offer) -> None:
+        self._session.document.replace(chosen.label, chosen.scene)
+        if self._subject.currentIndex() == 0:
+            self._session.player.run()
+
+
+def _picture(diagnosis: Diagnosis, index: int) -> Picture:
+    caption, state = diagnosis.pictures[index]
+    marked = np.zeros(len(state), np.bool_)
+    if diagnosis.marked is not None and 2 * len(diagnosis.marked) < len(state):  # marks on most units hide the picture
+        marked[diagnosis.marked] = True
+    return caption, layer_images(state, diagnosis.scene.shapes[: diagnosis.scene.layer_count], marked)

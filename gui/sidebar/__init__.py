@@ -1,0 +1,1 @@
+"""The shelf and the model's settings, which stand beside every page."""

@@ -1,0 +1,69 @@
+"""The choice of model, and its settings."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QToolButton, QWidget
+
+from attractorlab.core.models.registry import MODELS
+from attractorlab.core.scene import model_edits, run_edits
+from attractorlab.core.settings import catalogue
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.widgets.parts import Notice, column, combo, configured, label, offer, row, scrolling
+from attractorlab.gui.widgets.settings_form import SettingsForm
+
+_MODEL_LABELS = {key: model.label for key, model in MODELS.items()}
+
+
+class ModelPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._notice = session, Notice()
+        self._model = combo("Model", _MODEL_LABELS, self._set_model)
+        self._model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._common, self._rare = SettingsForm(self._set), SettingsForm(self._set)
+        self._fold = configured(
+            QToolButton(), text="More settings", checkable=True, autoRaise=True, accessibleName="More settings"
+        )
+        self._fold.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._scroll = scrolling(column(self._rare, None))
+        self.setLayout(
+            column(
+                row(label("Model", bold=True), (self._model, 1)),
+                self._notice,
+                self._common,
+                self._fold,
+                (self._scroll, 1),
+            )
+        )
+        self._fold.toggled.connect(self._refresh)
+        session.document.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        scene, unfolded = self._session.scene, self._fold.isChecked()
+        model = scene.model_class
+        offer(self._model, _MODEL_LABELS, scene.model)
+        self._model.setToolTip(model.summary)
+        idle = model.idle_settings(scene.values, typed_weights=scene.weights is not None)
+        settings = [setting for setting in (*model.settings(), *model.run_settings) if setting.name not in idle]
+        values = {**scene.values, **{setting.name: getattr(scene, setting.name) for setting in model.run_settings}}
+        self._common.show_settings([setting for setting in settings if not setting.rare], values)
+        if unfolded:
+            self._rare.show_settings([setting for setting in settings if setting.rare], values)
+        self._scroll.setVisible(unfolded)
+        self._scroll.setMinimumHeight(min(8 * self.fontMetrics().height() + 40, self._rare.sizeHint().height()))
+        self._fold.setArrowType(Qt.ArrowType.DownArrow if unfolded else Qt.ArrowType.RightArrow)
+
+    def _set_model(self, key: str) -> None:
+        with self._notice.catching():
+            if key != self._session.scene.model:
+                self._session.document.edit("Change the model", lambda scene: model_edits.set_model(scene, key))
+        self._refresh()
+
+    def _set(self, name: str, value: Any) -> None:
+        document = self._session.document
+        if name in catalogue.MODEL_SETTINGS:
+            document.edit(f"Set {name.replace('_', ' ')}", lambda scene: model_edits.set_setting(scene, name, value))
+        else:
+            document.edit(f"Set {name.replace('_', ' ')}", lambda scene: run_edits.restarted(scene, **{name: value}))

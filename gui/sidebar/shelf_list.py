@@ -1,0 +1,157 @@
+"""The list of memories: a thumbnail, a name and a verdict on stability for each."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QDropEvent, QPainter
+from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from attractorlab.core.scene.scene import Memory, Scene
+from attractorlab.core.wording import counted
+from attractorlab.gui.controllers.solver import Built
+from attractorlab.gui.widgets.paged_table import Index
+from attractorlab.gui.widgets.parts import configured
+from attractorlab.gui.widgets.pictures import draw_thumbnails, pattern_image
+from attractorlab.gui.widgets.theme import theme
+
+_TOP = QModelIndex()
+
+
+class ShelfModel(QAbstractListModel):
+    renamed = Signal(int, str)
+    switched = Signal(int, bool)
+
+    def __init__(self, scene: Scene, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.scene = scene
+        self.built: Built | None = None
+        self._patterns: dict[int, int] = {}
+
+    def show(self, scene: Scene, built: Built | None) -> None:
+        resized = len(scene.shelf) != len(self.scene.shelf)
+        if resized:
+            self.beginResetModel()
+        self.scene, self.built = scene, built
+        self._patterns = {place: pattern for pattern, place in enumerate(scene.stored)}
+        if resized:
+            self.endResetModel()
+        elif scene.shelf:
+            self.dataChanged.emit(self.index(0), self.index(len(scene.shelf) - 1))
+
+    def status(self, place: int) -> tuple[str, str]:
+        """The words, and their colour."""
+        colours = theme()
+        if place not in self._patterns:
+            return "switched off", colours.faint
+        if self.built is None:
+            return "…", colours.faint
+        net, pattern = self.built.net, self._patterns[place]
+        wrong, ties = int(net.stability.wrong_bits[pattern]), net.stability.ties[pattern]
+        one_way = net.memories.in_sequence or net.one_way
+        if wrong:
+            return f"✗ {counted(wrong, 'bit')} {'wrong' if one_way else 'would flip'}", colours.red
+        good = "leads to the next" if net.memories.in_sequence else "recalled" if net.one_way else "stable"
+        return f"✓ {good}{', on ties' if ties else ''}", colours.green
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.scene.shelf)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flag = Qt.ItemFlag
+        extra = flag.ItemIsEditable | flag.ItemIsUserCheckable | flag.ItemIsDragEnabled
+        return super().flags(index) | extra if index.isValid() else flag.ItemIsDropEnabled
+
+    def supportedDropActions(self) -> Qt.DropAction:
+        return Qt.DropAction.MoveAction
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        memory = self.scene.shelf[index.row()]
+        if role == Qt.ItemDataRole.EditRole:
+            return memory.name
+        if role == Qt.ItemDataRole.AccessibleTextRole:
+            return f"{memory.name}, {self.status(index.row())[0]}"
+        if role == Qt.ItemDataRole.CheckStateRole:
+            return Qt.CheckState.Checked if memory.enabled else Qt.CheckState.Unchecked
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        if role == Qt.ItemDataRole.CheckStateRole:
+            self.switched.emit(index.row(), Qt.CheckState(value) == Qt.CheckState.Checked)
+        elif value != self.scene.shelf[index.row()].name:
+            self.renamed.emit(index.row(), value)
+        return True
+
+
+class _Row(QStyledItemDelegate):
+    def __init__(self, model: ShelfModel, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._model = model
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(100, 2 * option.fontMetrics.height() + 12)
+
+    def _text_area(self, rect: QRect) -> QRect:
+        return rect.adjusted(30 + rect.height() * self._model.scene.layer_count, 4, -2, -4)
+
+    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
+        editor.setGeometry(self._text_area(option.rect))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        scene, rect, colours = self._model.scene, option.rect, theme()
+        memory: Memory = scene.shelf[index.row()]
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:  # a tint, on which the status keeps its colour
+            tint = QColor(colours.blue)
+            tint.setAlpha(50)
+            painter.fillRect(rect, tint)
+            option.state &= ~QStyle.StateFlag.State_Selected
+        option.state &= ~QStyle.StateFlag.State_HasFocus
+        super().paint(painter, option, index)
+        text, (status, colour) = self._text_area(rect), self._model.status(index.row())
+        lines: Sequence[tuple[str, str, Qt.AlignmentFlag]] = (
+            (memory.name, colours.ink, Qt.AlignmentFlag.AlignTop),
+            (status, colour, Qt.AlignmentFlag.AlignBottom),
+        )
+        for words, ink, alignment in lines:
+            painter.setPen(QColor(ink))
+            painter.drawText(
+                text, alignment, option.fontMetrics.elidedText(words, Qt.TextElideMode.ElideRight, text.width())
+            )
+        painter.setOpacity(1 if memory.enabled else 0.35)
+        images = [
+            pattern_image(side, shape)
+            for side, shape in zip(memory.sides[: scene.layer_count], scene.shapes, strict=False)
+        ]
+        draw_thumbnails(
+            painter, QRectF(rect.left() + 26, rect.top() + 3, text.left() - rect.left() - 32, rect.height() - 6), images
+        )
+        painter.restore()
+
+
+class ShelfList(QListView):
+    moved = Signal(int, int)
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        configured(self, accessibleName="Memories", uniformItemSizes=True, minimumHeight=90)
+        self.memories = ShelfModel(scene, self)
+        self.setModel(self.memories)
+        self.setItemDelegate(_Row(self.memories, self))
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.EditKeyPressed)
+        self.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    @property
+    def places(self) -> list[int]:
+        return sorted(index.row() for index in self.selectedIndexes())
+
+    def choose(self, place: int) -> None:
+        self.setCurrentIndex(self.memories.index(place))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        target = self.indexAt(event.position().toPoint()).row()
+        event.setDropAction(Qt.DropAction.IgnoreAction)
+        self.setState(QAbstractItemView.State.NoState)
+        self.moved.emit(self.currentIndex().row(), target if target >= 0 else self.memories.rowCount() - 1)

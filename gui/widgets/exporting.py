@@ -1,0 +1,108 @@
+"""Takes any figure out as PNG, SVG or a clipboard image, and anything else as a file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QPoint, QRect, Qt
+from PySide6.QtGui import QAction, QGuiApplication, QImage, QPainter, QRegion
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QFileDialog, QGraphicsView, QMessageBox, QWidget
+
+from attractorlab.core.files.atomic import write_atomically
+from attractorlab.gui.controllers.worker import Worker
+from attractorlab.gui.widgets.busy import show_while_busy
+from attractorlab.gui.widgets.parts import action
+from attractorlab.gui.widgets.theme import theme
+
+_SHARPNESS = 2
+
+
+def _paint(widget: QWidget, painter: QPainter) -> None:
+    painter.fillRect(widget.rect(), theme().paper)
+    if isinstance(widget, QGraphicsView):
+        # pyqtgraph's own SVG exporter fails on recent Qt, so the scene is painted directly.
+        QGraphicsView.render(widget, painter, widget.rect(), widget.viewport().rect())
+    else:
+        widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+
+
+def figure_image(widget: QWidget) -> QImage:
+    image = QImage(widget.size() * _SHARPNESS, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(_SHARPNESS)
+    with QPainter(image) as painter:
+        _paint(widget, painter)
+    return image
+
+
+def png_bytes(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def svg_bytes(widget: QWidget) -> bytes:
+    buffer, generator = QBuffer(), QSvgGenerator()
+    generator.setOutputDevice(buffer)
+    generator.setSize(widget.size())
+    generator.setViewBox(QRect(QPoint(), widget.size()))
+    generator.setResolution(widget.logicalDpiX())
+    with QPainter(generator) as painter:
+        _paint(widget, painter)
+    return bytes(buffer.data().data())
+
+
+def complain(parent: QWidget, title: str, error: Exception) -> None:
+    box = QMessageBox(
+        QMessageBox.Icon.Warning, title, str(error), parent=parent.window(), textFormat=Qt.TextFormat.PlainText
+    )
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+def ask_where(parent: QWidget, title: str, name: str, kinds: dict[str, str], chosen: Callable[[Path], None]) -> None:
+    """``kinds`` maps each suffix to its description. The dialog adds the suffix before it asks about overwriting."""
+    filters = {f"{words} (*.{suffix})": suffix for suffix, words in kinds.items()}
+    dialog = QFileDialog(parent.window(), title, name, ";;".join(filters))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.filterSelected.connect(lambda selected: dialog.setDefaultSuffix(filters[selected]))
+    dialog.fileSelected.connect(lambda path: chosen(Path(path)))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
+def write_later(parent: QWidget, title: str, write: Callable[[], object]) -> None:
+    """On a worker of its own, so that a second export cannot cancel the first."""
+    worker = Worker(parent.window(), once=True)
+    show_while_busy(parent.window(), worker, title)
+    worker.start(write, lambda _: None, lambda error: complain(parent, title, error))
+
+
+def export_file(parent: QWidget, title: str, name: str, kinds: dict[str, str], write: Callable[[Path], object]) -> None:
+    ask_where(parent, title, name, kinds, lambda path: write_later(parent, title, lambda: write(path)))
+
+
+def figure_actions(widget: QWidget) -> list[QAction]:
+    def save(path: Path) -> None:
+        data = svg_bytes(widget) if path.suffix.lower() == ".svg" else figure_image(widget)
+        write_later(
+            widget, "Save figure", lambda: write_atomically(path, data if isinstance(data, bytes) else png_bytes(data))
+        )
+
+    kinds = {"png": "PNG image", "svg": "SVG drawing"}
+    return [
+        action(widget, "Copy figure", lambda: QGuiApplication.clipboard().setImage(figure_image(widget))),
+        action(
+            widget,
+            "Save figure as PNG or SVG…",
+            lambda: ask_where(widget, "Save figure", widget.accessibleName(), kinds, save),
+        ),
+    ]
+
+
+def make_exportable(widget: QWidget, name: str) -> None:
+    """Give a figure its name and its right-click menu. File > Export lists the figures on show."""
+    widget.setAccessibleName(name)
+    widget.addActions(figure_actions(widget))
+    widget.setProperty("exportable", True)
+    widget.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)

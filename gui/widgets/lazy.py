@@ -1,0 +1,70 @@
+"""Views that do no work while nobody can see them."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, SignalInstance
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from attractorlab.gui.widgets.parts import column, configured, panel
+
+
+class View(QWidget):
+    """Redraws when any of its signals fires or the theme changes, or, if hidden then, when it is next shown."""
+
+    def __init__(self, *signals: SignalInstance) -> None:
+        super().__init__()
+        self._stale = True
+        for signal in signals:
+            signal.connect(self.invalidate)
+
+    def redraw(self) -> None:
+        raise NotImplementedError
+
+    def invalidate(self) -> None:
+        self._stale = not self.isVisible()
+        if not self._stale:
+            self.redraw()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self.invalidate()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self.invalidate()
+
+
+class LazyTabs(QTabWidget):
+    """Builds each tab when it is first wanted, which keeps the launch short."""
+
+    def __init__(self, name: str, makers: dict[str, Callable[[], QWidget]]) -> None:
+        super().__init__()
+        configured(self, documentMode=True, accessibleName=name)
+        self._makers, self._made = makers, dict[str, QWidget]()
+        self._holders = {title: column() for title in makers}
+        for title, holder in self._holders.items():
+            self.addTab(panel(holder), title)
+        self.currentChanged.connect(self._make_current)
+        self._make_current()
+
+    def _make_current(self) -> None:
+        self.part(self.tabText(self.currentIndex()))
+
+    def part(self, title: str) -> QWidget:
+        if title not in self._made:
+            self._made[title] = self._makers[title]()
+            self._holders[title].addWidget(self._made[title])
+            self._made[title].show()
+        return self._made[title]
+
+    def open(self, title: str) -> QWidget:
+        self.setCurrentIndex(list(self._makers).index(title))
+        return self.part(title)
+
+    def offer(self, title: str, offered: bool) -> None:
+        index = list(self._makers).index(title)
+        if not offered and self.currentIndex() == index:
+            self.setCurrentIndex(0)
+        if self.isTabVisible(index) != offered:
+            self.setTabVisible(index, offered)

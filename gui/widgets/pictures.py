@@ -1,0 +1,71 @@
+"""Bipolar patterns as images."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from attractorlab.core.arrays import Array, Shape
+from attractorlab.gui.widgets.theme import Theme, ramp, theme
+
+_LEVELS = 253
+_GAP = 4
+
+
+@cache
+def _colour_table(colours: Theme) -> list[int]:
+    marked = ramp(colours.off, colours.orange, colours.on, count=9)[[3, 5]]
+    return [
+        QColor(*rgb).rgb()
+        for rgb in np.vstack([ramp(colours.off, colours.unknown, colours.on, count=_LEVELS), marked]).tolist()
+    ]
+
+
+def pattern_image(values: Array, shape: Shape, marked: Array | None = None) -> QImage:
+    """A pixel for each unit. Those in the mask ``marked`` are tinted."""
+    levels = (
+        (values + 1).astype(np.uint8) * np.uint8(126)
+        if values.dtype == np.int8
+        else (values * 126 + 126.5).astype(np.uint8)
+    )
+    if marked is not None:
+        levels = np.where(marked, _LEVELS + (values > 0).view(np.uint8), levels)
+    image = QImage(levels.tobytes(), shape[1], shape[0], shape[1], QImage.Format.Format_Indexed8).copy()
+    image.setColorTable(_colour_table(theme()))
+    return image
+
+
+def mask_image(mask: Array, shape: Shape, colour: str) -> QImage:
+    image = QImage(mask.tobytes(), shape[1], shape[0], shape[1], QImage.Format.Format_Indexed8).copy()
+    image.setColorTable([0, QColor(colour).rgb()])
+    return image
+
+
+def layer_images(state: Array, shapes: Sequence[Shape], marked: Array | None = None) -> list[QImage]:
+    """An image for each layer that the state covers. A state as long as the last layer alone is that layer."""
+    sizes = [rows * columns for rows, columns in shapes]
+    if len(state) != sum(sizes):
+        return [pattern_image(state, shapes[-1])]
+    spans = [slice(end - size, end) for size, end in zip(sizes, np.cumsum(sizes), strict=True)]
+    return [
+        pattern_image(state[span], shape, None if marked is None else marked[span])
+        for span, shape in zip(spans, shapes, strict=True)
+    ]
+
+
+def draw_thumbnails(painter: QPainter, area: QRectF, images: Sequence[QImage]) -> None:
+    """Side by side in equal slots, each as large as fits, with an outline."""
+    slot = (area.width() - _GAP * (len(images) - 1)) / len(images)
+    painter.save()
+    painter.setPen(QColor(theme().faint))
+    for index, image in enumerate(images):
+        cell = min(slot / image.width(), area.height() / image.height(), 14)
+        cell = int(cell) if cell >= 2 else cell
+        target = QRectF(QPointF(), QSizeF(image.size()) * cell)
+        target.moveCenter(QPointF(area.left() + index * (slot + _GAP) + slot / 2, area.center().y()))
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, cell < 1)
+        painter.drawImage(target.toRect(), image)
+        painter.drawRect(target.toRect().adjusted(-1, -1, 0, 0))
+    painter.restore()

@@ -1,0 +1,38 @@
+"""A real window for each test. A test that leaves a thread, a timer or a window behind fails."""
+
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtWidgets import QApplication
+
+from attractorlab.gui.controllers import filing
+from support.driver import Driver
+
+
+@pytest.fixture
+def launch(qtbot, tmp_path, monkeypatch):
+    """Opens windows that share one private data folder."""
+    monkeypatch.setattr(filing, "data_folder", lambda: tmp_path / "données du lab")
+    QApplication.setStyle("Fusion")
+    threads, drivers = set(threading.enumerate()), []
+
+    def open_window():
+        drivers.append(Driver(qtbot))
+        return drivers[-1]
+
+    yield open_window
+    for driver in drivers:
+        driver.quit()
+        assert not [
+            timer for timer in driver.window.findChildren(QTimer) if timer.isActive() and not timer.isSingleShot()
+        ]
+        driver.window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    qtbot.waitUntil(lambda: set(threading.enumerate()) <= threads)
+    assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
+
+
+@pytest.fixture
+def ui(launch):
+    return launch()

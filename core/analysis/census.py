@@ -70,7 +70,7 @@ class Census(AttractorTable):
             sweep = sweeper(net.dynamics, space, self.schedule, held)
             self.successors = successor_table(sweep, space.count)
         self._labels, self.depths = np.zeros(space.count, np.int32), np.empty(space.count, np.int32)
-        found, count = np.empty((4, space.count), np.int32), 0  # only the part that is written takes memory
+        found, count = np.zeros((4, space.count), np.int32), 0  # only the part that is written takes memory
         for band in slices(space.count, 2**19):
             report("Following every state to its attractor", 0.6 + 0.4 * band.start / space.count)
             count = label_basins(self.successors, self._labels, self.depths, found, count, band.start, band.stop)

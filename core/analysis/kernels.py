@@ -26,8 +26,13 @@ def sweep_codes(
     width = totals.shape[2]
     halves, moves = np.empty((2, _CHUNK), np.uint32), np.empty((2, _CHUNK), np.int32)
     lower, upper = halves[0], halves[1]
-    for first in range(0, len(codes), _CHUNK):
-        count = min(_CHUNK, len(codes) - first)
+    first = 0
+    while first < len(codes):
+        count = min(_CHUNK, len(codes) - first, width - codes[first] % width)
+        # Consecutive codes that share their upper half need no look-ups until some unit has changed.
+        in_a_row = True
+        for index in range(count):
+            in_a_row &= codes[first + index] == codes[first] + index
         for index in range(count):
             code = np.uint32(codes[first + index])
             upper[index] = code // np.uint32(width)
@@ -39,6 +44,13 @@ def sweep_codes(
                 from_lower, from_upper, old_values = totals[unit, 0], totals[unit, 1], olds[unit]
                 own, moved, place = halves[places[unit, 0]], moves[places[unit, 0]], places[unit, 1]
                 below, above, shift = low[unit], high[unit], spacing - 1
+                if in_a_row and start == 0:
+                    lowers, rest, in_lower = from_lower[lower[0] :], from_upper[upper[0]], 1 - places[unit, 0]
+                    own_values, shared = olds[unit, lower[0] :], old_values[upper[0]]
+                    for index in range(count):
+                        old = own_values[index] if in_lower else shared
+                        moved[index] += ((decide(lowers[index] + rest, below, above, old, rule) - old) >> shift) * place
+                    continue
                 for index in range(count):
                     old = old_values[own[index]]
                     change = decide(from_lower[lower[index]] + from_upper[upper[index]], below, above, old, rule) - old
@@ -51,6 +63,7 @@ def sweep_codes(
             start = end
         for index in range(count):
             codes[first + index] = upper[index] * width + lower[index]
+        first += count
 
 
 @kernel
@@ -59,7 +72,7 @@ def label_basins(
 ) -> int:
     """Give the states from ``start`` to ``stop`` their attractor's number plus 1, and their distance from it.
 
-    ``labels`` begins as zeros. The rows of ``found`` are each attractor's least code, period, basin size and longest
+    ``labels`` and ``found`` begin as zeros. The rows of ``found`` are each attractor's least code, period, basin size and longest
     transient. Returns how many attractors are known.
     """
     for first in range(start, stop):
@@ -74,7 +87,7 @@ def label_basins(
                 labels[state], depths[state] = count + 1, 0
                 state = u64(successors[state])
                 least = min(least, state)
-            found[0, count], found[1, count], found[2, count], found[3, count] = least, period, period, 0
+            found[0, count], found[1, count], found[2, count] = least, period, period
             count += 1
         if length:
             label, depth = labels[state], depths[state] + length

@@ -66,7 +66,7 @@ def successor_table(sweep: Sweeper, count: int) -> Array:
         report("Updating every state", 0.6 * band.start / count)
         sweep(codes[band], NO_FLIPS)
 
-    on_all_cores(advance, slices(count, min(2**19, max(2**15, count // 4))))
+    on_all_cores(advance, slices(count, min(2**19, max(2**17, count // 4))))
     return codes
 
 

@@ -1,6 +1,7 @@
 """The log of a threshold net's run: its flips, from which every state and series follows."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,6 +22,14 @@ _NO_TABLE = np.empty((0, 2), np.int64)
 _MOST_REMEMBERED_SWEEPS = 2**22
 
 
+@cache
+def _kernel() -> Callable[..., None]:
+    """Imported late, so that a window can show before numba loads."""
+    from attractorlab.core.dynamics import kernels
+
+    return kernels.run_leg
+
+
 def run_leg(
     net: PackedNet,
     states: Array,
@@ -34,20 +43,18 @@ def run_leg(
     every_visit: bool = False,
 ) -> Array:
     """Advance the rows of ``states`` in place. Returns each one's ending, steps, period, log length and last flip."""
-    from attractorlab.core.dynamics import kernels
-
     schedule, size = leg.schedule, states.shape[1]
     may_end = leg is plan.legs[-1]
     seen = _NO_TABLE
-    if may_end and schedule.deterministic and not plan.one_pass:
+    if may_end and schedule.deterministic and net.feeds_back and not plan.one_pass:
         sweeps = min((leg.stop - leg.start) // schedule.sweep, 3 ** min(size, 20), _MOST_REMEMBERED_SWEEPS) + 2
         seen = np.zeros((2 << sweeps.bit_length(), 2), np.int64)
     results = np.empty((len(states), 5), np.int64)
     # A fixed point ends the run at its last flip, but never before a step that the user asked for.
     results[:, 4] = leg.stop if leg.by_hand or plan.one_pass else last_flips
-    kernels.run_leg(
+    _kernel()(
         net, states, np.zeros((1, size), np.int8) if held is None else held, int(schedule.pick), schedule.units,
-        schedule.block_ends, leg.origin, leg.start, leg.stop, np.uint64(plan.seed), first_trial, may_end, seen, log,
+        schedule.rising, schedule.block_ends, leg.origin, leg.start, leg.stop, np.uint64(plan.seed), first_trial, may_end, seen, log,
         every_visit, current_task().halt, results,
     )  # fmt: skip
     checkpoint()

@@ -29,8 +29,15 @@ class Walk(NamedTuple):
     real_sums: Floats
     overlaps: Array
     order: Array
-    pending: Array
+    wanted: Array
     mark: Array
+    hash_keys: Array
+
+
+@inner
+def _copy(source: Array, target: Array) -> None:
+    for index in range(len(source)):
+        target[index] = source[index]
 
 
 @inner
@@ -50,7 +57,9 @@ def _through_overlaps(net: PackedNet, walk: Walk, side: int, factor: Array, unit
 @inner
 def _spread(net: PackedNet, walk: Walk, unit: int, change: int) -> None:
     """Correct the kept sums, or the overlaps, for a change in one unit."""
-    if net.form == Form.WHOLE:
+    if net.form == Form.BYTES:
+        add_scaled(walk.whole_sums, net.spans[unit, 1], net.byte_rows, net.spans[unit, 0], net.spans[unit, 2], change)
+    elif net.form == Form.WHOLE:
         add_scaled(walk.whole_sums, net.spans[unit, 1], net.whole_rows, net.spans[unit, 0], net.spans[unit, 2], change)
     elif net.form == Form.REAL:
         add_scaled(walk.real_sums, net.spans[unit, 1], net.real_rows, net.spans[unit, 0], net.spans[unit, 2], change)
@@ -62,7 +71,7 @@ def _spread(net: PackedNet, walk: Walk, unit: int, change: int) -> None:
 
 @inner
 def _raw_sum(net: PackedNet, walk: Walk, unit: int) -> float:
-    if net.form == Form.WHOLE:
+    if net.form <= Form.WHOLE:
         return float(walk.whole_sums[unit])
     if net.form == Form.REAL:
         return float(walk.real_sums[unit])
@@ -75,24 +84,56 @@ def _wanted(net: PackedNet, walk: Walk, unit: int) -> int:
     return int(decide(total, net.low[unit], net.high[unit], walk.state[unit], net.rule))
 
 
-@outlined
+@inner
+def _want_range(net: PackedNet, walk: Walk, sums: Array, first: int, last: int) -> None:
+    """What every unit in a range would become, in one loop that the compiler can vectorise."""
+    wanted, held, state, low, high = walk.wanted, walk.held, walk.state, net.low, net.high
+    for unit in range(u64(first), u64(last + 1)):
+        wanted[unit] = decide(sums[unit] + held[unit] * net.divisor, low[unit], high[unit], state[unit], net.rule)
+
+
+@inner
+def _want(net: PackedNet, walk: Walk, units: Array) -> int:
+    """Work out ``wanted`` for these units, which are in rising order, and count those that would change."""
+    if net.form <= Form.WHOLE:
+        _want_range(net, walk, walk.whole_sums, units[0], units[-1])
+    elif net.form == Form.REAL:
+        _want_range(net, walk, walk.real_sums, units[0], units[-1])
+    else:
+        for unit in units:
+            walk.wanted[unit] = _wanted(net, walk, u64(unit))
+    changes = 0
+    if units[-1] - units[0] == len(units) - 1:
+        for unit in range(u64(units[0]), u64(units[-1] + 1)):
+            changes += walk.wanted[unit] != walk.state[unit]
+    else:
+        for unit in units:
+            changes += walk.wanted[unit] != walk.state[unit]
+    return changes
+
+
+@inner
 def _fill_sums(net: PackedNet, walk: Walk) -> None:
-    for unit in range(len(walk.whole_sums)):
-        walk.whole_sums[unit] = 0
+    sums, state = walk.whole_sums, walk.state
+    for unit in range(len(state)):
+        sums[unit] = -net.removed[unit] * state[unit]
+    if len(net.shortcut_spans):
+        count, width, spans = net.shortcuts.shape[1], net.shortcuts.shape[2], net.shortcut_spans
+        for row in range(count):
+            overlap = dot(state, spans[row, 0], net.shortcuts, row * width + spans[row, 0], spans[row, 1])
+            add_scaled(
+                sums, spans[row, 2], net.shortcuts, (count + row) * width + spans[row, 2], spans[row, 3], overlap
+            )
+        return
+    for unit in range(len(walk.real_sums)):
         walk.real_sums[unit] = 0
     for index in range(walk.overlaps.shape[1]):
         walk.overlaps[0, index] = walk.overlaps[1, index] = 0
-    if net.form != Form.OVERLAPS and net.emit.shape[1]:
-        for unit in range(len(walk.state)):
-            _add_overlaps(walk, 0, net.emit, unit, walk.state[unit])
-        for unit in range(len(walk.state)):
-            walk.whole_sums[unit] = _through_overlaps(net, walk, 0, net.gather, unit)
-    else:
-        for unit in range(len(walk.state)):
-            _spread(net, walk, unit, walk.state[unit])
+    for unit in range(len(state)):
+        _spread(net, walk, unit, state[unit])
 
 
-@outlined
+@inner
 def _record(net: PackedNet, walk: Walk, unit: int, new: int, step: int, log: Array, count: int) -> None:
     change = new - walk.state[unit]
     incoming = outgoing = _raw_sum(net, walk, unit)
@@ -103,7 +144,14 @@ def _record(net: PackedNet, walk: Walk, unit: int, new: int, step: int, log: Arr
             start, first, length = net.spans[unit, 0], net.spans[unit, 1], net.spans[unit, 2]
             outgoing = 0.0
             for index in range(min(length, len(walk.state) - first)):
-                weight = net.whole_rows[start + index] if net.form == Form.WHOLE else net.real_rows[start + index]
+                at = start + index
+                weight = (
+                    net.byte_rows[at]
+                    if net.form == Form.BYTES
+                    else net.whole_rows[at]
+                    if net.form == Form.WHOLE
+                    else net.real_rows[at]
+                )
                 outgoing += weight * walk.state[first + index]
     entry = log[count]
     entry["step"] = step + 1
@@ -131,8 +179,17 @@ def _order_sweep(order: Array, pick: int, free: Array, key: np.uint64, first_ste
             order[place] = order[other]
             order[other] = free[place]
     else:
-        for place in range(len(free)):
-            order[place] = free[place]
+        _copy(free, order)
+
+
+@inner
+def _set(net: PackedNet, walk: Walk, unit: int, new: int, step: int, log: Array, count: int) -> int:
+    """Returns the log's length."""
+    if len(log):
+        _record(net, walk, unit, new, step, log, count)
+    _spread(net, walk, unit, new - walk.state[unit])
+    walk.state[unit] = new
+    return count + (len(log) > 0)
 
 
 @outlined
@@ -142,48 +199,45 @@ def _take_steps(
 ) -> tuple[int, int]:  # fmt: skip
     """Steps within one sweep. Returns the log's length, and the step after the last flip or else −1."""
     last_flip = -1
-    together = pick == Pick.BLOCKS
+    if pick != Pick.BLOCKS:
+        for step in range(start, stop):
+            unit = u64(walk.order[u64(step - first_step)])
+            old = walk.state[unit]
+            new = _wanted(net, walk, unit) if pick != Pick.FORCED else net.rule.off if old == 1 else 1
+            if new != old or every_visit:
+                count, last_flip = _set(net, walk, unit, new, step, log, count), step + 1
+        return count, last_flip
     for step in range(start, stop):
         place = step - first_step
-        low, high = place, place + 1
-        if together:
-            low, high = block_ends[place - 1] if place else 0, block_ends[place]
-            for index in range(low, high):
-                walk.pending[index] = _wanted(net, walk, u64(walk.order[index]))
-        for index in range(low, high):
-            unit = u64(walk.order[u64(index)])
-            old = walk.state[unit]
-            if together:
-                new = walk.pending[index]
-            elif pick == Pick.FORCED:
-                new = net.rule.off if old == 1 else 1
-            else:
-                new = _wanted(net, walk, unit)
-            if new != old or every_visit:
-                if len(log):
-                    _record(net, walk, unit, new, step, log, count)
-                    count += 1
-                _spread(net, walk, unit, new - old)
-                walk.state[unit] = new
-                last_flip = step + 1
+        block = walk.order[block_ends[place - 1] if place else 0 : block_ends[place]]
+        changes = _want(net, walk, block)
+        last_flip = step + 1 if changes else last_flip
+        if 0 < len(net.shortcut_spans) < changes and not len(log):  # starting afresh beats so many corrections
+            for unit in block:
+                walk.state[u64(unit)] = walk.wanted[u64(unit)]
+            _fill_sums(net, walk)
+        elif changes or every_visit:
+            for unit in block:
+                if walk.wanted[unit] != walk.state[unit] or every_visit:
+                    count = _set(net, walk, u64(unit), walk.wanted[unit], step, log, count)
     return count, last_flip
 
 
-@outlined
-def _is_fixed(net: PackedNet, walk: Walk, free: Array) -> bool:
-    for index in range(len(free)):
-        unit = u64(free[index])
-        if _wanted(net, walk, unit) != walk.state[unit]:
+@inner
+def _is_fixed(net: PackedNet, walk: Walk, rising: Array) -> bool:
+    # The first few units settle the question for most states.
+    for unit in rising[: len(rising) if net.form == Form.OVERLAPS else 4]:
+        if _wanted(net, walk, u64(unit)) != walk.state[unit]:
             return False
-    return True
+    return net.form == Form.OVERLAPS or len(rising) <= 4 or _want(net, walk, rising) == 0
 
 
-@outlined
-def _sweeps_since_seen(state: Array, seen: Array, epoch: int, clock: int) -> int:
+@inner
+def _sweeps_since_seen(walk: Walk, seen: Array, epoch: int, clock: int) -> int:
     """Look the state's hash up, and enter it if it is new. Entries from before ``epoch`` belong to other runs."""
     code = u64(0)
-    for unit in range(len(state)):
-        code += draw(u64(0), u64(unit)) * u64(state[unit] + 1)
+    for unit in range(len(walk.state)):
+        code += walk.hash_keys[unit] * u64(walk.state[unit] + 1)
     code = draw(code, u64(0))
     slot = i64(code) & (len(seen) - 1)
     while seen[slot, 1] >= epoch:
@@ -200,8 +254,7 @@ def _returns_after(
     net: PackedNet, walk: Walk, pick: int, block_ends: Array, sweep: int, sweeps: int, log: Array
 ) -> bool:
     """Prove a repeat that the hashes suggest, by going round once more. The state is left as it was."""
-    for unit in range(len(walk.state)):
-        walk.mark[unit] = walk.state[unit]
+    _copy(walk.state, walk.mark)
     for _ in range(sweeps):
         _take_steps(net, walk, pick, block_ends, i64(0), i64(0), sweep, log[:0], i64(0), sweep < 0)
     same = True
@@ -215,40 +268,43 @@ def _returns_after(
 
 @kernel
 def run_leg(
-    net: PackedNet, states: Array, held: Array, pick: int, free: Array, block_ends: Array, origin: int, start: int,
-    stop: int, seed: np.uint64, first_trial: int, may_end: bool, seen: Array, log: Array, every_visit: bool,
+    net: PackedNet, states: Array, held: Array, pick: int, free: Array, rising: Array, block_ends: Array,
+    origin: int, start: int, stop: int, seed: np.uint64, first_trial: int, may_end: bool, seen: Array, log: Array, every_visit: bool,
     halt: Array, results: Array,
 ) -> None:  # fmt: skip
     """Take each row of ``states`` from step ``start`` to ``stop``, or to a proved ending where the leg ``may_end``.
 
-    ``held`` has a row for each state, or one for all. ``seen`` is a zeroed hash table, or empty where a repeat proves
+    ``rising`` is the ``free`` units sorted, once each. ``held`` has a row for each state, or one for all. ``seen`` is a zeroed hash table, or empty where a repeat proves
     nothing. A row of ``results`` gets the ending, the steps, the period in sweeps, the log's length, and the step
     after the last flip, which it carries from leg to leg.
     """
     size = states.shape[1]
     sweep = max(1, len(block_ends) if pick == Pick.BLOCKS else len(free))
-    state, cue = np.empty(size, np.int8), np.empty(size, np.int8)
+    state, cue = np.zeros(size + LANES, np.int8)[:size], np.empty(size, np.int8)  # whole blocks are read past its end
+    sums = np.empty(size + LANES + 16, np.int32)  # cut below to start on a cache line
     walk = Walk(
-        state, cue, np.empty(size + LANES, np.int32), np.empty(size + LANES, np.float64),
-        np.empty((2, net.emit.shape[1]), np.int32), np.empty(len(free), np.int32), np.empty(len(free), np.int8),
-        np.empty(size, np.int8),
+        state, cue, sums[-i64(sums.ctypes.data) // 4 % 16 :], np.empty((size + LANES) * (net.form == Form.REAL)),
+        np.empty((2, net.emit.shape[1]), np.int32), np.empty(len(free), np.int32), np.empty(size, np.int8),
+        np.empty(size, np.int8), np.empty(size * (len(seen) > 0), np.uint64),
     )  # fmt: skip
+    for unit in range(len(walk.hash_keys)):
+        walk.hash_keys[unit] = draw(u64(0), u64(unit))
     clock = 1
     for trial in range(len(states)):
-        for unit in range(size):
-            state[unit] = states[trial, unit]
-            cue[unit] = held[min(trial, len(held) - 1), unit]
+        row, external = states[trial], held[min(trial, len(held) - 1)]
+        _copy(row, state)
+        _copy(external, cue)
         _fill_sums(net, walk)
         key = draw(draw(u64(0), seed), u64(first_trial + trial))
         ending, period, count, epoch = Ending.OPEN.value, 0, i64(0), clock
         step, last_flip = start, results[trial, 4]
         while not halt[0]:
-            if may_end and _is_fixed(net, walk, free):
+            if may_end and _is_fixed(net, walk, rising):
                 ending, step = Ending.FIXED.value, last_flip
                 break
             first_step = step - (step - origin) % sweep
             if len(seen) and step == first_step:
-                period = _sweeps_since_seen(state, seen, epoch, clock)
+                period = _sweeps_since_seen(walk, seen, epoch, clock)
                 clock += 1
                 if period and _returns_after(net, walk, pick, block_ends, sweep, period, log):
                     ending = Ending.CYCLE.value
@@ -263,8 +319,7 @@ def run_leg(
             end = min(stop, first_step + sweep)
             count, flip = _take_steps(net, walk, pick, block_ends, first_step, step, end, log, count, every_visit)
             step, last_flip = end, max(last_flip, flip)
-        for unit in range(size):
-            states[trial, unit] = state[unit]
+        _copy(state, row)
         results[trial, 0], results[trial, 1], results[trial, 2] = ending, step, period
         results[trial, 3], results[trial, 4] = count, last_flip
 

@@ -1,4 +1,4 @@
-"""The two inner loops of the kernels, on rows padded to whole blocks of LANES.
+"""The inner loops of the kernels, on rows padded to whole blocks of LANES.
 
 numba's own vectoriser leaves rows of under about 128 entries to scalar code, which is most rows of a classroom net.
 These state the vector width outright, and LLVM fits it to whichever processor it runs on.
@@ -45,23 +45,35 @@ def _add_scaled(_: Any, totals: Any, at: Any, rows: Any, start: Any, length: Any
 
 
 def _dot(_: Any, values: Any, at: Any, rows: Any, start: Any, length: Any) -> Any:
-    """values.flat[at : at + length] · rows.flat[start : start + length], in the integer type of ``values``."""
+    """values.flat[at : at + length] · rows.flat[start : start + length], in int32."""
 
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         values_value, at, rows_value, start, length = arguments
-        element = context.get_data_type(values.dtype)
+        element = ir.IntType(32)
         vector = ir.VectorType(element, LANES)
-        sums = cgutils.alloca_once_value(builder, vector([0] * LANES))
+        # Adding neighbouring products first lets LLVM use one multiply-and-add instruction on 16-bit values.
+        in_pairs = values.dtype.bitwidth <= 16
+        kept = ir.VectorType(element, LANES // 2 if in_pairs else LANES)
+        sums = cgutils.alloca_once_value(builder, kept([0] * kept.count))
         with cgutils.for_range(builder, builder.udiv(length, length.type(LANES))) as loop:
-            left = builder.load(_block_pointer(context, builder, values, values_value, at, loop.index), align=1)
+            left = _load_as(builder, _block_pointer(context, builder, values, values_value, at, loop.index), vector)
             row = _load_as(builder, _block_pointer(context, builder, rows, rows_value, start, loop.index), vector)
-            builder.store(builder.add(builder.load(sums), builder.mul(left, row)), sums)
-        name = f"llvm.vector.reduce.add.v{LANES}i{element.width}"
-        reduce = cgutils.get_or_insert_function(builder.module, ir.FunctionType(element, [vector]), name)
+            products = builder.mul(left, row)
+            if in_pairs:
+                halves = (builder.shuffle_vector(products, products, kept([*range(odd, LANES, 2)])) for odd in (0, 1))
+                products = builder.add(*halves)
+            builder.store(builder.add(builder.load(sums), products), sums)
+        name = f"llvm.vector.reduce.add.v{kept.count}i32"
+        reduce = cgutils.get_or_insert_function(builder.module, ir.FunctionType(element, [kept]), name)
         return builder.call(reduce, [builder.load(sums)])
 
-    return values.dtype(values, types.intp, rows, types.intp, types.intp), generate
+    return types.int32(values, types.intp, rows, types.intp, types.intp), generate
 
 
+def _count_bits(_: Any, word: Any) -> Any:
+    return word(word), lambda context, builder, _, values: builder.ctpop(values[0])
+
+
+count_bits = intrinsic(_count_bits)
 add_scaled = intrinsic(_add_scaled)
 dot = intrinsic(_dot)

@@ -5,11 +5,12 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from attractorlab.core import limits
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.units import UnitRule
-from attractorlab.core.dynamics.weights import Matrix, OuterProducts, Projection, small_whole_rows
+from attractorlab.core.dynamics.weights import Matrix, OuterProducts, Projection
 
 LANES = 32
 """Rows are padded to a multiple of this, so that the compiled loops have no scalar remainder."""
@@ -21,10 +22,12 @@ VISIT = np.dtype(
 
 
 class Form(IntEnum):
-    WHOLE = 0
-    """An int16 matrix, with each unit's sum kept in int32."""
-    REAL = 1
-    OVERLAPS = 2
+    BYTES = 0
+    """An int8 matrix, which stays in the processor's cache the longest. Each unit's sum is kept in int32."""
+    WHOLE = 1
+    """The same in int16."""
+    REAL = 2
+    OVERLAPS = 3
     """No matrix: the state's overlap with each stored pattern is kept instead."""
 
 
@@ -32,15 +35,21 @@ class PackedNet(NamedTuple):
     form: int
     spans: Array
     """For each unit: where its row starts, the first unit that the row reaches, and the row's padded length."""
+    byte_rows: Array
     whole_rows: Array
     real_rows: Floats
     emit: Array
     """(n, P): overlaps = state · emit."""
     gather: Array
     """(n, P): a unit's raw sum = its row · overlaps − its removed diagonal × its value."""
+    shortcuts: Array
+    """Beside a matrix, (2, P, n): each pattern as a source and as a target, which give all the sums in O(P·n)."""
+    shortcut_spans: Array
+    """For each of those: where its source starts and its padded length, then the same of its target."""
     removed: Array
     diagonal: Floats
     symmetric: bool
+    feeds_back: bool
     low: Floats
     high: Floats
     divisor: float
@@ -49,6 +58,13 @@ class PackedNet(NamedTuple):
 
 def padded(length: int) -> int:
     return -(-length // LANES) * LANES
+
+
+def aligned_zeros(count: int, kind: DTypeLike) -> Array:
+    """Starting on a cache line: a block that straddles two takes twice as long to load."""
+    length = count * np.dtype(kind).itemsize
+    memory = np.zeros(length + 64, np.uint8)
+    return memory[-memory.ctypes.data % 64 :][:length].view(kind)
 
 
 def choose_form(projections: Sequence[Projection]) -> Form:
@@ -62,35 +78,46 @@ def choose_form(projections: Sequence[Projection]) -> Form:
     return Form.WHOLE if all(projection.weights.whole for projection in projections) else Form.REAL
 
 
-def pack_rows(projections: Sequence[Projection], size: int, form: Form) -> tuple[Array, Array, Floats]:
-    spans = np.zeros((size, 3), np.int64)
-    blocks: list[Array] = []
+def pack_rows(projections: Sequence[Projection], size: int, form: Form) -> tuple[int, Array, Array, Array, Floats]:
+    """The form, made BYTES where the weights allow it, then the spans and the rows of each type."""
+    spans, blocks = np.zeros((size, 3), np.int64), []
     for projection in projections if form is not Form.OVERLAPS else ():
         weights = projection.weights
-        rows = weights.summable if form is Form.REAL and isinstance(weights, Matrix) else small_whole_rows(weights)
-        length = padded(rows.shape[1])
-        spans[projection.source, 0] = sum(map(len, blocks)) + length * np.arange(len(rows))
+        blocks.append(weights.summable if form is Form.REAL and isinstance(weights, Matrix) else weights.whole_rows())
+    if form is Form.WHOLE and all(max(rows.max(), -rows.min()) <= np.iinfo(np.int8).max for rows in blocks):
+        form = Form.BYTES
+    total, start = sum(len(rows) * padded(rows.shape[1]) for rows in blocks), 0
+    flats = [aligned_zeros(total * (form == each), kind) for each, kind in enumerate((np.int8, np.int16, np.float64))]
+    for projection, rows in zip(projections, blocks, strict=False):
+        count, length = len(rows), padded(rows.shape[1])
+        spans[projection.source, 0] = start + length * np.arange(count)
         spans[projection.source, 1:] = projection.target.start, length
-        blocks.append(np.pad(rows, ((0, 0), (0, length - rows.shape[1]))).ravel())
-    none = np.empty(0)
-    flat = np.concatenate(blocks or [none])
-    whole, real = (flat, none) if form is Form.WHOLE else (none, flat)
-    return spans, whole.astype(np.int16, copy=False), real.astype(np.float64, copy=False)
+        flats[form][start : start + count * length].reshape(count, length)[:, : rows.shape[1]] = rows
+        start += count * length
+    return int(form), spans, flats[0], flats[1], flats[2]
 
 
-def pack_factors(projections: Sequence[Projection], size: int, form: Form) -> tuple[Array, Array, Array]:
-    """With a matrix these are kept only where they give a cue's first sums faster than the matrix does."""
+def pack_factors(projections: Sequence[Projection], size: int, form: Form) -> tuple[Array, Array, Array, Array, Array]:
+    """emit, gather, shortcuts, their spans, and the removed diagonal."""
     products = [(p, p.weights) for p in projections if isinstance(p.weights, OuterProducts)]
     count = sum(len(weights.sources) for _, weights in products)
-    if form is not Form.OVERLAPS and 4 * padded(count) > min(projections[0].weights.shape):
+    if form is not Form.OVERLAPS and 3 * count > size:  # then the matrix is as quick
         products, count = [], 0
-    emit = np.zeros((size, padded(count)), np.int8)
-    shared = len(products) == 1 and products[0][1].sources is products[0][1].targets and products[0][1].shape[0] == size
-    gather = emit if shared else emit.copy()
+    factors, spans = np.zeros((2, count, size + LANES), np.int8), np.zeros((count, 4), np.int64)
     removed = np.zeros(size, np.int32)
     for index, (projection, weights) in enumerate(products):
-        columns = slice(index * len(weights.sources), (index + 1) * len(weights.sources))
-        emit[projection.source, columns] = weights.sources.T
-        gather[projection.target, columns] = weights.targets.T
+        rows = slice(index * len(weights.sources), (index + 1) * len(weights.sources))
+        factors[0, rows, projection.source], factors[1, rows, projection.target] = weights.sources, weights.targets
+        spans[rows] = (
+            projection.source.start,
+            padded(weights.shape[0]),
+            projection.target.start,
+            padded(weights.shape[1]),
+        )
         removed[projection.target] = weights.removed_diagonal
-    return emit, gather, removed
+    if form is not Form.OVERLAPS:
+        return np.zeros((size, 0), np.int8), np.zeros((size, 0), np.int8), factors, spans, removed
+    emit = np.zeros((size, padded(count)), np.int8)
+    gather = emit if np.array_equal(factors[0], factors[1]) else emit.copy()
+    emit[:, :count], gather[:, :count] = factors[0, :, :size].T, factors[1, :, :size].T
+    return emit, gather, factors[:, :0].copy(), spans[:0], removed

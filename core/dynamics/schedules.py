@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -65,6 +66,11 @@ class Schedule:
     def sweep(self) -> int:
         """The number of steps in a sweep."""
         return max(1, len(self.block_ends if self.pick is Pick.BLOCKS else self.units))
+
+    @cached_property
+    def rising(self) -> Array:
+        units = self.units
+        return units if (units[1:] > units[:-1]).all() else np.unique(units)
 
     @property
     def deterministic(self) -> bool:

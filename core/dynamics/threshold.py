@@ -14,7 +14,7 @@ from attractorlab.core.dynamics.units import UnitRule, decide
 from attractorlab.core.dynamics.wired import Wired
 from attractorlab.core.progress import CORES, on_all_cores, slices
 
-_UNITS_WORTH_A_THREAD = 20_000
+_UNITS_WORTH_A_THREAD = 40_000
 _ROUNDING = 2.0**-50
 
 
@@ -65,12 +65,12 @@ class ThresholdNet(Wired):
     def packed(self) -> packing.PackedNet:
         form = packing.choose_form(self.projections) if self.form is None else self.form
         return packing.PackedNet(
-            int(form),
             *packing.pack_rows(self.projections, self.size, form),
             *packing.pack_factors(self.projections, self.size, form),
             self.raw_diagonal,
             # Only the energy needs the transposed sums.
             bool(self.symmetric or not self.has_energy),
+            self.inputs.stop == 0,
             *self.tie_band,
             self.divisor,
             self.rule,
@@ -100,5 +100,5 @@ class ThresholdNet(Wired):
                     self.record(starts[row], replace(plan, trial=plan.trial + int(row))).cycle_steps
                 )
 
-        on_all_cores(settle, slices(count, max(1, _UNITS_WORTH_A_THREAD // self.size, -(-count // (4 * CORES)))))
+        on_all_cores(settle, slices(count, max(1, _UNITS_WORTH_A_THREAD // self.size, -(-count // (2 * CORES)))))
         return batch

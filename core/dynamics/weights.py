@@ -11,10 +11,10 @@ import numpy as np
 
 from attractorlab.core import limits
 from attractorlab.core.arrays import Array, Floats, frozen
-from attractorlab.core.progress import checkpoint, slices
 
 _SMALL_WHOLE = 2**15 - 1
 _EXACT_IN_FLOAT32 = 2**24
+_WORTH_COMPILING = 2**28
 
 
 class Weights(ABC):
@@ -56,10 +56,17 @@ class Weights(ABC):
         """A part of W itself."""
         return np.divide(self.raw_block(sources, targets), self.divisor, dtype=np.float64)
 
+    def _all(self, kind: type[np.generic], divisor: float) -> Array:
+        return (self.raw_block(slice(None), slice(None)) / np.float64(divisor)).astype(kind, copy=False)
+
+    def whole_rows(self) -> Array:
+        """The raw weights as int16, where they are ``whole``."""
+        return self._all(np.int16, 1.0)
+
     @cached_property
     def matrix(self) -> Floats:
         limits.require_matrix_fits(*self.shape, "Recall works without it, and net_input gives its products.")
-        return frozen(self.block())
+        return frozen(self._all(np.float64, self.divisor))
 
 
 @dataclass(eq=False)
@@ -176,20 +183,23 @@ class OuterProducts(Weights):
             block[rows, columns] = 0
         return block
 
+    def _all(self, kind: type[np.generic], divisor: float) -> Array:
+        """A large matrix is counted out on packed bits, several times faster than BLAS multiplies it out."""
+        two_valued = all(side.all() or side.min() == 0 for side in (self.sources, self.targets))
+        if self.sources.size * self.shape[1] < _WORTH_COMPILING or not two_valued:
+            return super()._all(kind, divisor)
+        from attractorlab.core.dynamics.bit_products import outer_sums
+
+        matrix = outer_sums(self.sources, self.targets, kind, divisor)
+        if self.zero_diagonal:
+            np.fill_diagonal(matrix, 0)
+        return matrix
+
     def raw_diagonal(self) -> Array:
         return self._learnt_diagonal - self.removed_diagonal
 
     def transposed(self) -> "OuterProducts":
         return OuterProducts(self.targets, self.sources, self.zero_diagonal, self.divisor)
-
-
-def small_whole_rows(weights: Weights) -> Array:
-    """The raw weights as int16, built in bands to bound the memory and to allow cancelling."""
-    rows = np.empty(weights.shape, np.int16)
-    for band in slices(weights.shape[0], 1024):
-        checkpoint()
-        rows[band] = weights.raw_block(band, slice(None))
-    return rows
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from attractorlab.core.compiled import kernel
 from attractorlab.core.dynamics.lanes import add_scaled, dot
 
 _NEAR_OVERFLOW = 32_000
+_FEW_COLUMNS = 3
 
 
 @kernel
@@ -16,16 +17,15 @@ def perceptron(
 ) -> float:  # fmt: skip
     """Returns the number of units found inside the margin, or infinity when a weight is about to overflow."""
     outputs, width = rows.shape
-    wide, backward, weak = np.empty(width, np.int32), np.empty(width, np.int32), np.empty(outputs, np.int64)
+    backward, weak, weak_signs = np.empty(width, np.int32), np.empty(outputs, np.int64), np.zeros(width, np.int16)
     faults = 0
     for pattern in range(start, stop):
         given, wanted, count = inputs[pattern], targets[pattern], 0
-        for source in range(width):
-            wide[source], backward[source] = given[source], 0
         for unit in range(outputs):
             weak[count] = unit
-            count += wanted[unit] * dot(wide, 0, rows, unit * width, width) <= margin
+            count += wanted[unit] * dot(inputs, pattern * width, rows, unit * width, width) <= margin
         if two_way:
+            backward[:] = 0
             for unit in range(outputs):
                 add_scaled(backward, 0, rows, unit * width, width, wanted[unit])
             for source in range(size):
@@ -33,17 +33,27 @@ def perceptron(
                     faults += 1
                     for unit in range(outputs):
                         rows[unit, source] += given[source] * wanted[unit]
-        for place in range(count):
-            unit = weak[place]
+        for unit in weak[:count]:
             add_scaled(rows, unit * width, inputs, pattern * width, width, wanted[unit])
-            if mirrored:
-                for other in range(outputs):
+        if mirrored and count > _FEW_COLUMNS:  # a pass along every row beats walking down that many columns
+            for unit in weak[:count]:
+                weak_signs[unit] = given[unit]
+            for other in range(outputs):
+                add_scaled(rows, other * width, weak_signs, 0, width, wanted[other])
+            weak_signs[:] = 0
+        elif mirrored:
+            for other in range(outputs):
+                for unit in weak[:count]:
                     rows[other, unit] += wanted[other] * given[unit]
-            if mirrored or zero_diagonal:
-                rows[unit, unit] = 0
+        for unit in weak[: count * (mirrored or zero_diagonal)]:
+            rows[unit, unit] = 0
         faults += count
-        if (pattern % 256 == 255 or pattern == stop - 1) and max(rows.max(), -rows.min()) > _NEAR_OVERFLOW:
-            return np.inf
+        if pattern % 256 == 255 or pattern == stop - 1:
+            largest = np.int16(0)
+            for weight in rows.ravel():
+                largest = max(largest, np.int16(abs(weight)))
+            if largest > _NEAR_OVERFLOW:
+                return np.inf
     return faults
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from attractorlab.core.dynamics.packing import padded
+from attractorlab.core.dynamics.packing import aligned_zeros, padded
 from attractorlab.core.dynamics.weights import Matrix
 from attractorlab.core.learning.rule import Lesson, Mapping, TrainedRule
 from attractorlab.core.wording import counted
@@ -26,9 +26,11 @@ class Perceptron(TrainedRule):
     def __init__(self, lesson: Lesson) -> None:
         super().__init__(lesson)
         self._size = lesson.inputs.shape[1]
-        self._inputs = np.pad(lesson.inputs, ((0, 0), (0, padded(self._size) - self._size))).astype(np.int16)
+        width = padded(self._size)
+        self._inputs = aligned_zeros(len(lesson.inputs) * width, np.int16).reshape(-1, width)
+        self._inputs[:, : self._size] = lesson.inputs
         self._targets = lesson.targets.astype(np.int16)
-        self.parameters = np.zeros((self._targets.shape[1], padded(self._size)), np.int16)  # a row for each target
+        self.parameters = aligned_zeros(self._targets.shape[1] * width, np.int16).reshape(-1, width)  # a row a target
         self._faults = 0.0
 
     def present(self, start: int, stop: int) -> None:

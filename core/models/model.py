@@ -15,12 +15,12 @@ from attractorlab.core.dynamics.layers import Layer, Memories
 from attractorlab.core.dynamics.log import Batch, Dynamics
 from attractorlab.core.dynamics.plan import Plan, lay_legs
 from attractorlab.core.dynamics.run import Run
-from attractorlab.core.dynamics.schedules import DEFAULT_SWEEPS, Detour, Pick, Schedule
+from attractorlab.core.dynamics.schedules import DEFAULT_SWEEPS, Detour, Leg, Pick, Schedule
 from attractorlab.core.dynamics.weights import Weights
 from attractorlab.core.learning.outcome import Outcome, outcome_of
 from attractorlab.core.learning.training import Halt, Learnt, Training
 from attractorlab.core.patterns.coding import in_coding, numeric, unit_indices
-from attractorlab.core.progress import checkpoint, slices
+from attractorlab.core.progress import checkpoint, one_blas_thread, slices
 from attractorlab.core.settings import catalogue
 from attractorlab.core.settings.kinds import Setting
 from attractorlab.core.wording import counted, listed
@@ -80,6 +80,7 @@ class Model(ABC):
     training: Training | None = field(init=False, default=None)
     blocks: dict[str, Weights] = field(init=False)
     """Each block of weights, by name."""
+    _last_legs: tuple[object, tuple[Leg, ...]] = field(init=False, default=(None, ()))
 
     def __post_init__(self) -> None:
         for setting in (*self.settings(), catalogue.STOP_AFTER):
@@ -176,10 +177,10 @@ class Model(ABC):
         wrong, ties = np.zeros((2, len(states)), np.int64)
         for rows in slices(len(states), max(1, 2**21 // self.size)):
             checkpoint()
-            wrong[rows] = np.count_nonzero(
-                self.memories.signs_of(self.dynamics.respond(states[rows])) != wanted[rows], 1
-            )
-            ties[rows] = np.count_nonzero(self.dynamics.ties(states[rows]), axis=1)
+            with one_blas_thread():
+                responses, tied = self.dynamics.respond(states[rows]), self.dynamics.ties(states[rows])
+            wrong[rows] = np.count_nonzero(self.memories.signs_of(responses) != wanted[rows], axis=1)
+            ties[rows] = np.count_nonzero(tied, axis=1)
         return Stability(wrong, ties)
 
     @cached_property
@@ -244,7 +245,27 @@ class Model(ABC):
         ``max_steps`` allows 1,000 sweeps by default, and ``one_pass`` just one. ``hold_cue`` adds the cue to every net
         input. ``clamped`` units are never updated. ``detours`` flip or update a unit, or change the schedule.
         """
-        size, mask = self.dynamics.size, None
+        limit = None if catalogue.ONE_PASS.check(one_pass) else catalogue.MAX_STEPS.check(max_steps)
+        schedule = self.schedules[0] if schedule is None else schedule
+        # Keeping the last plain plan's legs spares a loop of recalls a tenth of its time.
+        key = (
+            (schedule, uncued, limit, one_pass)
+            if isinstance(schedule, str) and clamped is None and not detours
+            else None
+        )
+        known, legs = self._last_legs
+        if key is None or key != known:
+            legs = self._legs(uncued, schedule, clamped, detours, limit, one_pass)
+            self._last_legs = key, legs
+        return Plan(
+            legs, catalogue.SEED.check(seed), catalogue.TRIAL.check(trial), catalogue.HOLD_CUE.check(hold_cue), one_pass
+        )
+
+    def _legs(
+        self, uncued: Layer | None, schedule: str | ArrayLike, clamped: ArrayLike | None, detours: Sequence[Detour],
+        max_steps: int | None, one_pass: bool,
+    ) -> tuple[Leg, ...]:  # fmt: skip
+        size, mask = self.size, None
         spans = [layer.span for layer in self.updating_layers(uncued)]
         if clamped is not None:
             mask = np.zeros(size, np.bool_)
@@ -252,24 +273,14 @@ class Model(ABC):
 
         def named(name: str | ArrayLike) -> Schedule:
             if isinstance(name, str) and name not in self.schedules:
-                raise ValueError(
-                    f"schedule must be {listed(map(repr, self.schedules), 'or')}, or a list of units, not {name!r}."
-                )
+                known = listed(map(repr, self.schedules), "or")
+                raise ValueError(f"schedule must be {known}, or a list of units, not {name!r}.")
             return Schedule.named(name, spans, mask, size)
 
-        main = named(self.schedules[0] if schedule is None else schedule)
-        opening = None
+        main, opening = named(schedule), None
         if uncued and len(spans) > 1 and main.pick in (Pick.RANDOM, Pick.SHUFFLED) and not one_pass:
             opening = Schedule.named("shuffled", spans[:1], mask, size)
-        sweeps = 1 if catalogue.ONE_PASS.check(one_pass) else DEFAULT_SWEEPS
-        limit = None if one_pass else catalogue.MAX_STEPS.check(max_steps)
-        return Plan(
-            lay_legs(main, opening, detours, named, size, limit, sweeps),
-            catalogue.SEED.check(seed),
-            catalogue.TRIAL.check(trial),
-            catalogue.HOLD_CUE.check(hold_cue),
-            one_pass,
-        )
+        return lay_legs(main, opening, detours, named, size, max_steps, 1 if one_pass else DEFAULT_SWEEPS)
 
     def start_from(self, cue: ArrayLike) -> tuple[Array, Layer | None]:
         """The checked first state for a cue, and the layer that it leaves without one."""

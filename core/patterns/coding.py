@@ -5,7 +5,10 @@ from numpy.typing import ArrayLike
 
 from attractorlab.core import limits
 from attractorlab.core.arrays import Array
+from attractorlab.core.progress import slices
 from attractorlab.core.wording import counted
+
+_BAND = 2**15
 
 
 def off_value(coding: str) -> int:
@@ -86,17 +89,25 @@ def infer_coding(*sets: Array) -> str:
 
 def in_coding(values: Array, coding: str, what: str, *, grey: bool = False, unknown: bool = True) -> Array:
     """A checked copy: int8, or float64 where ``grey`` levels are allowed."""
-    off = off_value(coding)
-    if values.size == 0 or (values.min() >= off and values.max() <= 1):
-        copy = values.astype(np.float64 if grey else np.int8, order="C")
-        if grey or values.dtype.kind != "f" or (copy == values).all():
-            if grey or unknown or off == 0 or copy.all():
-                return copy
-            if copy.min() < 0:
-                raise ValueError(
-                    f"The {what} mix −1 and 0 (the first 0 is at {_place(np.argwhere(copy == 0)[0])}). "
-                    "Write them all as ±1 (bipolar) or all as 0/1 (binary): only a cue may have unknown units."
-                )
+    off, copy = off_value(coding), np.empty(values.shape, np.float64 if grey else np.int8)
+
+    def converts(rows: slice) -> bool:
+        part = values[rows]
+        if part.size and (part.min() < off or part.max() > 1):
+            return False
+        copy[rows] = part
+        return grey or part.dtype.kind != "f" or bool((copy[rows] == part).all())
+
+    # In bands, so that a large batch is read from memory once.
+    bands = slices(len(values), max(1, _BAND * len(values) // values.size)) if values.size > _BAND else [slice(None)]
+    if all(map(converts, bands)):
+        if grey or unknown or off == 0 or copy.all():
+            return copy
+        if copy.min() < 0:
+            raise ValueError(
+                f"The {what} mix −1 and 0 (the first 0 is at {_place(np.argwhere(copy == 0)[0])}). "
+                "Write them all as ±1 (bipolar) or all as 0/1 (binary): only a cue may have unknown units."
+            )
     allowed = sorted({off, 0, 1} if unknown else {off, 1})
     place = np.argwhere((values < off) | (values > 1) if grey else ~np.isin(values, allowed))[0]
     wanted = f"values from {off} to 1" if grey else ", ".join(map(str, allowed[:-1])) + " and 1"

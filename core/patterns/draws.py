@@ -34,11 +34,13 @@ class Draws:
         return words
 
     def uniform(self, *shape: int) -> Floats:
-        words = self.bits(int(np.prod(shape))).reshape(shape)
-        return np.multiply(words >> np.uint64(11), 2.0**-53, out=np.empty(shape))
+        shares = (self.bits(int(np.prod(shape))) >> np.uint64(11)).astype(np.float64).reshape(shape)
+        shares *= 2.0**-53
+        return shares
 
     def normal(self, *shape: int) -> Floats:
-        return np.sqrt(-2 * np.log1p(-self.uniform(*shape))) * np.cos(2 * np.pi * self.uniform(*shape))
+        values: Floats = np.sqrt(-2 * np.log1p(-self.uniform(*shape))) * np.cos(2 * np.pi * self.uniform(*shape))
+        return values
 
     def signs(self, *shape: int) -> Array:
         """Fair ±1 values, as int8."""

@@ -62,7 +62,7 @@ class Number(Setting):
     whole: bool = False
 
     def _check(self, value: object) -> Any:
-        if isinstance(value, Real) and not isinstance(value, bool):
+        if isinstance(value, int | float | Real) and not isinstance(value, bool):
             amount: Any = value
             if self.low <= amount <= self.high and (not self.whole or amount == math.floor(amount)):
                 return int(amount) if self.whole else float(amount)

@@ -151,3 +151,28 @@ def test_detours_replace_a_step_and_the_run_goes_on(case, data):
     rest, cycle = case.oracle.run(case.oracle.update(states[-1], [updated]), case.blocks("sequential"))
     assert (as_tuples(run.states), as_tuples(run.cycle)) == (states + rest, cycle)
     np.testing.assert_allclose(run.energies, [case.oracle.energy(state) for state in states + rest], atol=1e-9)
+
+
+@pytest.mark.parametrize("offs", [(-1, -1), (0, 0), (0, -1), (-1, 0)])
+def test_a_large_matrix_counted_on_bits_is_the_sum_of_outer_products(offs):
+    inputs, targets = (
+        np.maximum(random_signs(seed, 150, size), off)
+        for seed, size, off in zip((0, 1), (1500, 1300), offs, strict=True)
+    )
+    net, product = Heteroassociator(inputs, targets, scale="1/P"), inputs.T.astype(float) @ targets
+    np.testing.assert_array_equal(net.weights, product / 150)
+    np.testing.assert_array_equal(net.recall_many(inputs).final, np.maximum(np.sign(inputs @ product), offs[1]))
+
+
+@pytest.mark.parametrize("count", [3, 40, 200])
+def test_a_batch_matches_single_runs_in_every_form_of_matrix(count):
+    patterns = noisy(np.tile(random_signs(0, 90), (count, 1)), 0.08)
+    net, cues = Hopfield(patterns, tie="zero"), random_signs(1, 20, 90)
+    assert net.dynamics.packed.form == (Form.WHOLE if count == 200 else Form.BYTES)
+    np.testing.assert_array_equal(
+        net.recall_many(cues, schedule="sync", one_pass=True).final, np.sign(cues @ net.weights)
+    )
+    options = {"schedule": "sync", "clamped": [0, 7, 50]}
+    np.testing.assert_array_equal(
+        net.recall_many(cues, **options).final, [net.recall(cue, **options).final for cue in cues]
+    )

@@ -1,0 +1,89 @@
+"""A scene with its net, its run and its census, each worked out once and only if it is asked for."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import msgspec
+
+from attractorlab.core.analysis.attractors import AttractorTable
+from attractorlab.core.analysis.census import Census, census
+from attractorlab.core.analysis.odds import odds_table
+from attractorlab.core.arrays import Array
+from attractorlab.core.dynamics.layers import Layer
+from attractorlab.core.dynamics.run import Run
+from attractorlab.core.models.model import Model
+from attractorlab.core.scene import model_edits, run_edits, shelf_edits
+from attractorlab.core.scene.building import build_net, build_run, first_state
+from attractorlab.core.scene.scene import Scene
+from attractorlab.core.scene.sketch import Sketch
+from attractorlab.core.wording import listed
+
+RUN_KEYS = ("schedule", "seed", "hold_cue", "one_pass", "max_steps")
+
+
+class Bench:
+    def __init__(self, scene: Scene, kin: "Bench | None" = None) -> None:
+        """The net of ``kin`` is used if it is the same, so that a new cue needs no new training."""
+        self.scene = scene
+        self._kin = kin if kin and scene.has_net_of(kin.scene) else None
+        self._changed: dict[str, Bench] = {}
+
+    @cached_property
+    def net(self) -> Model:
+        return self._kin.net if self._kin else build_net(self.scene)
+
+    @cached_property
+    def run(self) -> Run:
+        return build_run(self.scene, self.net)
+
+    @cached_property
+    def start(self) -> tuple[Array, Layer | None]:
+        return first_state(self.scene, self.net)
+
+    @property
+    def held(self) -> Array | None:
+        return self.start[0] if self.scene.hold_cue else None
+
+    @cached_property
+    def census(self) -> Census:
+        return census(self.net, self.scene.first_schedule, cue=self.start[0], hold_cue=self.scene.hold_cue)
+
+    @cached_property
+    def odds(self) -> AttractorTable:
+        return odds_table(self.net, *self.start, None, self.scene.hold_cue)
+
+    def index_of(self, memory: str | None) -> int:
+        names = list(self.net.memories.names)
+        if memory not in names:
+            raise ValueError(f"No memory that is ticked is called {memory!r}. There are {listed(names) or 'none'}.")
+        return names.index(memory)
+
+    def layer(self, name: str) -> Layer:
+        for layer in self.net.layers:
+            if layer.name.casefold() == name.casefold():
+                return layer
+        raise ValueError(f"The model “{self.net.label}” has no layer called {name!r}.")
+
+    def changed(self, changes: Mapping[str, Any]) -> "Bench":
+        """Under other settings, other options of the run, or with a memory as the cue."""
+        if not changes:
+            return self
+        key = repr(sorted(changes.items()))
+        if key not in self._changed:
+            scene = self.scene
+            for name, value in sorted(changes.items(), key=lambda item: item[0] != "rule"):
+                scene = self._with(scene, name, value)
+            self._changed[key] = Bench(scene, self)
+        return self._changed[key]
+
+    def _with(self, scene: Scene, name: str, value: Any) -> Scene:
+        if name == "cue":
+            return shelf_edits.use_as_cue(scene, scene.stored[self.index_of(value)])
+        if name not in RUN_KEYS:
+            return model_edits.set_setting(scene, name, value)
+        value = getattr(msgspec.convert({name: value}, Sketch), name)
+        if isinstance(value, list):
+            value = run_edits.typed_order(scene, " ".join(map(str, value)))
+        return replace(scene, **{name: value})

@@ -1,0 +1,67 @@
+"""The one file that a student hands in. It holds answers, and neither scores nor the lab."""
+
+import os
+from pathlib import Path
+
+import msgspec
+
+from attractorlab.core.files.atomic import write_atomically
+from attractorlab.core.files.readers.errors import decoding
+from attractorlab.core.files.readers.text import decode
+from attractorlab.core.labs.checking import Answer
+from attractorlab.core.labs.journal import Sheet
+from attractorlab.core.labs.lab import Lab, Name
+from attractorlab.core.labs.reading import read_small
+
+SUFFIX = ".handin"
+VERSION = 1
+MOST_BYTES = 2**21
+_FORMAT = "attractor-lab hand-in"
+
+
+class _Header(msgspec.Struct, frozen=True):
+    format: str = ""
+    version: int = 0
+
+
+class HandIn(_Header, frozen=True, kw_only=True):
+    lab: Name
+    fingerprint: str
+    student: str
+    answers: dict[str, msgspec.Raw]
+    """By task. Each is decoded on its own, so that one damaged answer costs only its task."""
+
+    def answer(self, task: str) -> Answer:
+        with decoding("answer"):
+            return msgspec.json.decode(self.answers.get(task, b"{}"), type=Answer)
+
+
+def write_hand_in(lab: Lab, sheet: Sheet, path: str | os.PathLike[str]) -> None:
+    answers = {task.id: sheet.entry(task.id).answer for task in lab.tasks}
+    hand_in = HandIn(
+        format=_FORMAT,
+        version=VERSION,
+        lab=lab.id,
+        fingerprint=lab.fingerprint,
+        student=sheet.student,
+        answers={task: msgspec.Raw(msgspec.json.encode(answer)) for task, answer in answers.items() if answer.given},
+    )
+    data = msgspec.json.format(msgspec.json.encode(hand_in), indent=1) + b"\n"
+    if len(data) > MOST_BYTES:
+        raise ValueError(f"The answers take {len(data):,} bytes, and the limit is {MOST_BYTES:,}. Shorten the longest.")
+    write_atomically(path, data)
+
+
+def read_hand_in(path: Path) -> HandIn:
+    data = read_small(path, MOST_BYTES)
+    text = "" if data.startswith((b"PK", b"%PDF")) else decode(data).lstrip("\ufeff \t\r\n")
+    if not text.startswith("{"):
+        raise ValueError("It is not a hand-in. The student makes one with Hand in, on the lab sheet.")
+    with decoding("hand-in"):
+        header = msgspec.json.decode(text, type=_Header)
+    if header.format != _FORMAT or header.version < 1:
+        raise ValueError("It is not an Attractor Lab hand-in.")
+    if header.version > VERSION:
+        raise ValueError(f"It was made by a newer Attractor Lab (format {header.version}). Update Attractor Lab.")
+    with decoding("hand-in"):
+        return msgspec.json.decode(text, type=HandIn)

@@ -1,0 +1,97 @@
+"""A student's progress, as the workspace keeps it: a sheet for each lab and id, and a copy of each lab."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import msgspec
+from msgspec.structs import replace
+
+from attractorlab.core.labs.checking import Answer
+from attractorlab.core.labs.lab import Lab
+
+SECTION = "lab"
+VERSION = 1
+
+_Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
+
+
+class Figure(msgspec.Struct, frozen=True):
+    caption: str
+    png: bytes
+
+
+class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The work on one task. ``right`` and ``feedback`` only redraw the sheet: reports and grading mark afresh."""
+
+    answer: Answer = Answer()
+    checks: _Count = 0
+    hints: _Count = 0
+    right: bool | None = None
+    feedback: str = ""
+    figures: tuple[Figure, ...] = ()
+
+
+class Sheet(msgspec.Struct, frozen=True):
+    lab: str
+    student: str
+    task: str = ""
+    """The one on show."""
+    entries: dict[str, Entry] = {}
+
+    def entry(self, task: str) -> Entry:
+        return self.entries.get(task, Entry())
+
+
+class Journal(msgspec.Struct, frozen=True):
+    version: int = VERSION
+    lab: str = ""
+    student: str = ""
+    labs: dict[str, str] = {}
+    """The text of each lab, by id."""
+    sheets: tuple[Sheet, ...] = ()
+    unread: tuple[Any, ...] = ()
+    """Earlier sections that could not be read, kept as they were."""
+
+    def sheet_of(self, lab: str, student: str) -> Sheet:
+        return next((each for each in self.sheets if (each.lab, each.student) == (lab, student)), Sheet(lab, student))
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.sheet_of(self.lab, self.student)
+
+    def with_sheet(self, sheet: Sheet) -> "Journal":
+        others = (each for each in self.sheets if (each.lab, each.student) != (sheet.lab, sheet.student))
+        return replace(self, sheets=(*others, sheet))
+
+    def with_entry(self, task: str, **changes: Any) -> "Journal":
+        sheet = self.sheet
+        return self.with_sheet(replace(sheet, entries={**sheet.entries, task: replace(sheet.entry(task), **changes)}))
+
+    def with_lab(self, lab: Lab) -> "Journal":
+        """A new edition of a lab keeps the answers, which then have to be checked again."""
+        sheets = self.sheets
+        if self.labs.get(lab.id) != lab.source:
+            sheets = tuple(_unchecked(sheet) if sheet.lab == lab.id else sheet for sheet in sheets)
+        return replace(self, lab=lab.id, labs={**self.labs, lab.id: lab.source}, sheets=sheets)
+
+    def saved_in(self, notebook: Mapping[str, Any]) -> dict[str, Any]:
+        return {**notebook, SECTION: msgspec.json.decode(msgspec.json.encode(self))}
+
+
+def _unchecked(sheet: Sheet) -> Sheet:
+    return replace(sheet, entries={key: replace(old, right=None, feedback="") for key, old in sheet.entries.items()})
+
+
+def read_journal(notebook: Mapping[str, Any]) -> Journal:
+    if SECTION not in notebook:
+        return Journal()
+    section = notebook[SECTION]
+    version = section.get("version") if isinstance(section, dict) else None
+    if isinstance(version, int) and version > VERSION:
+        raise ValueError("This workspace's lab work was saved by a newer Attractor Lab. Update it to see the work.")
+    try:
+        if version != VERSION:
+            raise ValueError("it has no version")
+        return msgspec.convert(section, Journal)
+    except ValueError as error:
+        raise ValueError(f"This workspace's lab work is damaged ({error!s:.120}).") from error

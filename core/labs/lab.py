@@ -1,0 +1,150 @@
+"""What a lab file holds. ``docs/labs.md`` describes it for lecturers."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, field
+
+VERSION = 1
+MOST_MEMORIES = 256
+"""In a drawn scene, or in a student's construction."""
+
+Part = Literal["cue", "memories", "more memories", "weights", "order", "temperature"]
+"""What a build task leaves to the student."""
+
+Name = Annotated[str, Meta(pattern=r"^\w[\w.-]{0,59}\Z")]
+_Count = Annotated[int, Meta(ge=0, le=10**6)]
+_Amount = Annotated[float, Meta(ge=0, le=1e9)]
+
+
+class Table(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A misspelt key is an error. Defaults are left out when written, so new keys change no fingerprint."""
+
+
+class Query(Table, frozen=True, kw_only=True):
+    """A quantity of the vocabulary, with its arguments. Units are numbered from 1."""
+
+    of: str
+    memory: str | None = None
+    other: str | None = None
+    unit: _Count | None = None
+    step: _Count | None = None
+    layer: str | None = None
+    kind: str | None = None
+    noise: Annotated[float, Meta(ge=0, le=1)] | None = None
+    changes: dict[str, Any] = field(default={}, name="with")
+
+
+class Condition(Query, frozen=True, kw_only=True):
+    equal: float | bool | str | Query | None = field(default=None, name="is")
+    unequal: float | bool | str | Query | None = field(default=None, name="is_not")
+    at_least: float | Query | None = None
+    at_most: float | Query | None = None
+    say: str = ""
+
+
+class Mistake(Query, frozen=True, kw_only=True):
+    """A wrong answer that the lecturer expects."""
+
+    say: str
+
+
+class Choice(Table, frozen=True, kw_only=True):
+    text: str
+    right: bool = False
+    when: list[Condition] = []
+    """It is right in the variants where all of these hold."""
+    say: str = ""
+
+
+class Draw(Table, frozen=True, kw_only=True):
+    """The parts of a scene that differ from student to student."""
+
+    patterns: Annotated[int, Meta(ge=0, le=MOST_MEMORIES)] = 0
+    kind: Literal["random", "orthogonal", "correlated", "sparse"] = "random"
+    level: Annotated[float, Meta(gt=0, lt=1)] = 0.5
+    weights: Literal["symmetric", "asymmetric"] | None = None
+    cue: Literal["random", "mixture"] | None = None
+    flips: _Count = 0
+    unknown: _Count = 0
+    order: bool = False
+    seed: bool = False
+
+
+class Recipe(Table, frozen=True, kw_only=True):
+    """A scene of a lab. In the file, the keys of ``sketch`` stand beside the others."""
+
+    like: str | None = None
+    draw: Draw = Draw()
+    ticked: _Count | None = None
+    require: list[Condition] = []
+    sketch: dict[str, Any] = {}
+
+
+class Exercise(Table, frozen=True, kw_only=True):
+    """One task of a lab."""
+
+    id: Name
+    kind: Literal["predict", "build", "measure", "explain"]
+    title: str
+    text: str
+    points: _Amount | None = None
+    scene: str | None = None
+    page: Literal["Recall", "Learning", "Basins", "Experiments"] = "Recall"
+    answer: Query | None = None
+    tolerance: _Amount = 0.0
+    mistakes: list[Mistake] = []
+    choices: list[Choice] = []
+    build: list[Part] = []
+    goal: list[Condition] = []
+    hints: list[str] = []
+    lesson: str = ""
+
+    @property
+    def marked(self) -> bool:
+        """Whether the engine marks it, not the lecturer."""
+        return self.kind != "explain"
+
+    @property
+    def worth(self) -> float:
+        return float(self.marked) if self.points is None else self.points
+
+
+class Front(Table, frozen=True, kw_only=True):
+    format: int
+    id: Name
+    title: str
+    minutes: Annotated[int, Meta(ge=1, le=10_000)] = 30
+    about: str = ""
+    scenes: dict[str, dict[str, Any]] = {}
+    tasks: Annotated[list[Exercise], Meta(min_length=1, max_length=200)]
+
+
+@dataclass(frozen=True, eq=False)
+class Lab:
+    id: str
+    title: str
+    minutes: int
+    about: str
+    scenes: Mapping[str, Recipe]
+    tasks: tuple[Exercise, ...]
+    source: str
+    """The file's text, which a workspace keeps."""
+
+    @property
+    def worth(self) -> float:
+        """The points that the engine can give."""
+        return sum(task.worth for task in self.tasks if task.marked)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of what decides the right answers, so that rewording a hint or changing the points leaves it alone."""
+        asked = [
+            (task.id, task.scene, task.answer, task.build, task.goal, [choice.text for choice in task.choices])
+            for task in self.tasks
+        ]
+        return hashlib.sha256(msgspec.json.encode([self.scenes, asked], order="sorted")).hexdigest()[:16]

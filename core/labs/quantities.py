@@ -1,0 +1,131 @@
+"""How the engine works out each quantity that a lab can name. ``vocabulary`` gives them their names."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from attractorlab.core.analysis.attractors import KINDS, AttractorTable
+from attractorlab.core.analysis.sampling import recall_noisy
+from attractorlab.core.arrays import Array
+from attractorlab.core.dynamics.identity import Kind
+from attractorlab.core.labs.bench import Bench
+from attractorlab.core.labs.lab import Query
+from attractorlab.core.models.model import RecallOptions
+from attractorlab.core.patterns.draws import Draws
+from attractorlab.core.wording import listed
+
+_RECALL_TRIALS = 400
+
+
+def picked(bench: Bench, query: Query, values: Array, otherwise: slice | None = None) -> Array:
+    """One unit's value, one layer's, or else those that the model is judged by."""
+    if query.unit is not None:
+        if not 1 <= query.unit <= len(values):
+            raise ValueError(f"There is no unit {query.unit}: this net's units are 1 to {len(values):,}.")
+        return np.asarray(values[query.unit - 1])
+    return values[bench.layer(query.layer).span if query.layer else otherwise or bench.net.memories.compared]
+
+
+def state_of(bench: Bench, query: Query) -> Array:
+    """The named memory, the state at the named step, or else the cue."""
+    if query.memory is not None:
+        memory: Array = bench.net.memories.states[bench.index_of(query.memory)]
+        return memory
+    return bench.run.log.state(min(query.step, bench.run.steps)) if query.step else bench.start[0]
+
+
+def stored(bench: Bench, query: Query, layer: int) -> Array:
+    """One side of the named memory, or of them all."""
+    states = bench.net.memories.states[:, bench.net.layers[layer].span]
+    return states if query.memory is None else states[bench.index_of(query.memory)]
+
+
+def net_input(bench: Bench, query: Query) -> Array:
+    return picked(bench, query, bench.net.dynamics.net_input(state_of(bench, query), bench.held))
+
+
+def response(bench: Bench, query: Query) -> Array:
+    return picked(bench, query, bench.net.dynamics.respond(state_of(bench, query), bench.held))
+
+
+def energy(bench: Bench, state: Array) -> float:
+    return float(bench.net.dynamics.energy(state, bench.held))
+
+
+def energy_change(bench: Bench, query: Query) -> float:
+    state, new = state_of(bench, query), response(bench, query)
+    return bench.net.dynamics.energy_change(state, bench.held, (query.unit or 0) - 1, new.item())
+
+
+def energy_rise(bench: Bench, query: Query) -> float:
+    log = bench.run.log
+    return float(np.diff(log.energies(np.append(0, log.changes))).max(initial=0))
+
+
+def dots(bench: Bench) -> Array:
+    patterns = bench.net.memories.signs[:, bench.net.layers[0].span].astype(np.int64)
+    products: Array = patterns @ patterns.T
+    return products
+
+
+def cross_talk(bench: Bench, query: Query) -> Array:
+    index = bench.index_of(query.memory)
+    others = dots(bench)[index]
+    others[index] = 0
+    return picked(bench, query, others @ bench.net.memories.signs, bench.net.layers[-1].span)
+
+
+def distance(bench: Bench, query: Query, state: Array, span: slice) -> int:
+    """From the named memory, or else from the nearest. An unknown unit counts as a difference."""
+    memories = bench.net.memories
+    distances = np.count_nonzero(memories.signs[:, span] != memories.signs_of(state)[span], axis=1)
+    return int(distances.min(initial=len(state)) if query.memory is None else distances[bench.index_of(query.memory)])
+
+
+def of_memories(bench: Bench, query: Query, counts: Array) -> int:
+    return int(counts.sum() if query.memory is None else counts[bench.index_of(query.memory)])
+
+
+def recalled(bench: Bench, query: Query) -> str:
+    pattern = bench.run.verdict.pattern
+    return "none" if pattern is None else bench.net.memories.names[pattern]
+
+
+def capacity(bench: Bench, query: Query) -> int:
+    shelf = tuple(replace(memory, enabled=True) for memory in bench.scene.shelf)
+    for count in range(len(shelf)):
+        if not Bench(replace(bench.scene, shelf=shelf[: count + 1])).net.stability.stable.all():
+            return count
+    return len(shelf)
+
+
+def recall_rate(bench: Bench, query: Query) -> float:
+    """On the cues that Compare rules uses, so that a student who reads its table is not marked down by chance."""
+    count = len(bench.net.memories)
+    if not count:
+        raise ValueError("There are no memories to recall.")
+    patterns = np.arange(count) if query.memory is None else np.array([bench.index_of(query.memory)])
+    patterns, seed = np.tile(patterns, max(1, _RECALL_TRIALS // len(patterns))), bench.scene.seed
+    options: RecallOptions = {"schedule": bench.scene.first_schedule, "seed": seed}
+    _, back = recall_noisy(bench.net, patterns, query.noise or 0, Draws(seed, 5), options)
+    return float(100 * back.mean())
+
+
+def rows(bench: Bench, query: Query, table: AttractorTable) -> Array:
+    """A mask of the attractors of the named kind, of the named memory, or of them all."""
+    if query.kind is not None and query.kind not in KINDS:
+        raise ValueError(f"kind must be {listed((repr(kind.value) for kind in KINDS), 'or')}, not {query.kind!r}.")
+    mask: Array = np.ones(len(table), np.bool_) if query.kind is None else table.kinds == KINDS.index(Kind(query.kind))
+    if query.memory is not None:
+        same = table.first_states(np.arange(len(table))) == state_of(bench, query)
+        mask &= same[:, bench.net.memories.compared].all(axis=1) & (table.periods == 1)
+    return mask
+
+
+def weight_of(bench: Bench, query: Query, table: AttractorTable) -> float:
+    return float(table.weights[rows(bench, query, table)].sum())
+
+
+def smallest_basin(bench: Bench, query: Query) -> int:
+    sizes = bench.census.weights[rows(bench, query, bench.census)]
+    return int(sizes.min()) if len(sizes) else 0

@@ -1,0 +1,74 @@
+"""A student's report: one HTML file with the questions, the answers, marks made afresh, and figures."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.resources import files
+
+import numpy as np
+
+from attractorlab.core.labs.checking import Mark, mark
+from attractorlab.core.labs.construction import put_into
+from attractorlab.core.labs.journal import Entry, Figure, Sheet
+from attractorlab.core.labs.pages import Page, page_of
+from attractorlab.core.labs.prose import spelt
+from attractorlab.core.labs.variants import Variant
+from attractorlab.core.progress import report
+from attractorlab.core.scene.building import build_net
+from attractorlab.core.scene.solution import Solution, solve
+from attractorlab.core.wording import counted, number
+
+
+@dataclass(frozen=True)
+class Section:
+    page: Page
+    entry: Entry
+    mark: Mark | None
+    solution: Solution | None
+    """The run to draw: of what the student built, or else of the task's scene. None until there is an answer."""
+
+    @property
+    def points(self) -> float:
+        return self.page.task.worth if self.mark and self.mark.right else 0.0
+
+    @property
+    def answer(self) -> str:
+        built = self.entry.answer.built
+        if built is None:
+            return self.entry.answer.text.strip()
+        lines = [f"Cue: {'  '.join(built.cue)}"] if built.cue else []
+        lines += [f"Memory {place}: {'  '.join(sides)}" for place, sides in enumerate(built.memories or [], 1)]
+        lines += ["Weights:", *(spelt(np.array(row)) for row in built.weights)] if built.weights else []
+        lines += [f"Order: {' '.join(map(str, built.order))}"] if built.order else []
+        lines += [] if built.temperature is None else [f"Temperature: {number(built.temperature)}"]
+        return "\n".join(lines)
+
+
+def sections_of(variant: Variant, sheet: Sheet) -> list[Section]:
+    sections = []
+    for done, task in enumerate(variant.lab.tasks):
+        report("Marking the answers", done / len(variant.lab.tasks))
+        page, entry, solution = page_of(variant, task), sheet.entry(task.id), None
+        if page.scene and entry.answer.given:
+            with suppress(ValueError):  # a construction that is no net has no figure, and its mark says why
+                scene = put_into(page.scene, entry.answer.built, task.build) if entry.answer.built else page.scene
+                solution = solve(scene, build_net(scene))
+        sections.append(Section(page, entry, mark(variant, task, entry.answer) if task.marked else None, solution))
+    return sections
+
+
+def report_html(variant: Variant, sections: Sequence[Section], figures: Mapping[str, Sequence[Figure]]) -> str:
+    """``figures`` are by task id. The template is the product's own, and all that goes into it is escaped."""
+    from jinja2 import Environment, StrictUndefined
+
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.filters |= {"number": number, "counted": counted, "base64": lambda png: base64.b64encode(png).decode()}
+    template = environment.from_string((files("attractorlab.resources") / "labs" / "report.html").read_text("utf-8"))
+    return template.render(
+        lab=variant.lab,
+        student=variant.student,
+        sections=sections,
+        figures=figures,
+        total=sum(section.points for section in sections),
+    )

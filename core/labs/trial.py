@@ -1,0 +1,52 @@
+"""Tries a lab on some made-up ids, to find what reading it cannot: a memory that is not there, a goal met at once."""
+
+from attractorlab.core.labs.bench import Bench
+from attractorlab.core.labs.checking import right_choices
+from attractorlab.core.labs.construction import put_into, taken_from
+from attractorlab.core.labs.lab import Condition, Exercise, Lab
+from attractorlab.core.labs.lines import Fault, at, naming_lines
+from attractorlab.core.labs.reading import queries_of
+from attractorlab.core.labs.variants import Variant
+from attractorlab.core.labs.vocabulary import all_hold, breach, value_of
+from attractorlab.core.progress import report
+
+TRIAL_IDS = 20
+
+
+def try_out(lab: Lab, ids: int = TRIAL_IDS) -> None:
+    """Raises a ValueError that names the line."""
+    for number in range(ids):
+        report("Trying the lab's variants", number / ids)
+        variant = Variant(lab, f"trial {number + 1}")
+        for name in lab.scenes:
+            variant.bench(name)
+        for index, task in enumerate(lab.tasks):
+            if bench := variant.bench_for(task):
+                with naming_lines(lab.source), at("tasks", index):
+                    _try_task(task, bench, variant.student)
+
+
+def _try_task(task: Exercise, bench: Bench, student: str) -> None:
+    # A goal is about what the student builds, so it may name memories or weights that the scene lacks as yet.
+    incomplete = bool({"memories", "more memories", "weights"} & {*task.build})
+    if not incomplete:
+        with at("scene"):
+            _ = bench.run
+    for place, word, query in queries_of(task):
+        try:
+            breach(query, bench) if isinstance(query, Condition) else value_of(query, bench)
+        except ValueError as error:
+            if not (incomplete and place[0] == "goal"):
+                raise Fault(str(error), place, word) from error
+    if task.choices and not right_choices(task, bench):
+        raise Fault(f"No choice is right for the id {student!r}. Add one, or a requirement.", ("choices",))
+    if task.build and _met_untouched(task, bench):
+        raise Fault(f"The untouched scene meets this goal for the id {student!r}. Add a requirement.", ("goal",))
+
+
+def _met_untouched(task: Exercise, bench: Bench) -> bool:
+    try:
+        scene = put_into(bench.scene, taken_from(bench.scene, task.build, bench.scene), task.build)
+        return all_hold(task.goal, Bench(scene, bench))
+    except ValueError:
+        return False

@@ -1,0 +1,1 @@
+"""The lab sheet, which docks beside any page."""

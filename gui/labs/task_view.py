@@ -1,0 +1,102 @@
+"""One task: its question, the answer, the feedback and the hints."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QLabel, QMenu, QWidget
+
+from attractorlab.core.labs.checking import LONGEST_ANSWER
+from attractorlab.core.labs.pages import Page
+from attractorlab.core.wording import counted, listed, number
+from attractorlab.gui.labs.answer_field import AnswerField
+from attractorlab.gui.labs.controller import LabWork
+from attractorlab.gui.labs.figures import captured, figures_on_show
+from attractorlab.gui.widgets.parts import action, button, column, described, enable, label, menu_tool, row
+
+_MOST_FIGURES = 4
+_TINTS = {"right": "0, 158, 115", "wrong": "213, 94, 0", "hint": "86, 180, 233"}
+_INSTRUCTIONS = {
+    "predict": "Predict, then run",
+    "build": "Set up, build, then check",
+    "measure": "Set up, and measure",
+    "explain": "Explain, for the lecturer",
+}
+
+
+def _say(box: QLabel, text: str, tint: str) -> None:
+    style = f"background: rgba({_TINTS[tint]}, 45); border-radius: 4px; padding: 4px"
+    if box.styleSheet() != style:
+        box.setStyleSheet(style)
+    box.setText(text)
+    box.setVisible(bool(text))
+
+
+class TaskView(QWidget):
+    def __init__(self, work: LabWork, page: Page) -> None:
+        super().__init__()
+        self.page, self._work, task = page, work, page.task
+        self.field = AnswerField(page, work.entry.answer.text)
+        self.field.edited.connect(work.set_text)
+        self.field.entered.connect(work.check)
+        self._set_up = button("Set up", work.set_up, "Put this task's net in the window. Undo brings yours back")
+        self._hint = button("Hint", work.take_hint, "Show the next hint. It costs no points")
+        what = f"the {listed(task.build)} in the window" if task.build else "your answer"
+        self._check = button("Check", work.check, f"Check {what}")
+        self._restore = button("Show my answer", partial(work.set_up, as_answered=True), "Put it back in the window")
+        self.feedback, self.hints = described(label(wrap=True), "Feedback"), described(label(wrap=True), "Hints")
+        self._figures = QMenu(self)
+        self._figures.aboutToShow.connect(self._list_figures)
+        self._attach = menu_tool("Attach a figure", self._figures)
+        self._attach.setToolTip("Put a figure that is on show into this task's part of the report")
+        buttons = (self._set_up, self._hint, self._check)
+        for each in buttons:
+            each.setMinimumWidth(50)
+        worth = f" · {number(task.worth)} point{'s' * (task.worth != 1)}" if task.worth else ""
+        self.setLayout(
+            column(
+                label(_INSTRUCTIONS[task.kind] + worth, bold=True, wrap=True),
+                described(label(page.text, wrap=True), "Question"),
+                self.field,
+                row(*buttons),
+                self.feedback,
+                self.hints,
+                row(self._attach, None, self._restore),
+            )
+        )
+        self._set_up.setVisible(page.scene is not None)
+        self._hint.setVisible(bool(page.hints))
+        self._check.setVisible(task.marked)
+        self.refresh()
+
+    def refresh(self) -> None:
+        page, entry, remark = self.page, self._work.entry, self._work.remark
+        unpredicted = page.task.kind == "predict" and not entry.checks
+        enable(self._set_up, "Check a prediction first. Then you can run it" * unpredicted)
+        enable(self._hint, "There are no more hints" * (entry.hints >= len(page.hints)))
+        self._restore.setVisible(entry.answer.built is not None and bool(page.task.build))
+        self._attach.setText(
+            f"{counted(len(entry.figures), 'figure')} attached  " if entry.figures else "Attach a figure  "
+        )
+        if len(entry.answer.text) > LONGEST_ANSWER:
+            remark = f"Only the first {LONGEST_ANSWER:,} characters will be read."
+        if remark or not entry.right:
+            _say(self.feedback, remark or (entry.feedback and f"✗ {entry.feedback}"), "wrong")
+        else:
+            _say(self.feedback, " ".join(filter(None, ["✓ Right.", entry.feedback, page.lesson])), "right")
+        hints = (f"Hint {count}: {hint}" for count, hint in enumerate(page.hints[: entry.hints], 1))
+        _say(self.hints, "\n".join(hints), "hint")
+
+    def _list_figures(self) -> None:
+        menu, attached = self._figures, self._work.entry.figures
+        menu.clear()
+        for widget in figures_on_show(self.window()):
+            add = action(menu, widget.accessibleName().replace("&", "&&"), partial(self._add_figure, widget))
+            add.setEnabled(len(attached) < _MOST_FIGURES)
+            menu.addAction(add)
+        if menu.isEmpty():
+            menu.addAction("No figure is on show").setEnabled(False)
+        if attached:
+            menu.addSeparator()
+            menu.addAction(action(menu, "Remove the last one", partial(self._work.set_figures, attached[:-1])))
+
+    def _add_figure(self, widget: QWidget) -> None:
+        self._work.set_figures((*self._work.entry.figures, captured(widget, widget.accessibleName())))

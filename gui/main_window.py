@@ -14,6 +14,7 @@ from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.files.menu import FileMenu
 from attractorlab.gui.recall.page import RecallPage
 from attractorlab.gui.sidebar.model_panel import ModelPanel
+from attractorlab.gui.sidebar.problem_panel import ProblemPanel
 from attractorlab.gui.sidebar.shelf import Shelf
 from attractorlab.gui.widgets.lazy import LazyTabs
 from attractorlab.gui.widgets.parts import action, column, panel, split, tool
@@ -35,7 +36,7 @@ class MainWindow(QMainWindow):
         self.recall, self.shelf = RecallPage(self.session), Shelf(self.session)
         later = {title: partial(self._load_page, path) for title, path in _LATER_PAGES.items()}
         self.pages = LazyTabs("Pages", {"Recall": lambda: self.recall, **later})
-        sidebar = panel(column((self.shelf, 1), ModelPanel(self.session), margin=5))
+        sidebar = panel(column((self.shelf, 1), (ProblemPanel(self.session), 1), ModelPanel(self.session), margin=5))
         body = split(Qt.Orientation.Horizontal, (sidebar, 0), (self.pages, 1))
         body.setSizes([14 * self.fontMetrics().height() + 10, 1000])
         self.setCentralWidget(body)

@@ -114,7 +114,12 @@ class AttractorTable(Sequence[Attractor]):
         kinds = np.where(self.periods > 0, KINDS.index(Kind.CYCLE), KINDS.index(self._open_kind)).astype(np.int8)
         memories, fixed = self.net.memories, np.flatnonzero(self.periods == 1)
         # Past a few rows, it is quicker to list every named state once than to name each row.
-        by_list = len(fixed) > _FEW_ROWS and len(memories) <= _MOST_PATTERNS_TO_MIX and self.net.size <= 64
+        by_list = (
+            not memories.read
+            and len(fixed) > _FEW_ROWS
+            and len(memories) <= _MOST_PATTERNS_TO_MIX
+            and self.net.size <= 64
+        )
         named = self._named_states() if by_list else []
         for rows in self.bands(fixed):
             states = self.first_states(rows)

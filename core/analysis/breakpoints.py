@@ -72,8 +72,16 @@ def _ties(log: FlipLog) -> Array:
     for band in slices(log.steps, max(1, 2**18 * log.plan.schedule.sweep // len(log.start))):
         visits = log.visits(band.start, band.stop)
         found.append(visits["step"][log.net_inputs(visits) == log.dynamics.thresholds[visits["unit"]]])
-    by_hand = [leg.stop for leg in log.plan.legs if leg.forced]
-    return np.setdiff1d(np.concatenate(found), by_hand)
+    steps = np.unique(np.concatenate(found))
+    for leg in log.plan.legs:  # a flip by hand and a warm unit's draw decide no tie
+        if leg.forced or leg.temperatures.any():
+            cold_from = (
+                leg.stop
+                if leg.forced or leg.temperatures[-1]
+                else leg.origin + (len(leg.temperatures) - 1) * leg.schedule.sweep
+            )
+            steps = steps[(steps <= leg.start) | (steps > min(leg.stop, cold_from))]
+    return steps
 
 
 def _repeats(run: Run, steps: Array) -> Array:

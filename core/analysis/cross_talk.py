@@ -37,7 +37,7 @@ class Instability:
 def instability(net: Model, pattern: int) -> Instability:
     dynamics, memories = net.dynamics, net.memories
     state, wanted = memories.states[pattern], memories.signs_of(net.expected()[pattern])
-    wrong = np.flatnonzero(memories.signs_of(dynamics.respond(state)) != wanted)
+    wrong = np.flatnonzero((memories.signs_of(dynamics.respond(state)) != wanted) & (wanted != 0))
     nets, units, harm = dynamics.net_input(state), [], np.zeros(len(memories))
     by_pattern = False
     for projection in dynamics.projections if isinstance(dynamics, Wired) else ():

@@ -29,7 +29,10 @@ def outcome_odds(
 def odds_table(
     net: Model, start: Array, uncued: Layer | None, clamped: ArrayLike | None, hold_cue: bool
 ) -> AttractorTable:
-    plan, held = net.plan(uncued, schedule="sequential", clamped=clamped), start if hold_cue else None
+    plan, held = (
+        net.plan(uncued, schedule="sequential" if "sequential" in net.schedules else None, clamped=clamped),
+        start if hold_cue else None,
+    )
     free = np.sort(plan.schedule.units)
     space = StateSpace.of(net, start, free)
     if uncued:  # it goes first, and its units read the other layer alone, so their order does not matter

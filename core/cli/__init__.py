@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-_COMMAND_MODULES = ("nets", "experiments", "labs")
+_COMMAND_MODULES = ("nets", "tours", "experiments", "labs")
 """Each has ``add_commands(commands)``, whose parsers set ``run`` to a function of the parsed arguments."""
 
 _EXAMPLES = """examples:

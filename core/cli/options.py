@@ -18,8 +18,6 @@ from attractorlab.core.scene.scene import Scene
 from attractorlab.core.settings import catalogue
 from attractorlab.core.settings.kinds import Choice, Number, Setting
 
-_RUN_SETTINGS = (catalogue.HOLD_CUE, catalogue.ONE_PASS, catalogue.MAX_STEPS)
-
 
 def _typed(parse: Callable[[str], Any]) -> Callable[[str], Any]:
     def convert(text: str) -> Any:
@@ -65,7 +63,11 @@ def add_input(parser: argparse.ArgumentParser) -> None:
         "--cut", type=float, metavar="N", help="numbers above it are on, as are pixels darker than it (0 to 1)"
     )
     net = parser.add_argument_group("the net (a workspace's own settings are the defaults)")
-    net.add_argument("--model", choices=list(MODELS), help="default: hopfield, or heteroassociator for pairs")
+    net.add_argument(
+        "--model",
+        choices=[key for key, model in MODELS.items() if model.stores_patterns],
+        help="default: hopfield, or heteroassociator for pairs",
+    )
     net.add_argument("--store", metavar="1-3,5", help="store only these patterns")
     net.add_argument(
         "--weights", nargs="?", const="", metavar="ARRAY", help="read the file, or this array of it, as a weight matrix"
@@ -79,7 +81,7 @@ def add_input(parser: argparse.ArgumentParser) -> None:
         help="sync, sequential, shuffled, random, or an order such as 1,4,3,2",
     )
     net.add_argument("--clamp", metavar="1-3,5", help="units that keep their values in the cue")
-    add_settings(net, _RUN_SETTINGS)
+    add_settings(net, catalogue.RUN_SETTINGS)
 
 
 def read_options(arguments: argparse.Namespace) -> readers.ReadOptions:
@@ -126,7 +128,9 @@ def scene_from(arguments: argparse.Namespace) -> Scene:
         if name in given and (name != "seed" or name in scene.values):
             scene = model_edits.set_setting(scene, name, given[name])
     changes = {
-        setting.name: given[setting.name] for setting in (*_RUN_SETTINGS, catalogue.SEED) if setting.name in given
+        setting.name: given[setting.name]
+        for setting in (*catalogue.RUN_SETTINGS, catalogue.SEED)
+        if setting.name in given
     }
     if text := arguments.schedule:
         changes["schedule"] = run_edits.typed_order(scene, text) if re.search("[0-9]", text) else text

@@ -1,6 +1,7 @@
 """The log of a threshold net's run: its flips, from which every state and series follows."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
@@ -54,8 +55,8 @@ def run_leg(
     results[:, 4] = leg.stop if leg.by_hand or plan.one_pass else last_flips
     _kernel()(
         net, states, np.zeros((1, size), np.int8) if held is None else held, int(schedule.pick), schedule.units,
-        schedule.rising, schedule.block_ends, leg.origin, leg.start, leg.stop, np.uint64(plan.seed), first_trial, may_end, seen, log,
-        every_visit, current_task().halt, results,
+        schedule.rising, schedule.block_ends, leg.origin, leg.start, leg.stop, leg.temperatures, np.uint64(plan.seed),
+        first_trial, may_end, seen, log, every_visit, current_task().halt, results,
     )  # fmt: skip
     checkpoint()
     return results
@@ -86,7 +87,7 @@ class FlipLog(Log):
 
     def _follow(self, leg: Leg, room: int) -> Array:
         """Run a leg, and again with a larger log while that proves too small."""
-        capacity = 2 * len(leg.schedule.units) + 64
+        capacity = (2 if not leg.temperatures[0] else 64) * len(leg.schedule.units) + 64
         while True:
             log = np.empty(max(1, min(capacity, room)), VISIT)
             state, (ending, self.steps, self.period_in_sweeps, count, last_flip) = self._run(self.final, leg, log)
@@ -147,6 +148,14 @@ class FlipLog(Log):
         counts = self._flips_by(steps)
         return np.array([self._running_product(vector)[counts] for vector in vectors]).reshape(-1, len(steps))
 
+    def mean_state(self, since: int) -> Floats:
+        flips = self.flips[self._flips_by(since) :]
+        lasting = (flips["new"] - flips["old"]) * (self.steps + 1 - flips["step"])
+        mean: Floats = self.state(since) + np.bincount(flips["unit"], lasting, len(self.start)) / (
+            self.steps + 1 - since
+        )
+        return mean
+
     def changed_units(self, since: int) -> Array:
         return np.unique(self.flips["unit"][self._flips_by(since) :])
 
@@ -158,7 +167,7 @@ class FlipLog(Log):
         """Every unit's update between two steps, with or without a flip, replayed by the engine."""
         parts = [_NO_LOG]
         for leg in self.plan.legs:
-            part = Leg(leg.schedule, max(start, leg.start), min(stop, leg.stop), leg.origin)
+            part = replace(leg, start=max(start, leg.start), stop=min(stop, leg.stop))
             if part.start < part.stop:
                 sweeps = (part.stop - part.start) // leg.schedule.sweep + 3
                 log = np.empty(max(1, sweeps * len(leg.schedule.units)), VISIT)

@@ -18,9 +18,12 @@ class Kind(StrEnum):
     SPURIOUS = "spurious"
     UNNAMED = "fixed point"
     """The net has no stored patterns to compare with."""
+    SOLUTION = "solution"
+    INVALID = "invalid"
     CYCLE = "cycle"
     CLOSED = "closed set"
     UNSETTLED = "not settled"
+    WARM = "warm"
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,14 @@ class Identity:
 
 
 def identify(state: Array, memories: Memories) -> Identity:
+    if memories.read:
+        solved, text = memories.read(state)
+        return Identity(Kind.SOLUTION if solved else Kind.INVALID, text)
     if not len(memories):
         return Identity(Kind.UNNAMED, "")
     stored, shown = memories.signs[:, memories.compared], memories.signs_of(state)[memories.compared]
     noun, names = memories.noun, memories.names
-    distances = np.count_nonzero(stored != shown, axis=1)
+    distances = np.count_nonzero((stored != shown) & (stored != 0), axis=1)  # a stored mid-grey has no sign to miss
     if len(equal := np.flatnonzero(distances == 0).tolist()):
         others = f" (the same as {listed(names[index] for index in equal[1:])})" if equal[1:] else ""
         return Identity(Kind.STORED, f"stored {noun} {names[equal[0]]}{others}", tuple(equal), (1,) * len(equal))

@@ -85,6 +85,18 @@ def _wanted(net: PackedNet, walk: Walk, unit: int) -> int:
 
 
 @inner
+def _drawn(net: PackedNet, walk: Walk, unit: int, sharpness: float, key: np.uint64, step: int) -> int:
+    """A stochastic unit: on with probability 1 / (1 + exp(−sharpness × (total − threshold)))."""
+    drive = sharpness * (
+        _raw_sum(net, walk, unit) + walk.held[unit] * net.divisor - (net.low[unit] + net.high[unit]) / 2
+    )
+    chance, size = (draw(~key, u64(step) * u64(len(walk.state)) + u64(unit)) >> u64(11)) * 2.0**-53, abs(drive)
+    # The start of the exponential's series is a lower bound on it, and settles most draws.
+    against = chance * (2 + size * (1 + size * (0.5 + size / 6))) < 1 and chance * (1 + np.exp(size)) < 1
+    return 1 if (drive > 0) != against else net.rule.off
+
+
+@inner
 def _want_range(net: PackedNet, walk: Walk, sums: Array, first: int, last: int) -> None:
     """What every unit in a range would become, in one loop that the compiler can vectorise."""
     wanted, held, state, low, high = walk.wanted, walk.held, walk.state, net.low, net.high
@@ -195,22 +207,28 @@ def _set(net: PackedNet, walk: Walk, unit: int, new: int, step: int, log: Array,
 @outlined
 def _take_steps(
     net: PackedNet, walk: Walk, pick: int, block_ends: Array, first_step: int, start: int, stop: int,
-    log: Array, count: int, every_visit: bool,
+    log: Array, count: int, every_visit: bool, temperature: float, key: np.uint64,
 ) -> tuple[int, int]:  # fmt: skip
     """Steps within one sweep. Returns the log's length, and the step after the last flip or else −1."""
-    last_flip = -1
+    last_flip, sharpness = -1, (1 - net.rule.off) / (net.divisor * max(temperature, 1e-150))
     if pick != Pick.BLOCKS:
         for step in range(start, stop):
             unit = u64(walk.order[u64(step - first_step)])
             old = walk.state[unit]
-            new = _wanted(net, walk, unit) if pick != Pick.FORCED else net.rule.off if old == 1 else 1
+            if pick == Pick.FORCED:
+                new = net.rule.off if old == 1 else 1
+            else:
+                new = _drawn(net, walk, unit, sharpness, key, step) if temperature else _wanted(net, walk, unit)
             if new != old or every_visit:
                 count, last_flip = _set(net, walk, unit, new, step, log, count), step + 1
         return count, last_flip
     for step in range(start, stop):
         place = step - first_step
         block = walk.order[block_ends[place - 1] if place else 0 : block_ends[place]]
-        changes = _want(net, walk, block)
+        changes = 0 if temperature else _want(net, walk, block)
+        for unit in block[: len(block) * (temperature > 0)]:
+            walk.wanted[unit] = _drawn(net, walk, u64(unit), sharpness, key, step)
+            changes += walk.wanted[unit] != walk.state[unit]
         last_flip = step + 1 if changes else last_flip
         if 0 < len(net.shortcut_spans) < changes and not len(log):  # starting afresh beats so many corrections
             for unit in block:
@@ -256,7 +274,7 @@ def _returns_after(
     """Prove a repeat that the hashes suggest, by going round once more. The state is left as it was."""
     _copy(walk.state, walk.mark)
     for _ in range(sweeps):
-        _take_steps(net, walk, pick, block_ends, i64(0), i64(0), sweep, log[:0], i64(0), sweep < 0)
+        _take_steps(net, walk, pick, block_ends, i64(0), i64(0), sweep, log[:0], i64(0), sweep < 0, 0.0, u64(0))
     same = True
     for unit in range(len(walk.state)):
         if walk.mark[unit] != walk.state[unit]:
@@ -269,14 +287,14 @@ def _returns_after(
 @kernel
 def run_leg(
     net: PackedNet, states: Array, held: Array, pick: int, free: Array, rising: Array, block_ends: Array,
-    origin: int, start: int, stop: int, seed: np.uint64, first_trial: int, may_end: bool, seen: Array, log: Array, every_visit: bool,
-    halt: Array, results: Array,
+    origin: int, start: int, stop: int, temperatures: Floats, seed: np.uint64, first_trial: int, may_end: bool,
+    seen: Array, log: Array, every_visit: bool, halt: Array, results: Array,
 ) -> None:  # fmt: skip
     """Take each row of ``states`` from step ``start`` to ``stop``, or to a proved ending where the leg ``may_end``.
 
-    ``rising`` is the ``free`` units sorted, once each. ``held`` has a row for each state, or one for all. ``seen`` is a zeroed hash table, or empty where a repeat proves
-    nothing. A row of ``results`` gets the ending, the steps, the period in sweeps, the log's length, and the step
-    after the last flip, which it carries from leg to leg.
+    ``rising`` is the ``free`` units sorted, once each. ``held`` has a row for each state, or one for all. ``seen`` is a
+    zeroed hash table, or empty where a repeat proves nothing. A row of ``results`` gets the ending, the steps, the
+    period in sweeps, the log's length, and the step after the last flip, which it carries from leg to leg.
     """
     size = states.shape[1]
     sweep = max(1, len(block_ends) if pick == Pick.BLOCKS else len(free))
@@ -299,11 +317,13 @@ def run_leg(
         ending, period, count, epoch = Ending.OPEN.value, 0, i64(0), clock
         step, last_flip = start, results[trial, 4]
         while not halt[0]:
-            if may_end and _is_fixed(net, walk, rising):
+            first_step = step - (step - origin) % sweep
+            stage = min((step - origin) // sweep, len(temperatures) - 1)
+            cold = temperatures[stage] == 0 and stage == len(temperatures) - 1  # nothing ends while it is warm
+            if may_end and cold and _is_fixed(net, walk, rising):
                 ending, step = Ending.FIXED.value, last_flip
                 break
-            first_step = step - (step - origin) % sweep
-            if len(seen) and step == first_step:
+            if len(seen) and cold and step == first_step:
                 period = _sweeps_since_seen(walk, seen, epoch, clock)
                 clock += 1
                 if period and _returns_after(net, walk, pick, block_ends, sweep, period, log):
@@ -317,7 +337,9 @@ def run_leg(
                 break
             _order_sweep(walk.order, pick, free, key, first_step)
             end = min(stop, first_step + sweep)
-            count, flip = _take_steps(net, walk, pick, block_ends, first_step, step, end, log, count, every_visit)
+            count, flip = _take_steps(
+                net, walk, pick, block_ends, first_step, step, end, log, count, every_visit, temperatures[stage], key
+            )
             step, last_flip = end, max(last_flip, flip)
         _copy(state, row)
         results[trial, 0], results[trial, 1], results[trial, 2] = ending, step, period

@@ -1,12 +1,12 @@
 """How a flat state divides into layers, and the stored memories that a state is compared with."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from attractorlab.core.arrays import Array
+from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.patterns.coding import from_bipolar, to_bipolar
 
 
@@ -48,6 +48,8 @@ class Memories:
     in_sequence: bool = False
     output_only: bool = False
     """Whether the last layer is an output, by which alone a result is named."""
+    read: Callable[[Array], tuple[bool, str]] | None = None
+    """In a model that solves a problem: whether a state is a solution, and what it is in words."""
 
     def __len__(self) -> int:
         return len(self.states)
@@ -63,6 +65,12 @@ class Memories:
 
     def bipolar(self, states: Array) -> Array:
         return bipolar_state(states, self.layers)
+
+    def overlaps(self, state: Array) -> Floats:
+        """The mean of state × memory for each memory, both in bipolar form."""
+        shown = self.bipolar(state)[self.compared]
+        products = self.vectors[:, self.compared] @ shown.astype(np.float32 if shown.dtype == np.int8 else np.float64)
+        return np.divide(products, len(shown), out=np.empty(len(products)), dtype=np.float64)
 
     def signs_of(self, states: Array) -> Array:
         return signs(self.bipolar(states))

@@ -58,6 +58,8 @@ class Dynamics(ABC):
     thresholds: Floats
     has_energy = False
     has_hidden = False
+    weighs_memories = False
+    energy_name = "energy E"
     tolerance = 0.0
     """Within which real-valued states count as equal. It is 0 for discrete states."""
 
@@ -95,6 +97,14 @@ class Dynamics(ABC):
         states = np.stack([state, state])
         states[1, unit] = new
         return float(np.diff(self.energy(states, held))[0])
+
+    def memory_shares(self, state: Array) -> Floats | None:
+        """The weight that the next update gives each memory, in a model that weighs them."""
+        return None
+
+    def energy_terms(self, states: Array) -> dict[str, Floats]:
+        """The energy's named parts, in a model whose energy states a problem."""
+        return {}
 
     def hidden_activities(self, state: Array) -> dict[str, Floats]:
         return {}
@@ -139,6 +149,18 @@ class Log(ABC):
 
     def energies(self, steps: Array) -> Floats:
         return np.concatenate([self.dynamics.energy(states, self.held) for states in self.in_bands(steps)])
+
+    def mean_state(self, since: int) -> Floats:
+        """Averaged over every step from that one on."""
+        sums = [states.sum(axis=0, dtype=np.float64) for states in self.in_bands(np.arange(since, self.steps + 1))]
+        mean: Floats = np.sum(sums, axis=0) / (self.steps + 1 - since)
+        return mean
+
+    @property
+    def last_temperature(self) -> float:
+        """It is 0 for any run with a proved ending."""
+        last, proved = self.plan.legs[-1], self.ending in (Ending.FIXED, Ending.CYCLE)
+        return 0.0 if proved else last.temperature_at(max(self.steps - 1, last.origin))
 
     def changed_units(self, since: int) -> Array:
         """The units that take another value at any time after that step."""

@@ -82,6 +82,11 @@ class Run:
         """(steps + 1, P): the mean of state × memory, both in bipolar form."""
         return self.overlaps_at(np.arange(self.steps + 1), np.arange(len(self.memories))).T
 
+    @cached_property
+    def mean_overlaps(self) -> Floats:
+        """For each memory, the overlap averaged over the second half of the run, by when the cue matters less."""
+        return self.memories.overlaps(self.log.mean_state(self.steps // 2))
+
     def overlaps_at(self, steps: Array, patterns: Array) -> Floats:
         """(patterns, steps)."""
         layers = self.memories.layers

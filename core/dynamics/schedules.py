@@ -1,7 +1,7 @@
 """Which units update at which step, and the detours by which a user leaves that order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from typing import Literal
@@ -9,11 +9,12 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from attractorlab.core.arrays import Array
+from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.patterns.coding import unit_indices
 from attractorlab.core.settings.catalogue import SCHEDULE
 
 DEFAULT_SWEEPS = 1000
+COLD = np.zeros(1)
 _NO_BLOCKS = np.empty(0, np.int32)
 
 
@@ -83,15 +84,20 @@ class Schedule:
 
 @dataclass(frozen=True)
 class Detour:
-    """What the user does from the state after ``step`` steps: flip a unit, update a unit, or change the schedule."""
+    """What the user does from the state after ``step`` steps: flip or update a unit, or change a setting."""
 
     step: int
-    action: Literal["flip", "update", "schedule"]
+    action: Literal["flip", "update", "schedule", "temperature"]
     unit: int = 0
     schedule: str | tuple[int, ...] = "random"
+    temperature: float = 0.0
+
+    @property
+    def takes_a_step(self) -> bool:
+        return self.action in ("flip", "update")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Leg:
     """The steps from ``start`` up to ``stop`` under one schedule, whose sweeps count from ``origin``."""
 
@@ -100,6 +106,12 @@ class Leg:
     stop: int
     origin: int = 0
     by_hand: bool = False
+    temperatures: Floats = field(default_factory=lambda: COLD)
+    """One for each sweep from the origin. The last holds from then on."""
+
+    def temperature_at(self, step: int) -> float:
+        """For the update that starts from the state after ``step`` steps."""
+        return float(self.temperatures[min((step - self.origin) // self.schedule.sweep, len(self.temperatures) - 1)])
 
     @property
     def forced(self) -> bool:

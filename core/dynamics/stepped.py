@@ -24,12 +24,28 @@ _BATCH_VALUES = 2**22
 
 
 class Stepped(Dynamics):
+    """What is stepped is an *inner* state, which may hold more than the units' values. By default it is just those."""
+
     off: Array
     """Each unit's lowest value."""
+    can_cycle = True
+    settles_from = 0
+    """The step before which the net itself is still changing."""
 
-    def update(self, states: Array, units: Array, held: Array | None) -> Array:
-        """The new values of ``units``. A subclass may spare the work for the others."""
-        return self.respond(states, held)[..., units]
+    def inner(self, states: Array) -> Array:
+        return states.copy()
+
+    def observed(self, inner: Array, step: int) -> Array:
+        return inner
+
+    def advance(self, inner: Array, units: Array, held: Array | None, step: int) -> None:
+        """Update ``units`` in place, from the state after ``step`` steps."""
+        inner[:, units] = self.respond(inner, held)[:, units]
+
+    def put(self, inner: Array, units: Array, values: Array, step: int) -> None:
+        states = self.observed(inner, step).copy()
+        states[:, units] = values
+        inner[:] = self.inner(states)
 
     def record(self, start: Array, plan: Plan) -> "FrameLog":
         return FrameLog(self, start, plan)
@@ -45,61 +61,63 @@ class Stepped(Dynamics):
 
 
 def walk(
-    net: Stepped, states: Array, held: Array | None, leg: Leg, plan: Plan, start: int, stop: int
+    net: Stepped, inner: Array, held: Array | None, leg: Leg, plan: Plan, start: int, stop: int
 ) -> Iterator[Array]:
-    """Update ``states`` in place, and yield each one's largest change at each step."""
+    """Update ``inner`` in place, and yield each row's largest change at each step."""
     schedule = leg.schedule
-    order = schedule.blocks() if schedule.pick is Pick.BLOCKS else None
+    order: Any = schedule.blocks() if schedule.pick is Pick.BLOCKS else None
     for step in range(start, stop):
         checkpoint()
         place = (step - leg.origin) % schedule.sweep
         if schedule.pick is not Pick.BLOCKS and (place == 0 or order is None):
-            order = list(sweep_order(leg, plan, step - place)[:, None])
-        units = order[place] if order else schedule.units
-        old = states[:, units]
-        new = 1 + net.off[units] - old if leg.forced else net.update(states, units, held)
-        states[:, units] = new
-        yield np.abs(new - old).max(axis=1, initial=0)
+            order = sweep_order(leg, plan, step - place)[:, None]
+        units = order[place] if order is not None and len(order) else schedule.units
+        old = net.observed(inner, step)[:, units]
+        if leg.forced:
+            net.put(inner, units, 1 + net.off[units] - old, step)
+        elif len(units):
+            net.advance(inner, units, held, step)
+        yield np.abs(net.observed(inner, step + 1)[:, units] - old).max(axis=1, initial=0)
 
 
 def settle(net: Stepped, final: Array, plan: Plan, watch: Callable[[Array, float], None] | None = None) -> Array:
     """Run each row of ``final`` in place. Returns each one's ending, steps and period in sweeps."""
     results = np.zeros((len(final), 3), np.int64)
-    rows, states, held = np.arange(len(final)), final.copy(), final.copy() if plan.hold_cue else None
+    rows, inner, held = np.arange(len(final)), net.inner(final), final.copy() if plan.hold_cue else None
     last_change = np.zeros(len(final), np.int64)
     for leg in plan.legs:
         schedule, step, may_end = leg.schedule, leg.start, leg is plan.legs[-1]
-        repeats = _Repeats(net, leg, plan, len(final)) if may_end and schedule.deterministic else None
+        cycles = may_end and net.can_cycle and schedule.deterministic and not plan.one_pass
+        repeats = _Repeats(net, leg, plan, len(final)) if cycles else None
         if leg.by_hand or plan.one_pass:
             last_change[:] = leg.stop
         while len(rows):
+            states = final[rows] = net.observed(inner, step)
             results[rows, 1] = step
-            if may_end:
+            if may_end and step >= net.settles_from:
                 fixed: Any = ~net.differs(net.respond(states, held), states)[:, schedule.units].any(axis=1)
                 periods = np.zeros(len(rows), np.int64)
-                if repeats and not plan.one_pass and (step - leg.origin) % schedule.sweep == 0:
+                if repeats and (step - leg.origin) % schedule.sweep == 0:
                     periods = repeats.periods(rows, states, held, ~fixed)
-                results[rows, 0], results[rows, 2] = (
-                    np.select([fixed, periods > 0], [Ending.FIXED, Ending.CYCLE]),
-                    periods,
-                )
-                results[rows[fixed], 1] = last_change[rows[fixed]]
-                final[rows] = states
                 going = ~fixed & (periods == 0)
-                rows, states, held = rows[going], states[going], None if held is None else held[going]
+                if not going.all():
+                    results[rows, 0], results[rows, 2] = fixed * Ending.FIXED + (periods > 0) * Ending.CYCLE, periods
+                    results[rows[fixed], 1] = last_change[rows[fixed]]
+                    rows, inner, held = rows[going], inner[going], None if held is None else held[going]
             if step >= leg.stop or not len(rows):
                 break
             if watch and step >= _MOST_STEPS:
-                results[rows, 0], final[rows] = Ending.LOG_FULL, states
+                results[rows, 0] = Ending.LOG_FULL
                 return results
             report("Running", step / leg.stop)
             end = min(leg.stop, step + schedule.sweep - (step - leg.origin) % schedule.sweep)
-            for change in walk(net, states, held, leg, plan, step, end):
+            latest = last_change[rows]
+            for change in walk(net, inner, held, leg, plan, step, end):
                 step += 1
-                moved = rows[change > 0]
-                last_change[moved] = np.maximum(last_change[moved], step)
+                latest[change > 0] = step
                 if watch:
-                    watch(states[0], float(change[0]))
+                    watch(inner[0], float(change[0]))
+            last_change[rows] = np.maximum(last_change[rows], latest)
     return results
 
 
@@ -124,10 +142,10 @@ class _Repeats:
         return periods
 
     def _proved(self, state: Array, held: Array | None, sweeps: int) -> int:
-        net, leg, moved = self._net, self._leg, state.copy()
+        net, leg, inner = self._net, self._leg, self._net.inner(state)
         for period in range(1, sweeps + 1):
-            largest = np.max(list(walk(net, moved, held, leg, self._plan, leg.origin, leg.origin + leg.schedule.sweep)))
-            gap = np.abs(moved - state).max()
+            largest = np.max(list(walk(net, inner, held, leg, self._plan, leg.origin, leg.origin + leg.schedule.sweep)))
+            gap = np.abs(net.observed(inner, 0) - state).max()
             if gap <= _APART * net.tolerance:
                 return period if gap <= net.tolerance and largest > _APART * net.tolerance else 0
         return 0
@@ -140,30 +158,31 @@ class FrameLog(Log):
 
     def __init__(self, dynamics: Stepped, start: Array, plan: Plan) -> None:
         super().__init__(dynamics, start, plan)
-        self._frames, self._spacing, self._sizes = [start], 1, [0.0]
+        self._frames, self._spacing, self._sizes = [dynamics.inner(start[None])[0]], 1, [0.0]
         final = start[None].copy()
         ending, self.steps, self.period_in_sweeps = settle(dynamics, final, plan, self._keep)[0].tolist()
         self.final, self.ending = final[0], Ending(ending)
-        self._recent = 0, start
+        self._recent = 0, self._frames[0]
 
-    def _keep(self, state: Array, change: float) -> None:
+    def _keep(self, inner: Array, change: float) -> None:
         if len(self._sizes) % self._spacing == 0:
-            self._frames.append(state.copy())
-            if len(self._frames) * (state.nbytes + 128) > _FRAME_BYTES:
+            self._frames.append(inner.copy())
+            if len(self._frames) * (inner.nbytes + 128) > _FRAME_BYTES:
                 self._frames, self._spacing = self._frames[::2], 2 * self._spacing
         self._sizes.append(change)
 
     def state(self, step: int) -> Array:
-        at, state = step - step % self._spacing, self._frames[step // self._spacing]
+        at, frame = step - step % self._spacing, self._frames[step // self._spacing]
         recent = self._recent
         if at < recent[0] <= step:
-            at, state = recent
-        states, held = state[None].copy(), None if self.held is None else self.held[None]
-        for leg in self.plan.legs:
-            for _ in walk(self.dynamics, states, held, leg, self.plan, max(at, leg.start), min(step, leg.stop)):
+            at, frame = recent
+        inner, held = frame[None].copy(), None if self.held is None else self.held[None]
+        for leg in self.plan.legs if at < step else ():
+            for _ in walk(self.dynamics, inner, held, leg, self.plan, max(at, leg.start), min(step, leg.stop)):
                 pass
-        self._recent = step, states[0].copy()
-        return states.ravel()
+        self._recent = step, inner[0]
+        state: Array = self.dynamics.observed(inner, step)[0].astype(self.start.dtype)
+        return state
 
     @cached_property
     def _change_by_step(self) -> Floats:

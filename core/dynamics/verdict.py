@@ -11,7 +11,7 @@ from attractorlab.core.dynamics.layers import Memories
 from attractorlab.core.dynamics.log import Ending, Log
 from attractorlab.core.dynamics.reachable import explore
 from attractorlab.core.dynamics.schedules import Pick
-from attractorlab.core.wording import counted, listed
+from attractorlab.core.wording import counted, listed, number
 
 _LARGEST_CLOSED_SET = 4096
 _LONGEST_NAMED_CYCLE = 64
@@ -38,6 +38,8 @@ def judge(log: Log, memories: Memories, evidence: Array) -> Verdict:
     """``evidence`` is the cue in bipolar form, with 0 wherever it says nothing."""
     tolerance = log.dynamics.tolerance
     within = f" (within {tolerance:g})" if tolerance else ""
+    if log.last_temperature:
+        return _warm(log, memories)
     is_output = log.plan.one_pass or (memories.output_only and log.ending is Ending.FIXED)
     if log.ending is Ending.FIXED or is_output:
         identity = identify(log.final, memories)
@@ -50,7 +52,20 @@ def judge(log: Log, memories: Memories, evidence: Array) -> Verdict:
         return Verdict(identity.kind, headline, tuple(_notes(log, memories, evidence, identity, is_output)), identity)
     if log.ending is Ending.CYCLE:
         return Verdict(Kind.CYCLE, f"cycle of period {len(log.cycle_steps):,}{within}{_cycle_names(log, memories)}")
-    return Verdict(Kind.UNSETTLED, f"not settled{within} after {counted(log.steps, 'step')}", tuple(_open_notes(log)))
+    return Verdict(
+        Kind.UNSETTLED, f"not settled{within} after {counted(log.steps, 'step')}", tuple(_open_notes(log, memories))
+    )
+
+
+def _warm(log: Log, memories: Memories) -> Verdict:
+    notes = list(_open_notes(log, memories))
+    if len(memories):
+        overlaps = memories.overlaps(log.mean_state(log.steps // 2))
+        largest = np.argsort(-np.abs(overlaps), kind="stable")[:3]
+        words = listed(f"{number(round(overlaps[index], 3))} with {memories.names[index]}" for index in largest)
+        notes.append(f"the overlaps, averaged over its second half, are {words}")
+    temperature = number(log.last_temperature, 4)
+    return Verdict(Kind.WARM, f"warm run of {counted(log.steps, 'step')}, ending at T = {temperature}", tuple(notes))
 
 
 def _notes(log: Log, memories: Memories, evidence: Array, identity: Identity, is_output: bool) -> Iterator[str]:
@@ -64,7 +79,8 @@ def _notes(log: Log, memories: Memories, evidence: Array, identity: Identity, is
                 f"this is not the memory nearest the cue: {memories.names[nearest]} was "
                 f"{counted(int(distances[nearest]), 'bit')} away, and this one {reached:,}"
             )
-    if len(undecided := np.flatnonzero(memories.signs_of(log.final)[memories.compared] == 0)):
+    undecided = np.flatnonzero(memories.signs_of(log.final)[memories.compared] == 0)
+    if len(undecided) and identity.kind is not Kind.STORED:
         yield f"{_units(undecided)} {'is' if len(undecided) == 1 else 'are'} undecided"
     elif not is_output:
         free = log.plan.schedule.units
@@ -93,13 +109,15 @@ def _cycle_names(log: Log, memories: Memories) -> str:
     return ": " + " → ".join([*names, names[0]])
 
 
-def _open_notes(log: Log) -> Iterator[str]:
+def _open_notes(log: Log, memories: Memories) -> Iterator[str]:
     schedule = log.plan.schedule
+    if memories.read:
+        yield f"the last state is {memories.read(log.final)[1]}"
     if log.ending is Ending.LOG_FULL:
         yield "the log is full, so the run stopped early (recall_many keeps no log)"
     elif schedule.pick is Pick.MANUAL:
         yield "it waits for a unit to be chosen"
-    elif schedule.pick is Pick.RANDOM and not log.dynamics.tolerance:
+    elif schedule.pick is Pick.RANDOM and not log.dynamics.tolerance and not log.last_temperature:
         reach = explore(log.dynamics, log.final, log.held, schedule.units, _LARGEST_CLOSED_SET)
         if reach and len(reach.closed_sets()[0]) == len(reach.states):
             yield f"it never will, for it is trapped in a closed set of {len(reach.states):,} states"

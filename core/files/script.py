@@ -28,11 +28,16 @@ def python_script(scene: Scene, net: Model) -> str:
     sides, keywords = net_arguments(scene)
     name, paired = type(net).__name__, scene.layer_count == 2
     start, uncued = first_state(scene, net)
-    arrays = dict(zip(("xs", "ys") if paired else ("patterns",), sides, strict=True))
+    arrays = dict(zip(("xs", "ys") if paired else ("patterns",), sides, strict=False))
     arguments = [variable if values is not None else "None" for variable, values in arrays.items()]
     if (weights := keywords.pop("given_weights", None)) is not None:
         arrays["weights"] = weights
         arguments.append("given_weights=weights")
+    imports = [name] + ["Detour"] * bool(scene.detours)
+    if (cities := keywords.pop("cities", None)) is not None:
+        arrays |= {"points": cities.points, "distances": cities.distances}
+        arguments.append("Cities(np.array(points), np.array(distances))")
+        imports.append("Cities")
     defaults = {**net.defaults(), "names": []}
     arguments += [
         f"{key}={value!a}" for key, value in keywords.items() if key not in defaults or value != defaults[key]
@@ -44,7 +49,7 @@ def python_script(scene: Scene, net: Model) -> str:
     }
     options = [f"{variable}={variable}" if paired else variable for variable in cues]
     for key, value in recall_options(scene).items():
-        if key not in _PLAIN_OPTIONS or value != _PLAIN_OPTIONS[key]:
+        if key not in _PLAIN_OPTIONS or value != _PLAIN_OPTIONS[key] or (key == "temperature" and net.usual_heat.start):
             written = (
                 "[" + ", ".join(f"Detour{astuple(detour)!a}" for detour in scene.detours) + "]"
                 if key == "detours"
@@ -57,10 +62,10 @@ def python_script(scene: Scene, net: Model) -> str:
     lines = (
         ["import base64", "import zlib", "", "import numpy as np", ""]
         if any("zlib" in line for line in literals)
-        else []
+        else ["import numpy as np", ""] * (cities is not None)
     )
     lines += [
-        f"from attractorlab.core import {', '.join(sorted([name] + ['Detour'] * bool(scene.detours)))}",
+        f"from attractorlab.core import {', '.join(sorted(imports))}",
         "",
         *literals,
         "",

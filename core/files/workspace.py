@@ -13,7 +13,7 @@ import numpy as np
 
 from attractorlab.core import limits
 from attractorlab.core.analysis.breakpoints import Breakpoint
-from attractorlab.core.arrays import Array, compact
+from attractorlab.core.arrays import Array, compact, frozen
 from attractorlab.core.dynamics.run import Run
 from attractorlab.core.dynamics.schedules import Detour
 from attractorlab.core.files.atomic import open_atomically
@@ -23,11 +23,12 @@ from attractorlab.core.files.readers.numpy_files import unpack
 from attractorlab.core.learning.training import Halt, Learnt
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.registry import MODELS
+from attractorlab.core.patterns.cities import Cities
 from attractorlab.core.patterns.coding import numeric
 from attractorlab.core.scene import grid_edits, model_edits
 from attractorlab.core.scene.building import build_net, build_run
 from attractorlab.core.scene.scene import Memory, Scene
-from attractorlab.core.settings.catalogue import MAX_STEPS, SEED
+from attractorlab.core.settings.catalogue import MAX_STEPS, RUN_SETTINGS, SEED
 
 SUFFIX = ".alab"
 VERSION = 1
@@ -72,18 +73,21 @@ class _Training(msgspec.Struct):
     halt: Halt | None
 
 
-class _Document(_Header):
+class _Scene(msgspec.Struct):
     model: str
     settings: dict[str, Any]
     shapes: tuple[tuple[int, int], tuple[int, int]]
     shelf: list[_Memory]
     training: _Training | None
     stop_after: _Count | None
+    distance_rule: str | None
     schedule: str | tuple[_Count, ...] | None
     seed: _Count
     hold_cue: bool
     one_pass: bool
     max_steps: _Count | None
+    temperature: float
+    cooled_to: float | None
     clamped: tuple[_Count, ...]
     detours: tuple[Detour, ...]
     ghost: tuple[Detour, ...] | None
@@ -91,43 +95,53 @@ class _Document(_Header):
     title: str
     note: str
     words: bool
+
+
+class _Document(_Header):
+    scene: _Scene
+    aside: _Scene | None
     step: _Count
     notebook: dict[str, Any]
     origin: str
 
 
 _AS_THEY_ARE = (
-    "stop_after", "schedule", "seed", "hold_cue", "one_pass", "max_steps", "detours", "ghost", "breakpoints", "title",
-    "note", "words",
+    "stop_after", "schedule", "seed", "hold_cue", "one_pass", "max_steps", "temperature", "cooled_to", "detours",
+    "ghost", "breakpoints", "title", "note", "words",
 )  # fmt: skip
 
 
-def write_workspace(workspace: Workspace, path: str | os.PathLike[str], learnt: Learnt | None = None) -> None:
-    """``learnt`` is the keepsake of the scene's net. Without it the weights are learnt again on opening."""
-    scene = workspace.scene
+def _taken_apart(scene: Scene, learnt: Learnt | None) -> tuple[_Scene, dict[str, Array]]:
     if learnt is None and scene.saved_learning and scene.has_net_of(scene.saved_learning[0]):
         learnt = scene.saved_learning[1]
-    document = _Document(
-        format=_FORMAT,
-        version=VERSION,
-        model=scene.model,
-        # Every setting is written, so that a later change of a default cannot change saved work.
-        settings=scene.values,
-        shapes=scene.shapes,
-        shelf=[_Memory(memory.name, memory.enabled, len(memory.sides) == 2) for memory in scene.shelf],
-        training=_Training(learnt.presented, learnt.halt) if learnt else None,
-        clamped=tuple(sorted(scene.clamped)),
-        step=workspace.step,
-        notebook=dict(workspace.notebook),
-        origin=workspace.origin,
-        **{name: getattr(scene, name) for name in _AS_THEY_ARE},
-    )
     arrays = {f"learnt/{name}": values for name, values in learnt.arrays.items()} if learnt else {}
     for layer, (patterns, cue) in enumerate((("patterns", "cue"), ("partners", "second_cue"))):
         rows = [memory.sides[layer] for memory in scene.shelf if len(memory.sides) > layer]
         arrays |= {patterns: np.array(rows).reshape(len(rows), len(scene.cues[layer])), cue: scene.cues[layer]}
     if scene.weights is not None:
         arrays["weights"] = scene.weights
+    if scene.cities is not None:
+        arrays |= {"cities": scene.cities.points, "distances": scene.cities.distances}
+    saved = _Scene(
+        model=scene.model,
+        # Every setting is written, so that a later change of a default cannot change saved work.
+        settings=scene.values,
+        shapes=scene.shapes,
+        shelf=[_Memory(memory.name, memory.enabled, len(memory.sides) == 2) for memory in scene.shelf],
+        training=_Training(learnt.presented, learnt.halt) if learnt else None,
+        distance_rule=None if scene.cities is None else scene.cities.rule,
+        clamped=tuple(sorted(scene.clamped)),
+        **{name: getattr(scene, name) for name in _AS_THEY_ARE},
+    )
+    return saved, arrays
+
+
+def write_workspace(workspace: Workspace, path: str | os.PathLike[str], learnt: Learnt | None = None) -> None:
+    """``learnt`` is the keepsake of the scene's net. Without it the weights are learnt again on opening."""
+    scene, arrays = _taken_apart(workspace.scene, learnt)
+    aside, more = _taken_apart(workspace.scene.aside, None) if workspace.scene.aside else (None, {})
+    arrays |= {f"aside/{name}": values for name, values in more.items()}
+    document = _Document(_FORMAT, VERSION, scene, aside, workspace.step, dict(workspace.notebook), workspace.origin)
     text = msgspec.json.format(msgspec.json.encode(document), indent=1)
     # Whatever is saved must open again.
     require_within(len(text), _MOST_DOCUMENT_BYTES, "bytes of settings and results")
@@ -137,11 +151,8 @@ def write_workspace(workspace: Workspace, path: str | os.PathLike[str], learnt: 
     with open_atomically(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(_DOCUMENT, text)
         for name, values in arrays.items():
-            archive.compression = (
-                zipfile.ZIP_STORED
-                if values.nbytes > _LARGEST_DEFLATED and values.itemsize > 1
-                else zipfile.ZIP_DEFLATED
-            )
+            plain = values.nbytes > _LARGEST_DEFLATED and values.itemsize > 1
+            archive.compression = zipfile.ZIP_STORED if plain else zipfile.ZIP_DEFLATED
             with archive.open(f"{name}.npy", "w") as member:
                 np.save(member, values, allow_pickle=False)
 
@@ -182,10 +193,25 @@ def read_workspace(path: str | os.PathLike[str]) -> Workspace:
         with decoding("workspace"):
             document = msgspec.json.decode(text, type=_Document)
         arrays = {name: numeric(values, name) for name, values in unpack(data).items() if values is not None}
-        return Workspace(_scene(document, arrays), document.step, document.notebook, document.origin)
+        aside = _scene(document.aside, _within(arrays, "aside/"), None) if document.aside else None
+        return Workspace(_scene(document.scene, arrays, aside), document.step, document.notebook, document.origin)
 
 
-def _scene(document: _Document, arrays: dict[str, Array]) -> Scene:
+def _within(arrays: dict[str, Array], folder: str) -> dict[str, Array]:
+    return {name.removeprefix(folder): values for name, values in arrays.items() if name.startswith(folder)}
+
+
+def _cities(rule: str, arrays: dict[str, Array]) -> Cities:
+    points, distances = Cities.at(arrays.get("cities", [])).points, arrays.get("distances", np.empty(0))
+    if (
+        distances.shape != (len(points), len(points))
+        or not 0 <= distances.min(initial=0) <= distances.max(initial=0) <= 1e101
+    ):
+        raise ValueError("It is damaged: its distances do not fit its cities.")
+    return Cities(points, frozen(distances.astype(np.float64)), rule)
+
+
+def _scene(document: _Scene, arrays: dict[str, Array], aside: Scene | None) -> Scene:
     if document.model not in MODELS:
         raise ValueError(f"Its model, {document.model!r:.40}, is unknown here. A newer Attractor Lab may have it.")
     require_within(len(document.shelf), limits.MAX_PATTERNS, "memories")
@@ -214,8 +240,9 @@ def _scene(document: _Document, arrays: dict[str, Array]) -> Scene:
         shelf,
         document.model,
     )
-    for name, value in sorted(document.settings.items(), key=lambda item: item[0] != "rule"):
-        scene = model_edits.set_setting(scene, name, value)
+    cities = None if document.distance_rule is None else _cities(document.distance_rule, arrays)
+    scene = replace(scene, cities=cities, aside=aside)
+    scene = model_edits.set_settings(scene, document.settings)
     if "weights" in arrays:
         scene = model_edits.set_weights(scene, arrays["weights"])
     scene = replace(
@@ -224,14 +251,14 @@ def _scene(document: _Document, arrays: dict[str, Array]) -> Scene:
     _require_sound(scene, document)
     if document.training is None:
         return scene
-    learnt = {name.removeprefix("learnt/"): values for name, values in arrays.items() if name.startswith("learnt/")}
+    learnt = _within(arrays, "learnt/")
     return replace(scene, saved_learning=(scene, Learnt(document.training.presented, document.training.halt, learnt)))
 
 
-def _require_sound(scene: Scene, document: _Document) -> None:
+def _require_sound(scene: Scene, document: _Scene) -> None:
     """What the window takes for granted, because no edit can break it."""
-    MAX_STEPS.check(scene.max_steps)
-    SEED.check(scene.seed)
+    for setting in (SEED, *RUN_SETTINGS):
+        setting.check(getattr(scene, setting.name))
     detours = (*scene.detours, *(scene.ghost or ()))
     schedules = [scene.first_schedule, *(detour.schedule for detour in detours if detour.action == "schedule")]
     units = [
@@ -250,6 +277,8 @@ def _require_sound(scene: Scene, document: _Document) -> None:
         "a pair lacks its second half": any(len(memory.sides) < scene.layer_count for memory in scene.shelf),
         "its weights do not fit the grid": scene.shapes != document.shapes,
         "its words are not eight bits wide": scene.words and scene.shapes[scene.layer_count - 1][1] != 8,
+        "a problem's grid holds patterns": bool(scene.shelf) and not scene.model_class.stores_patterns,
+        "a temperature is impossible": any(not 0 <= detour.temperature <= 1e12 for detour in detours),
         "it has no coding": scene.values["coding"] is None,
     }
     for fault, found in faults.items():

@@ -7,9 +7,9 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from attractorlab.core.arrays import Floats
+from attractorlab.core.dynamics.grey import SigmoidNet
 from attractorlab.core.dynamics.layers import Memories
 from attractorlab.core.dynamics.log import Dynamics
-from attractorlab.core.dynamics.sigmoid import SigmoidNet
 from attractorlab.core.dynamics.threshold import ThresholdNet
 from attractorlab.core.dynamics.units import UnitRule
 from attractorlab.core.dynamics.weights import Projection

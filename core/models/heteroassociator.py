@@ -1,6 +1,8 @@
 """The one-pass heteroassociator."""
 
+from collections.abc import Mapping as Values
 from dataclasses import KW_ONLY, dataclass
+from typing import Any
 
 from numpy.typing import ArrayLike
 
@@ -34,6 +36,10 @@ class Heteroassociator(TwoLayerModel, WeightedModel):
     targets: ArrayLike | None
     _: KW_ONLY
     tie: str = "zero"
+
+    @classmethod
+    def takes_heat(cls, values: Values[str, Any]) -> bool:
+        return False
 
     def _read_memories(self) -> Memories:
         return self._read_pairs(self.inputs, self.targets)

@@ -7,16 +7,15 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from attractorlab.core.arrays import Array, frozen
+from attractorlab.core.arrays import Array
 from attractorlab.core.dynamics.feedback import FeedbackNet, Path
-from attractorlab.core.dynamics.layers import Layer, Memories
+from attractorlab.core.dynamics.layers import Memories
 from attractorlab.core.dynamics.weights import Matrix
 from attractorlab.core.learning.backpropagation import Backpropagation
 from attractorlab.core.learning.rule import Lesson, Mapping
 from attractorlab.core.learning.training import Training
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.two_layers import TwoLayerModel
-from attractorlab.core.patterns.coding import as_rows, in_coding, infer_coding
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -85,10 +84,7 @@ class HiddenLayerMemory(_HiddenModel):
     patterns: ArrayLike
 
     def _read_memories(self) -> Memories:
-        given = as_rows(self.patterns)
-        coding = self.coding or infer_coding(given)
-        states = frozen(in_coding(given, coding, "patterns", unknown=False))
-        return Memories(states, (Layer("", slice(0, states.shape[1]), coding),), self._named(len(states)))
+        return self._read_layer(self.patterns)
 
 
 @dataclass(eq=False, repr=False)

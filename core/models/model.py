@@ -10,16 +10,17 @@ from typing import Any, ClassVar, Self, TypedDict, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.arrays import Array, Floats, Shape, compact, frozen
 from attractorlab.core.dynamics.layers import Layer, Memories
 from attractorlab.core.dynamics.log import Batch, Dynamics
-from attractorlab.core.dynamics.plan import Plan, lay_legs
+from attractorlab.core.dynamics.plan import Heat, Plan, lay_legs
 from attractorlab.core.dynamics.run import Run
 from attractorlab.core.dynamics.schedules import DEFAULT_SWEEPS, Detour, Leg, Pick, Schedule
+from attractorlab.core.dynamics.threshold import ThresholdNet
 from attractorlab.core.dynamics.weights import Weights
 from attractorlab.core.learning.outcome import Outcome, outcome_of
 from attractorlab.core.learning.training import Halt, Learnt, Training
-from attractorlab.core.patterns.coding import in_coding, numeric, unit_indices
+from attractorlab.core.patterns.coding import as_rows, in_coding, infer_coding, numeric, unit_indices
 from attractorlab.core.progress import checkpoint, one_blas_thread, slices
 from attractorlab.core.settings import catalogue
 from attractorlab.core.settings.kinds import Setting
@@ -37,6 +38,8 @@ class RecallOptions(TypedDict, total=False):
     clamped: ArrayLike | None
     one_pass: bool
     detours: Sequence[Detour]
+    temperature: float | ArrayLike
+    cooled_to: float | None
 
 
 @dataclass(frozen=True)
@@ -62,8 +65,11 @@ class Model(ABC):
     layer_names: ClassVar[tuple[str, ...]] = ("",)
     schedules: ClassVar[tuple[str, ...]] = ("sync", "random", "shuffled", "sequential", "manual")
     """The default comes first."""
-    run_settings: ClassVar[tuple[Setting, ...]] = (catalogue.HOLD_CUE, catalogue.ONE_PASS, catalogue.MAX_STEPS)
+    run_settings: ClassVar[tuple[Setting, ...]] = catalogue.RUN_SETTINGS
     """The options of a recall that a form offers beside the model's own settings."""
+    usual_heat: ClassVar[Heat] = Heat()
+    stores_patterns: ClassVar[bool] = True
+    """False for a model that solves a problem instead."""
     takes_weights: ClassVar[bool] = False
     one_way: ClassVar[bool] = False
     """Whether the first layer is an input that never updates."""
@@ -137,12 +143,36 @@ class Model(ABC):
     @classmethod
     def idle_settings(cls, values: Mapping[str, Any], *, typed_weights: bool) -> set[str]:
         """The settings that have no effect, given the others."""
-        return set()
+        return set() if cls.takes_heat(values) else {"temperature", "cooled_to"}
+
+    @classmethod
+    def takes_heat(cls, values: Mapping[str, Any]) -> bool:
+        """Whether it has threshold units, which a temperature makes stochastic."""
+        return cls.takes_weights and not cls.takes_grey(values)
+
+    @classmethod
+    def problem_shape(cls, values: Mapping[str, Any], cities: int) -> Shape | None:
+        """The grid that a model's problem needs. None where the user's patterns decide it."""
+        return None
+
+    def completed(self, state: Array, unknown: Array, seed: int, trial: int = 0) -> Array:
+        """A first state, with whatever this model starts its ``unknown`` units at."""
+        return state
 
     @classmethod
     def takes_grey(cls, values: Mapping[str, Any]) -> bool:
         """Whether its units take values between off and on, under these settings."""
         return False
+
+    def _read_layer(self, patterns: ArrayLike, *, in_sequence: bool = False) -> Memories:
+        """The memories of a model with one layer."""
+        given = as_rows(patterns)
+        coding, grey = self.coding or infer_coding(given), self.takes_grey(vars(self))
+        states = in_coding(given, coding, "patterns", grey=grey, unknown=False)
+        layers = (Layer("", slice(0, states.shape[1]), coding),)
+        return Memories(
+            compact(states) if grey else frozen(states), layers, self._named(len(states)), in_sequence=in_sequence
+        )
 
     def _given_shape(self) -> tuple[int, ...] | None:
         """The shape of weights that were given instead of learnt, from which the layers follow."""
@@ -179,7 +209,9 @@ class Model(ABC):
             checkpoint()
             with one_blas_thread():
                 responses, tied = self.dynamics.respond(states[rows]), self.dynamics.ties(states[rows])
-            wrong[rows] = np.count_nonzero(self.memories.signs_of(responses) != wanted[rows], axis=1)
+            wrong[rows] = np.count_nonzero(
+                (self.memories.signs_of(responses) != wanted[rows]) & (wanted[rows] != 0), axis=1
+            )
             ties[rows] = np.count_nonzero(tied, axis=1)
         return Stability(wrong, ties)
 
@@ -187,6 +219,14 @@ class Model(ABC):
     def outcome(self) -> Outcome | None:
         """How learning ended: learnt, stalled, diverged or stopped. None for given weights."""
         return outcome_of(self.training, self.stability.wrong_bits, self.memories.names) if self.training else None
+
+    def usual_temperature(self) -> float:
+        """About where order melts: the mean size of the first memory's net inputs, or of a unit's weights."""
+        if len(self.memories):
+            sizes = np.abs(self.dynamics.net_input(self.memories.states[0]) - self.dynamics.thresholds).mean()
+        else:
+            sizes = np.linalg.norm(self.dynamics.terms(np.ones(self.size, np.int8), self.size - 1).weights)
+        return float(np.max(self.usual_heat.start) or sizes or 1)
 
     def read_states(self, values: ArrayLike, what: str, layers: Sequence[Layer] = (), *, many: bool = False) -> Array:
         """A checked copy of one state of ``layers``, or of a row for each of ``many``. Grids are read row by row."""
@@ -238,32 +278,42 @@ class Model(ABC):
         clamped: ArrayLike | None = None,
         one_pass: bool = False,
         detours: Sequence[Detour] = (),
+        temperature: float | ArrayLike | None = None,
+        cooled_to: float | None = None,
     ) -> Plan:
         """Check the options of a recall.
 
         ``schedule`` is a name or a list of units to repeat. ``seed`` and ``trial`` fix the random draws.
         ``max_steps`` allows 1,000 sweeps by default, and ``one_pass`` just one. ``hold_cue`` adds the cue to every net
         input. ``clamped`` units are never updated. ``detours`` flip or update a unit, or change the schedule.
+        ``temperature`` is one number, which may be ``cooled_to`` another, or a list with one for each sweep.
         """
         limit = None if catalogue.ONE_PASS.check(one_pass) else catalogue.MAX_STEPS.check(max_steps)
+        heat = (
+            self.usual_heat
+            if temperature is None and cooled_to is None
+            else Heat.checked(self.usual_heat.start if temperature is None else temperature, cooled_to)
+        )
         schedule = self.schedules[0] if schedule is None else schedule
         # Keeping the last plain plan's legs spares a loop of recalls a tenth of its time.
         key = (
-            (schedule, uncued, limit, one_pass)
+            (schedule, uncued, limit, one_pass, heat)
             if isinstance(schedule, str) and clamped is None and not detours
             else None
         )
         known, legs = self._last_legs
         if key is None or key != known:
-            legs = self._legs(uncued, schedule, clamped, detours, limit, one_pass)
+            legs = self._legs(uncued, schedule, clamped, detours, limit, one_pass, heat)
             self._last_legs = key, legs
+        if hold_cue and catalogue.HOLD_CUE not in self.run_settings and not self.one_way:
+            raise ValueError(f"The model “{self.label}” has no external input, so it cannot hold the cue.")
         return Plan(
             legs, catalogue.SEED.check(seed), catalogue.TRIAL.check(trial), catalogue.HOLD_CUE.check(hold_cue), one_pass
         )
 
     def _legs(
         self, uncued: Layer | None, schedule: str | ArrayLike, clamped: ArrayLike | None, detours: Sequence[Detour],
-        max_steps: int | None, one_pass: bool,
+        max_steps: int | None, one_pass: bool, heat: Heat,
     ) -> tuple[Leg, ...]:  # fmt: skip
         size, mask = self.size, None
         spans = [layer.span for layer in self.updating_layers(uncued)]
@@ -272,15 +322,20 @@ class Model(ABC):
             mask[unit_indices(clamped, size, "clamped units")] = True
 
         def named(name: str | ArrayLike) -> Schedule:
-            if isinstance(name, str) and name not in self.schedules:
-                known = listed(map(repr, self.schedules), "or")
-                raise ValueError(f"schedule must be {known}, or a list of units, not {name!r}.")
+            if (name if isinstance(name, str) else "sequential") not in self.schedules:
+                known = listed(
+                    [*map(repr, self.schedules), *["a list of units"] * ("sequential" in self.schedules)], "or"
+                )
+                raise ValueError(f"schedule must be {known}, not {name!r:.60}.")
             return Schedule.named(name, spans, mask, size)
 
         main, opening = named(schedule), None
         if uncued and len(spans) > 1 and main.pick in (Pick.RANDOM, Pick.SHUFFLED) and not one_pass:
             opening = Schedule.named("shuffled", spans[:1], mask, size)
-        return lay_legs(main, opening, detours, named, size, max_steps, 1 if one_pass else DEFAULT_SWEEPS)
+        legs = lay_legs(main, opening, detours, named, size, max_steps, 1 if one_pass else DEFAULT_SWEEPS, heat)
+        if not isinstance(self.dynamics, ThresholdNet) and Plan(legs).warm:
+            raise ValueError("A temperature is for nets of threshold units, and this net has other units. Set it to 0.")
+        return legs
 
     def start_from(self, cue: ArrayLike) -> tuple[Array, Layer | None]:
         """The checked first state for a cue, and the layer that it leaves without one."""

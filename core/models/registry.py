@@ -2,10 +2,15 @@
 
 from attractorlab.core.models.autoassociator import Autoassociator
 from attractorlab.core.models.bam import BAM
+from attractorlab.core.models.box import BrainStateInABox
+from attractorlab.core.models.continuous import ContinuousHopfield
+from attractorlab.core.models.dense import DenseMemory, SoftmaxMemory
 from attractorlab.core.models.heteroassociator import Heteroassociator
 from attractorlab.core.models.hidden_layer import HiddenLayerMemory, HiddenLayerPairs
 from attractorlab.core.models.hopfield import Hopfield
 from attractorlab.core.models.model import Model
+from attractorlab.core.models.queens import NQueens
+from attractorlab.core.models.salesman import TravellingSalesman
 from attractorlab.core.models.sequence import SequenceMemory
 from attractorlab.core.models.sigmoid import SigmoidAutoassociator
 
@@ -20,5 +25,11 @@ MODELS: dict[str, type[Model]] = {
         SigmoidAutoassociator,
         HiddenLayerMemory,
         HiddenLayerPairs,
+        ContinuousHopfield,
+        BrainStateInABox,
+        DenseMemory,
+        SoftmaxMemory,
+        TravellingSalesman,
+        NQueens,
     )
 }

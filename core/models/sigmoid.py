@@ -1,31 +1,24 @@
 """The autoassociator with sigmoid units."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from attractorlab.core.arrays import Floats
-from attractorlab.core.dynamics.sigmoid import SigmoidNet
+from attractorlab.core.dynamics.grey import SigmoidNet
 from attractorlab.core.dynamics.weights import Projection
-from attractorlab.core.models.single_layer import SingleLayerModel
+from attractorlab.core.models.single_layer import GreyLayerModel
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class SigmoidAutoassociator(SingleLayerModel):
+class SigmoidAutoassociator(GreyLayerModel):
     """y ← tanh(gain × (yW − θ)), or the logistic function in binary coding. Patterns and cues may be grey."""
 
     key, label = "sigmoid", "Sigmoid autoassociator"
     summary = "Units take grey levels. With asymmetric weights a run may never repeat."
 
     gain: float = 4.0
-    scale: str = "1/n"
-
-    @classmethod
-    def takes_grey(cls, values: Mapping[str, Any]) -> bool:
-        return True
 
     def _dynamics(self, projections: list[Projection], thresholds: Floats) -> SigmoidNet:
         return SigmoidNet(projections, thresholds, self._energy_factor, gain=self.gain, coding=self.layers[0].coding)

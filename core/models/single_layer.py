@@ -1,12 +1,13 @@
 """What models of one layer, joined to itself, share."""
 
+from collections.abc import Mapping as Values
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from attractorlab.core.arrays import Floats, compact, frozen
+from attractorlab.core.arrays import Floats, frozen
 from attractorlab.core.dynamics.layers import Layer, Memories
 from attractorlab.core.dynamics.log import Dynamics
 from attractorlab.core.dynamics.threshold import ThresholdNet
@@ -14,7 +15,6 @@ from attractorlab.core.dynamics.units import UnitRule
 from attractorlab.core.dynamics.weights import Projection
 from attractorlab.core.learning.rule import Mapping
 from attractorlab.core.models.weighted import WeightedModel
-from attractorlab.core.patterns.coding import as_rows, in_coding, infer_coding
 
 
 @dataclass(eq=False, repr=False)
@@ -44,15 +44,21 @@ class SingleLayerModel(WeightedModel):
             rows, columns = shape
             if rows != columns:
                 raise ValueError(f"The weights must be square, one row and one column a unit, not {rows} × {columns}.")
-            states, coding = np.empty((0, rows), np.int8), self.coding or "bipolar"
-        else:
-            given = as_rows([] if self.patterns is None else self.patterns)
-            coding, grey = self.coding or infer_coding(given), self.takes_grey(vars(self))
-            states = in_coding(given, coding, "patterns", grey=grey, unknown=False)
-            states = compact(states) if grey else frozen(states)
-            self.patterns = frozen(states.astype(np.result_type(states, np.int32)))
-        layers = (Layer("", slice(0, states.shape[1]), coding),)
-        return Memories(states, layers, self._named(len(states)), in_sequence=self.mapping is Mapping.ONE_WAY)
+            return Memories(np.empty((0, rows), np.int8), (Layer("", slice(0, rows), self.coding or "bipolar"),), ())
+        memories = self._read_layer(
+            [] if self.patterns is None else self.patterns, in_sequence=self.mapping is Mapping.ONE_WAY
+        )
+        self.patterns = frozen(memories.states.astype(np.result_type(memories.states, np.int32)))
+        return memories
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class GreyLayerModel(SingleLayerModel):
+    scale: str = "1/n"
+
+    @classmethod
+    def takes_grey(cls, values: Values[str, Any]) -> bool:
+        return True
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

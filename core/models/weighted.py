@@ -57,7 +57,8 @@ class WeightedModel(Model):
 
     @classmethod
     def idle_settings(cls, values: Values[str, Any], *, typed_weights: bool) -> set[str]:
-        return {"rule", *OPTIONAL_SETTINGS} if typed_weights else set(OPTIONAL_SETTINGS - RULES[values["rule"]].uses)
+        unused = {"rule", *OPTIONAL_SETTINGS} if typed_weights else OPTIONAL_SETTINGS - RULES[values["rule"]].uses
+        return super().idle_settings(values, typed_weights=typed_weights) | unused
 
     @property
     def zero_diagonal(self) -> bool:

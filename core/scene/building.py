@@ -8,6 +8,7 @@ from attractorlab.core.arrays import Array
 from attractorlab.core.dynamics.layers import Layer, coded_state
 from attractorlab.core.dynamics.run import Run
 from attractorlab.core.models.model import Model, RecallOptions
+from attractorlab.core.patterns.cities import Cities
 from attractorlab.core.patterns.coding import from_bipolar
 from attractorlab.core.scene.scene import Scene
 
@@ -15,6 +16,8 @@ from attractorlab.core.scene.scene import Scene
 def net_arguments(scene: Scene) -> tuple[list[Array | None], dict[str, Any]]:
     """The model's patterns, a set for each layer, and its keywords."""
     memories, values = [scene.shelf[place] for place in scene.stored], scene.values
+    if not scene.model_class.stores_patterns:
+        return [], values | ({"cities": scene.cities or Cities.at(np.empty((0, 2)))} if scene.has_cities else {})
     if not memories and scene.weights is None:
         cause = "has no memory switched on. Tick one" if scene.shelf else "is empty. Draw a pattern and press Store"
         raise ValueError(f"The shelf {cause}, or type a matrix under Weights.")
@@ -48,12 +51,13 @@ def first_state(scene: Scene, net: Model) -> tuple[Array, Layer | None]:
     if len(cues) == 2:
         uncued = net.layers[1] if net.one_way or not cues[1].any() else None if cues[0].any() else net.layers[0]
     state = np.concatenate(cues)
+    unknown = state == 0
     state = coded_state(
         state.astype(np.float64) if net.dynamics.tolerance else np.sign(state).astype(np.int8), net.layers
     )
     if uncued:
         state[uncued.span] = 0
-    return state, uncued
+    return net.completed(state, unknown, scene.seed), uncued
 
 
 def recall_options(scene: Scene) -> RecallOptions:
@@ -65,6 +69,8 @@ def recall_options(scene: Scene) -> RecallOptions:
         "max_steps": scene.max_steps,
         "clamped": sorted(scene.clamped) or None,
         "detours": scene.detours,
+        "temperature": scene.temperature,
+        "cooled_to": scene.cooled_to,
     }
 
 

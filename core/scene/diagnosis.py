@@ -94,6 +94,14 @@ def _mends(scene: Scene, place: int, found: Instability) -> Iterator[tuple[str, 
 def diagnose_run(solution: Solution) -> Diagnosis:
     scene, run, memories = solution.scene, solution.run, solution.net.memories
     identity = run.verdict.identity
+    if run.verdict.kind is Kind.WARM:
+        return Diagnosis(
+            scene,
+            "Why does this not settle?",
+            "Above temperature 0 any unit may flip at any time, so no state is final.",
+        )
+    if memories.read:
+        return Diagnosis(scene, "Where does the run end?", f"It is {memories.read(run.log.final)[1]}.")
     if identity is None:
         return _diagnose_unrest(solution)
     end = memories.bipolar(run.log.final)

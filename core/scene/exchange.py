@@ -1,5 +1,6 @@
 """Pattern sets into a scene, and out of it."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from attractorlab.core.arrays import Array
 from attractorlab.core.patterns.coding import from_bipolar, infer_coding, to_bipolar
 from attractorlab.core.patterns.pattern_set import PatternSet
-from attractorlab.core.scene import grid_edits, shelf_edits
+from attractorlab.core.scene import grid_edits, model_edits, shelf_edits
 from attractorlab.core.scene.scene import Scene
 
 
@@ -54,7 +55,11 @@ def added(scene: Scene, patterns: PatternSet, *, enabled: bool = True) -> Scene:
 
 def replaced(scene: Scene, patterns: PatternSet) -> Scene:
     """The shelf becomes these patterns, in the coding that they are written in, and the first is the cue."""
-    settings = {**scene.settings, "coding": _coding(patterns.values)}
+    if not scene.model_class.stores_patterns:
+        scene = model_edits.set_model(scene, scene.aside.model if scene.aside else "hopfield")
+    settings = dict(scene.settings)
+    with suppress(ValueError):  # some models have one coding only
+        settings = dict(model_edits.set_setting(scene, "coding", _coding(patterns.values)).settings)
     emptied = replace(scene, shelf=(), weights=None, settings=settings, title="", note="", words=False)
     return shelf_edits.use_as_cue(added(emptied, patterns), 0)
 

@@ -9,7 +9,8 @@ from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.schedules import Pick
 from attractorlab.core.dynamics.wired import Wired
 from attractorlab.core.models.model import Model
-from attractorlab.core.scene.solution import Solution, overlaps_of
+from attractorlab.core.scene.problems import Route, route_of
+from attractorlab.core.scene.solution import Solution
 from attractorlab.core.scene.unit_account import UnitAccount, account_for
 
 _MOST_PRODUCTS = 64 * 64
@@ -32,6 +33,10 @@ class Frame:
     hidden: dict[str, Floats]
     products: Floats | None
     """x_i w_ij for a small net, with a last row of sums."""
+    temperature: float
+    shares: Floats | None
+    """The softmax weight on each memory."""
+    route: Route | None
 
     @property
     def restless(self) -> int:
@@ -52,24 +57,24 @@ def frame_at(solution: Solution, step: int, selected: int | None) -> Frame:
     would_change = np.zeros(net.size, np.bool_)
     free = log.plan.leg_at(step).schedule.units if not log.plan.leg_at(step).by_hand else log.plan.schedule.units
     would_change[free] = True
-    would_change &= np.abs(net.dynamics.respond(state, log.held) - state) > 1e6 * log.dynamics.tolerance
+    would_change &= np.abs(net.dynamics.respond(state, log.held) - state) > 1e-3
     leg, units = log.plan.leg_at(max(0, step - 1)), log.updated(step)
     updated = int(units[0]) if len(units) and leg.schedule.pick is not Pick.BLOCKS else None
     if updated is not None and selected in (None, updated) and not leg.forced:
-        account = account_for(net, log.state(step - 1), log.held, updated, solution.scene.clamped, step)
+        account = account_for(net, log, step - 1, updated, solution.scene.clamped, made=True)
     else:
         unit = (
             selected
             if selected is not None and selected < net.size
             else int(would_change.argmax() if would_change.any() else net.size - 1)
         )
-        account = account_for(net, state, log.held, unit, solution.scene.clamped, None)
+        account = account_for(net, log, step, unit, solution.scene.clamped, made=False)
     direction = ""
     if len(net.layers) == 2 and len(units):
         first, second = (layer.name for layer in net.layers)
         direction = f"{first} → {second}" if block_name(solution.run, step) == second else f"{first} ← {second}"
     values, products = net.memories.bipolar(state), None
-    if step == 0:  # a binary cue's unknown units, and a layer without a cue, still look unknown
+    if step == 0 and net.stores_patterns:  # a binary cue's unknown units, and a layer without a cue, still look unknown
         values = np.where(np.concatenate(solution.scene.canvas(None)) == 0, 0, values)
     if has_products(net):
         terms = state[net.layers[0].span, None] * net.weights
@@ -82,8 +87,11 @@ def frame_at(solution: Solution, step: int, selected: int | None) -> Frame:
         updated,
         direction,
         float((log.energies(steps) if net.dynamics.has_energy else log.change_sizes(steps))[0]),
-        overlaps_of(net, state),
+        net.memories.overlaps(state),
         account,
         net.dynamics.hidden_activities(state),
         products,
+        log.plan.leg_at(step).temperature_at(step),
+        net.dynamics.memory_shares(state),
+        route_of(net, state),
     )

@@ -60,6 +60,10 @@ def checked_shape(scene: Scene, layer: int, shape: Shape) -> Shape:
 def resize(scene: Scene, layer: int, shape: Shape, *, stretch: bool = True) -> Scene:
     """The cue and every memory follow. Whatever was counted in the old units cannot, and is dropped."""
     size = math.prod(checked_shape(scene, layer, shape))
+    if not scene.model_class.stores_patterns:
+        raise ValueError(
+            f"The grid of the model “{scene.model_class.label}” follows from its problem. Choose another model first."
+        )
 
     def follow(sides: Sequence[Array]) -> tuple[Array, ...]:
         return tuple(

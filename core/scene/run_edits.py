@@ -23,10 +23,18 @@ def branch(scene: Scene, detour: Detour) -> Scene:
     kept = tuple(
         d
         for d in scene.detours
-        if d.step < detour.step or (d.step == detour.step and d.action == "schedule" != detour.action)
+        if d.step < detour.step or (d.step == detour.step and not d.takes_a_step and d.action != detour.action)
     )
     continues = kept == scene.detours and scene.schedule_at(detour.step) == "manual"
-    return replace(scene, detours=(*kept, detour), ghost=scene.ghost if continues else scene.detours, one_pass=False)
+    ghost = scene.ghost if continues or detour.action == "temperature" else scene.detours
+    return replace(scene, detours=(*kept, detour), ghost=ghost, one_pass=False)
+
+
+def set_temperature(scene: Scene, temperature: float, step: int) -> Scene:
+    """In mid-run it holds from that step on."""
+    if step:
+        return branch(scene, Detour(step, "temperature", temperature=temperature))
+    return restarted(scene, temperature=temperature)
 
 
 def set_schedule(scene: Scene, schedule: str | tuple[int, ...], step: int) -> Scene:

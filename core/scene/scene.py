@@ -12,6 +12,7 @@ from attractorlab.core.dynamics.schedules import Detour
 from attractorlab.core.learning.training import Learnt
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.registry import MODELS
+from attractorlab.core.patterns.cities import Cities
 
 DEFAULT_Y_SHAPE = (4, 4)
 
@@ -39,6 +40,9 @@ class Scene:
     """Those that the user has set. The rest follow the model's defaults."""
     weights: Array | None = None
     """Typed or imported, in place of learnt ones."""
+    cities: Cities | None = None
+    aside: "Scene | None" = None
+    """While a model solves a problem on a grid of its own, the scene that holds the user's patterns."""
     stop_after: int | None = None
     """Learning stops after this many presented patterns."""
     saved_learning: "tuple[Scene, Learnt] | None" = None
@@ -49,6 +53,8 @@ class Scene:
     hold_cue: bool = False
     one_pass: bool = False
     max_steps: int | None = None
+    temperature: float = 0.0
+    cooled_to: float | None = None
     clamped: frozenset[int] = frozenset()
     detours: tuple[Detour, ...] = ()
     ghost: tuple[Detour, ...] | None = None
@@ -81,12 +87,17 @@ class Scene:
     @property
     def values(self) -> dict[str, Any]:
         """Every setting of the model."""
-        defaults = {**self.model_class.defaults(), "coding": "bipolar"}
+        defaults = self.model_class.defaults()
+        defaults["coding"] = defaults["coding"] or "bipolar"
         return {name: self.settings.get(name, default) for name, default in defaults.items()}
 
     @property
     def grey(self) -> bool:
         return self.model_class.takes_grey(self.values)
+
+    @property
+    def has_cities(self) -> bool:
+        return "cities" in self.model_class.__dataclass_fields__
 
     @property
     def stored(self) -> list[int]:
@@ -101,16 +112,39 @@ class Scene:
         changes = [detour.schedule for detour in self.detours if detour.action == "schedule" and detour.step <= step]
         return changes[-1] if changes else self.first_schedule
 
+    def temperature_at(self, step: int) -> float:
+        """As the user has set it, before any cooling."""
+        changes = [
+            detour.temperature for detour in self.detours if detour.action == "temperature" and detour.step <= step
+        ]
+        return changes[-1] if changes else self.temperature
+
     def canvas(self, editing: int | None) -> tuple[Array, ...]:
         """What the grids edit: the memory at that place on the shelf, or else the cue."""
         return (self.cues if editing is None else self.shelf[editing].sides)[: self.layer_count]
 
     def has_net_of(self, other: "Scene") -> bool:
-        same = self.shelf is other.shelf and self.weights is other.weights and self.stop_after == other.stop_after
+        same = (
+            self.shelf is other.shelf
+            and self.weights is other.weights
+            and self.cities is other.cities
+            and self.stop_after == other.stop_after
+        )
         return same and (self.model, self.values, self.sizes) == (other.model, other.values, other.sizes)
 
     def has_run_of(self, other: "Scene") -> bool:
-        options = ("schedule", "seed", "hold_cue", "one_pass", "max_steps", "clamped", "detours", "ghost")
+        options = (
+            "schedule",
+            "seed",
+            "hold_cue",
+            "one_pass",
+            "max_steps",
+            "temperature",
+            "cooled_to",
+            "clamped",
+            "detours",
+            "ghost",
+        )
         return (
             self.cues is other.cues
             and self.has_net_of(other)

@@ -25,6 +25,8 @@ def with_shelf(scene: Scene, shelf: Sequence[Memory]) -> Scene:
 
 
 def _require_room(scene: Scene, memories: int) -> None:
+    if memories and not scene.model_class.stores_patterns:
+        raise ValueError(f"The model “{scene.model_class.label}” stores no patterns. Choose another model first.")
     most = min(limits.MAX_PATTERNS, limits.MAX_PATTERN_VALUES // sum(scene.sizes))
     if memories > most:
         raise ValueError(f"The shelf of a net this size holds at most {most:,} memories, not {memories:,}.")

@@ -12,10 +12,12 @@ import numpy as np
 from attractorlab.core.arrays import Array, Shape
 from attractorlab.core.models.registry import MODELS
 from attractorlab.core.patterns import edits, words
+from attractorlab.core.patterns.cities import Cities
 from attractorlab.core.patterns.coding import as_rows, in_coding, to_bipolar
 from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.scene import grid_edits, model_edits, run_edits, shelf_edits
 from attractorlab.core.scene.scene import DEFAULT_Y_SHAPE, Scene
+from attractorlab.core.settings.catalogue import COOLED_TO, TEMPERATURE
 from attractorlab.core.wording import listed
 
 
@@ -31,6 +33,8 @@ class Sketch(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     y_shape: Shape | None = None
     drawings: str = ""
     """A built-in set, from which ``names`` picks the patterns. They are stretched to ``shape``."""
+    blur: int = 1
+    """For a model with grey levels: each square of this many units a side becomes one unit, with their mean."""
     patterns: list[list[float]] = []
     targets: list[list[float]] = []
     words: list[str] = []
@@ -45,6 +49,9 @@ class Sketch(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     hold_cue: bool = False
     one_pass: bool = False
     max_steps: int | None = None
+    temperature: float | None = None
+    cooled_to: float | None = None
+    cities: list[tuple[float, float]] = []
 
 
 @cache
@@ -64,7 +71,12 @@ def drawings(name: str) -> dict[str, Array]:
 def scene_of(sketch: Sketch) -> Scene:
     if sketch.model not in MODELS:
         raise ValueError(f"model must be {listed(map(repr, MODELS), 'or', most=99)}, not {sketch.model!r}.")
-    coding, names, shape, y_shape = sketch.settings.get("coding", "bipolar"), sketch.names, sketch.shape, sketch.y_shape
+    coding, names, shape, y_shape = (
+        sketch.settings.get("coding") or MODELS[sketch.model].defaults()["coding"] or "bipolar",
+        sketch.names,
+        sketch.shape,
+        sketch.y_shape,
+    )
     grey = MODELS[sketch.model].takes_grey({**MODELS[sketch.model].defaults(), **sketch.settings})
     sides = [
         to_bipolar(in_coding(as_rows(rows), coding, "patterns", grey=grey, unknown=False), coding)
@@ -78,6 +90,11 @@ def scene_of(sketch: Sketch) -> Scene:
             raise ValueError(f"The set {sketch.drawings!r} has no drawing called {listed(sorted(missing))}.")
         shape = shape or grids[names[0]].shape
         drawn = [edits.resized(grids[name], grids[name].shape, shape, stretch=True) for name in names]
+        if sketch.blur != 1:
+            if not (grey and sketch.blur > 1 and shape[0] % sketch.blur == shape[1] % sketch.blur == 0):
+                raise ValueError("blur needs a model with grey levels, and must divide the rows and the columns.")
+            shape = shape[0] // sketch.blur, shape[1] // sketch.blur
+            drawn = [each.reshape(shape[0], sketch.blur, shape[1], -1).mean(axis=(1, 3)).ravel() for each in drawn]
         sides = [np.array(drawn), *sides[bool(sketch.patterns) :]]
     if sketch.words:
         y_shape = max(map(len, sketch.words)), words.BITS
@@ -92,13 +109,12 @@ def scene_of(sketch: Sketch) -> Scene:
                 f"The patterns, targets and names must agree in number, and fill a {rows} × {columns} grid."
             )
     scene = model_edits.set_model(Scene.blank((1, 2)), sketch.model)
-    for layer, wanted in enumerate(shapes):
+    for layer, wanted in enumerate(shapes if scene.model_class.stores_patterns else ()):
         scene = grid_edits.resize(scene, layer, wanted)
     scene = shelf_edits.add(scene, list(zip(*sides, strict=True)), names)
     if sketch.weights is not None:
         scene = model_edits.set_weights(scene, sketch.weights)
-    for name, value in sorted(sketch.settings.items(), key=lambda item: item[0] != "rule"):
-        scene = model_edits.set_setting(scene, name, value)
+    scene = model_edits.set_settings(scene, sketch.settings)
     if isinstance(sketch.cue, str):
         stored = [memory.name for memory in scene.shelf]
         if sketch.cue not in stored:
@@ -107,6 +123,12 @@ def scene_of(sketch: Sketch) -> Scene:
     elif sketch.cue is not None:
         scene = grid_edits.set_cues(scene, [grid_edits.typed_pattern(scene, 0, " ".join(map(str, sketch.cue)))])
     scene = grid_edits.redraw(scene, None, 0, lambda cue: edits.flipped(cue, sketch.noise, Draws(sketch.seed)))
+    if sketch.temperature is not None or sketch.cooled_to is not None:
+        scene = replace(
+            scene, temperature=TEMPERATURE.check(sketch.temperature or 0), cooled_to=COOLED_TO.check(sketch.cooled_to)
+        )
+    if sketch.cities:
+        scene = model_edits.set_cities(scene, Cities.at(sketch.cities))
     schedule = sketch.schedule
     return replace(
         scene,

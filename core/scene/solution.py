@@ -6,10 +6,11 @@ import numpy as np
 
 from attractorlab.core.analysis.breakpoints import Stops
 from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.grey import SigmoidNet
 from attractorlab.core.dynamics.log import Ending, Log
 from attractorlab.core.dynamics.run import Run
 from attractorlab.core.dynamics.schedules import Pick
-from attractorlab.core.dynamics.sigmoid import SigmoidNet
+from attractorlab.core.dynamics.threshold import ThresholdNet
 from attractorlab.core.dynamics.wired import Wired
 from attractorlab.core.models.model import Model
 from attractorlab.core.scene.building import build_run, first_state, recall_options
@@ -28,6 +29,8 @@ class Series:
     overlaps: Floats
     """A row for each of the solution's ``curves``."""
     two_state: Floats | None
+    terms: dict[str, Floats]
+    """The energy's parts, in a model that solves a problem."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,14 @@ class Solution:
         log = self.run.log
         return log.period_in_sweeps * log.plan.schedule.sweep if log.ending is Ending.CYCLE else 0
 
+    @property
+    def steps_per_second(self) -> float:
+        """A pace for Play: about a sweep of a large net, or two steps of a small one. Long, smooth runs go faster."""
+        log = self.run.log
+        sweep = log.plan.schedule.sweep
+        haste = 10 if log.plan.warm or (log.dynamics.tolerance and log.steps > 40) else 1
+        return haste * (5 if self.scene.cooled_to is not None else 1) * max(2.0, sweep**2 / (sweep + 30))
+
     def moved(self, step: int, by: int) -> int:
         """Past its end a cycle goes round again."""
         end = self.run.steps
@@ -88,7 +99,7 @@ def solve(scene: Scene, net: Model) -> Solution:
     _ = run.verdict, run.log.changes  # worked out here, so that reading them later is instant
     curves = np.arange(len(net.memories))
     if len(curves) > MOST_OVERLAP_CURVES:
-        ends = np.abs([overlaps_of(net, state) for state in (run.log.start, run.log.final)]).max(axis=0)
+        ends = np.abs([net.memories.overlaps(state) for state in (run.log.start, run.log.final)]).max(axis=0)
         curves = np.sort(np.argsort(-ends, kind="stable")[:MOST_OVERLAP_CURVES])
     ghost, parting = None, None
     if scene.ghost is not None:
@@ -103,15 +114,9 @@ def solve(scene: Scene, net: Model) -> Solution:
         _series(run, curves),
         ghost,
         parting,
-        _twin(scene, net, run) if net.dynamics.tolerance and len(net.layers) == 1 else None,
+        _twin(scene, net, run) if isinstance(net.dynamics, SigmoidNet) and len(net.layers) == 1 else None,
         Stops(run, scene.breakpoints),
     )
-
-
-def overlaps_of(net: Model, state: Array) -> Floats:
-    compared = net.memories.compared
-    shown = net.memories.bipolar(state)[compared].astype(np.float32)
-    return (net.memories.vectors[:, compared] @ shown).astype(np.float64) / len(shown)
 
 
 def _plotted_steps(log: Log) -> Array:
@@ -127,9 +132,11 @@ def _series(run: Run, curves: Array) -> Series:
     synchronous = len(run.memories.layers) == 1 and all(leg.schedule.pick is Pick.BLOCKS for leg in log.plan.legs)
     steps = _plotted_steps(log)
     heights = log.energies(steps) if log.dynamics.has_energy else log.change_sizes(steps)
-    paired = synchronous and log.dynamics.has_energy and not log.dynamics.tolerance
+    paired = synchronous and isinstance(log.dynamics, ThresholdNet)
+    bands = [log.dynamics.energy_terms(states) for states in log.in_bands(steps)] if run.memories.read else [{}]
+    terms = {name: np.concatenate([band[name] for band in bands]) for name in bands[0]}
     return Series(
-        steps, heights, run.overlaps_at(steps, curves), two_state_energies(log, steps[1:]) if paired else None
+        steps, heights, run.overlaps_at(steps, curves), two_state_energies(log, steps[1:]) if paired else None, terms
     )
 
 

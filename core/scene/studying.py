@@ -60,7 +60,8 @@ class Study:
                 "The weights are typed in, so there is nothing to learn. Choose Learnt weights under Weights."
             )
         self._net = build_net(replace(scene, stop_after=0, saved_learning=None))
-        assert self._net.training is not None
+        if self._net.training is None:
+            raise ValueError(f"The model “{self._net.label}” has nothing to learn: its weights follow at once.")
         self._training = self._net.training
         self._trained = isinstance(self._training.rule, TrainedRule)
         self._one_shot_errors: dict[int, float] = {}
@@ -136,7 +137,7 @@ class RuleResult:
 def compare_rules(scene: Scene, noise: float, cues: int = 400) -> list[RuleResult]:
     """Each rule of the model on the present shelf, with default training settings and the same noisy cues."""
     if "rule" not in scene.values:
-        raise ValueError("This model has one rule, backpropagation, so there is nothing to compare.")
+        raise ValueError("This model has no choice of rules, so there is nothing to compare.")
     results: list[RuleResult] = []
     build_net(replace(scene, weights=None, stop_after=0))  # an empty shelf is no rule's fault
     for key, rule in RULES.items():

@@ -71,7 +71,13 @@ class Survey:
 def survey(scene: Scene, net: Model, method: str, schedule: str | tuple[int, ...], samples: int) -> Survey:
     start, uncued = first_state(scene, net)
     clamped = sorted(scene.clamped) or None
-    options: RecallOptions = {"schedule": schedule, "clamped": clamped, "hold_cue": scene.hold_cue, "seed": scene.seed}
+    options: RecallOptions = {
+        "schedule": schedule,
+        "clamped": clamped,
+        "hold_cue": scene.hold_cue,
+        "seed": scene.seed,
+        "temperature": 0,
+    }
     table: AttractorTable
     if method == "census":
         table = census(net, schedule, cue=start, clamped=clamped, hold_cue=scene.hold_cue)

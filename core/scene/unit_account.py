@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from attractorlab.core.arrays import Array
+from attractorlab.core.dynamics.continuous import ContinuousNet
+from attractorlab.core.dynamics.log import Log
+from attractorlab.core.dynamics.units import sigmoid
 from attractorlab.core.models.model import Model
 from attractorlab.core.wording import number
 
@@ -30,12 +32,10 @@ def unit_name(net: Model, unit: int) -> str:
     return f"unit {unit + 1:,}" + (layer.name and f" ({layer.name} {unit - layer.span.start + 1:,})")
 
 
-def account_for(
-    net: Model, state: Array, held: Array | None, unit: int, clamped: Container[int], step: int | None
-) -> UnitAccount:
-    """``step`` is the step that made this update from ``state``, or None for one that could come next."""
-    dynamics, name = net.dynamics, unit_name(net, unit)
-    title = f"Step {step:,} updated {name}" if step else f"If {name} updates now"
+def account_for(net: Model, log: Log, step: int, unit: int, clamped: Container[int], *, made: bool) -> UnitAccount:
+    """The update from the state at ``step``: the one that was ``made``, or one that could come next."""
+    dynamics, name, state, held = net.dynamics, unit_name(net, unit), log.state(step), log.held
+    title = f"Step {step + 1:,} updated {name}" if made else f"If {name} updates now"
     sources = dynamics.terms(state, unit)
     if not len(sources.weights):
         return UnitAccount(unit, name.capitalize(), "", "An input keeps the value that the cue gives it.", "", ())
@@ -59,10 +59,22 @@ def account_for(
     sign = "=" if total == threshold else ">" if total > threshold else "<"
     tie = ", a tie" if sign == "=" else ""
     decision = f"{number(total)} {sign} θ = {number(threshold)}{tie}, so it {_action(net, state[unit], new)}."
+    if temperature := log.plan.leg_at(step).temperature_at(step):
+        chance = sigmoid((total - threshold) / temperature, net.layers[0].coding)
+        chance = (1 + chance) / 2 if net.layers[0].coding == "bipolar" else chance
+        decision = f"With θ = {number(threshold)} and T = {number(temperature, 3)}, the chance of on is {number(float(chance), 3)}."
+        new = log.state(step + 1)[unit] if made else new
+        decision += f" By the draw it {_action(net, state[unit], new)}." * made
+    elif isinstance(dynamics, ContinuousNet):
+        decision = (
+            f"With θ = {number(threshold)}, it is heading from {number(state[unit], 4)} towards {number(new, 4)}."
+        )
+    elif dynamics.tolerance:
+        decision = f"With θ = {number(threshold)}, it {_action(net, state[unit], new)}."
     if unit in clamped:
         decision += " But it is clamped, and the schedule passes it by."
     energy = ""
-    if dynamics.has_energy:
+    if dynamics.has_energy and not isinstance(dynamics, ContinuousNet) and (made or not temperature):
         energy = f"Energy change ΔE = {number(round(dynamics.energy_change(state, held, unit, new), 10))}"
     return UnitAccount(unit, title, f"net = {added} = {number(total)}", decision, energy, tuple(terms))
 

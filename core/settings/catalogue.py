@@ -52,6 +52,43 @@ UNITS = Choice(
     options={"threshold": "Threshold", "sigmoid": "Sigmoid"},
 )
 GAIN = Number("gain", "Gain", "The steepness of the sigmoid.", low=1e-6, high=1e6)
+ACTIVATION = Choice(
+    "activation",
+    "Sigmoid",
+    "tanh(gain × u), or Hopfield's (2/π) atan(π × gain × u / 2).",
+    rare=True,
+    options={"tanh": "tanh", "arctan": "Arctangent"},
+)
+TIME_STEP = Number(
+    "time_step", "Time a step", "How much time one step covers, in units of τ.", rare=True, low=1e-6, high=10
+)
+ETA = Number("eta", "Feedback η", "The share of the net input that each step adds to the state.", low=1e-6, high=1000)
+INTERACTION = Choice(
+    "interaction",
+    "Function F",
+    "The energy is −Σ F(s·y), over the memories s.",
+    options={"polynomial": "Polynomial", "exponential": "Exponential"},
+)
+POWER = Number("power", "Power", "F(m) = m to this power. 2 gives the Hopfield net.", low=2, high=10**6, whole=True)
+BETA = Number(
+    "beta", "Sharpness β", "The larger it is, the more the nearest memory outweighs the rest.", low=1e-9, high=1e9
+)
+SIMILARITY = Choice(
+    "similarity",
+    "Similarity",
+    "The dot product s·y, or that less ½‖s‖², which ranks grey memories by distance. For ±1 they are the same.",
+    rare=True,
+    options={"distance": "Distance", "dot": "Dot product"},
+)
+QUEENS = Number(
+    "queens", "Queens", "The side of the board, and the number of queens to place.", low=4, high=40, whole=True
+)
+CONSTANTS = Choice(
+    "constants",
+    "Constants",
+    "The defaults raise the gain slowly and nearly always give a tour. Those of 1985 often fail.",
+    options={"annealed": "Rising gain", "1985": "As in 1985"},
+)
 HIDDEN = Numbers(
     "hidden",
     "Hidden units",
@@ -125,10 +162,27 @@ MAX_STEPS = Number(
 )
 HOLD_CUE = Flag("hold_cue", "Hold the cue", "Add the cue to every net input, as an external input x.", rare=True)
 ONE_PASS = Flag("one_pass", "One pass", "Stop after one sweep, instead of feeding the output back.", rare=True)
+TEMPERATURE = Number(
+    "temperature",
+    "Temperature",
+    "Above 0, a unit turns on with a probability that rises with its net input. T is in the units of the weights.",
+    rare=True,
+    low=0,
+)
+COOLED_TO = Number(
+    "cooled_to",
+    "Cool to",
+    "Anneal: the temperature falls to this over the run. At 0 the run can then settle.",
+    rare=True,
+    automatic="no cooling",
+    low=0,
+)
+RUN_SETTINGS = (HOLD_CUE, ONE_PASS, MAX_STEPS, TEMPERATURE, COOLED_TO)
 
 MODEL_SETTINGS: dict[str, Setting] = {
     setting.name: setting
     for setting in (
-        RULE, UNITS, GAIN, HIDDEN, CODING, TIE, DIAGONAL, SCALE, THRESHOLD, ENERGY_FORM, RATE, EPOCHS, MARGIN, SEED,
+        RULE, UNITS, GAIN, ETA, HIDDEN, INTERACTION, POWER, BETA, QUEENS, CONSTANTS, CODING, ACTIVATION, TIME_STEP,
+        SIMILARITY, TIE, DIAGONAL, SCALE, THRESHOLD, ENERGY_FORM, RATE, EPOCHS, MARGIN, SEED,
     )
 }  # fmt: skip

@@ -32,7 +32,7 @@ class Player(QObject):
         self.frame: Frame | None = None
         """What the views draw. It is of the present run, or None."""
         self.selected: int | None = None
-        self.pace = 1.0
+        self.pace, self._usual_rate = 1.0, 2.0
         self._scene = document.scene
         self._waiting: list[Move] = []
         self._frames, self._stale = Worker(self), False
@@ -48,9 +48,7 @@ class Player(QObject):
 
     @property
     def steps_per_second(self) -> float:
-        """At the usual pace, a second is about one sweep of a large net, or two steps of a small one."""
-        sweep = self._solver.solution.run.log.plan.schedule.sweep if self._solver.solution else 1
-        return self.pace * max(2.0, sweep**2 / (sweep + 30))
+        return self.pace * self._usual_rate
 
     def _follow_solution(self) -> None:
         before, scene = self._scene, self._document.scene
@@ -66,6 +64,7 @@ class Player(QObject):
                 self.selected = None
         solution = self._solver.solution
         if solution:
+            self._usual_rate = solution.steps_per_second
             for move in self._waiting:
                 self.step = move(solution, min(self.step, solution.run.steps))
             self._waiting.clear()
@@ -126,9 +125,12 @@ class Player(QObject):
     def play(self) -> None:
         self.go(lambda solution, step: 0 if step == solution.run.steps and not solution.lap else step)
         if not self._solver.problem:
-            self._ticked, self._owed = perf_counter(), 0.7  # the first step comes promptly
-            self._clock.start()
-            self.playing_changed.emit()
+            self._start_clock()
+
+    def _start_clock(self) -> None:
+        self._ticked, self._owed = perf_counter(), 0.7  # the first step comes promptly
+        self._clock.start()
+        self.playing_changed.emit()
 
     def pause(self) -> None:
         if self.playing:
@@ -161,6 +163,16 @@ class Player(QObject):
         if self._scene.model_class.one_way and unit < self._scene.sizes[0]:
             raise ValueError("That is an input, which only the cue sets. Choose an output unit.")
         self._branch(f"{action.capitalize()} unit {unit + 1}", lambda scene: run_edits.branch(scene, detour), 1)
+
+    def set_temperature(self, temperature: float, gesture: object) -> None:
+        """Play goes on, at the new temperature from the step on show."""
+        playing, step = self.playing, self.step
+        self._document.edit(
+            "Set the temperature", lambda scene: run_edits.set_temperature(scene, temperature, step), gesture
+        )
+        self.step = step
+        if playing:
+            self._start_clock()
 
     def set_schedule(self, schedule: str | tuple[int, ...]) -> None:
         """In the middle of a run this branches. At either end the run starts again."""

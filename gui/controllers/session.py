@@ -16,6 +16,7 @@ class Requests(QObject):
     """What one part of the window asks of another, without knowing it."""
 
     page = Signal(str)
+    importing = Signal()
     explanation = Signal(object)
     """Of the memory at this place on the shelf, or with None of the run's end."""
 
@@ -46,7 +47,11 @@ class Session:
     def frame_on_grid(self) -> Frame | None:
         """The frame whose state the grids show. With None they show the cue, or the memory being edited."""
         frame = self.player.frame
-        return frame if frame and frame.step and self.document.editing is None else None
+        return (
+            frame
+            if frame and (frame.step or not self.scene.model_class.stores_patterns) and self.document.editing is None
+            else None
+        )
 
     def shown_sides(self) -> tuple[Array, ...]:
         """What each grid shows."""

@@ -20,13 +20,15 @@ class Built:
     net: Model
     pictures: dict[str, WeightPicture]
     stable_names: frozenset[str]
+    usual_temperature: float
 
     @classmethod
     def of(cls, scene: Scene) -> "Built":
         net = build_net(scene)
         _ = net.outcome  # worked out here, off the UI thread
         stable = frozenset(name for name, held in zip(net.memories.names, net.stability.stable, strict=True) if held)
-        return cls(scene, net, {name: WeightPicture.of(block) for name, block in net.blocks.items()}, stable)
+        pictures = {name: WeightPicture.of(block) for name, block in net.blocks.items()}
+        return cls(scene, net, pictures, stable, net.usual_temperature())
 
 
 class Solver(QObject):

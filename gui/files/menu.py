@@ -10,7 +10,9 @@ from PySide6.QtGui import QDropEvent, QGuiApplication, QImage, QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QMessageBox
 
 from attractorlab.core.files import readers
+from attractorlab.core.files.cities import read_cities
 from attractorlab.core.files.workspace import SUFFIX, is_workspace
+from attractorlab.core.scene import model_edits
 from attractorlab.core.scene.scene import Scene
 from attractorlab.gui.controllers.filing import Filing, orphans
 from attractorlab.gui.controllers.session import Session
@@ -43,7 +45,7 @@ class FileMenu(QMenu):
         self.addAction(
             action(
                 self,
-                "&Import patterns or weights…",
+                "&Import patterns, weights or cities…",
                 partial(self._import, QFileDialog.FileMode.ExistingFiles),
                 "Ctrl+Shift+O",
             )
@@ -64,6 +66,7 @@ class FileMenu(QMenu):
         self.filing.autosave_failed.connect(
             lambda error: window.statusBar().showMessage(f"Autosave has failed, so save your work yourself. {error}")
         )
+        session.requests.importing.connect(partial(self._import, QFileDialog.FileMode.ExistingFiles))
         window.setAcceptDrops(True)
         window.installEventFilter(self)
         self._set_title()
@@ -159,7 +162,9 @@ class FileMenu(QMenu):
 
     def _import(self, mode: QFileDialog.FileMode) -> None:
         self._choose(
-            "Import", f"Patterns, weights and images ({' '.join('*' + suffix for suffix in readers.SUFFIXES)})", mode
+            "Import",
+            f"Patterns, weights and cities ({' '.join('*' + suffix for suffix in (*readers.SUFFIXES, '.tsp'))})",
+            mode,
         )
 
     def save(self, then: Callable[[], object] | None = None) -> None:
@@ -176,6 +181,9 @@ class FileMenu(QMenu):
         """Open a workspace, and import anything else."""
         if len(paths) == 1 and is_workspace(paths[0]):
             self._unless_unsaved(self.filing.modified, partial(self.filing.open, paths[0]))
+        elif len(paths) == 1 and (paths[0].suffix.lower() == ".tsp" or self._session.scene.has_cities):
+            edit = partial(_with_cities_of, paths[0])
+            self._session.document.edit_slowly("Import cities", edit, partial(complain, self._window, "Import cities"))
         elif paths:
             ImportDialog(self._window, self._session, paths[0].name, lambda: readers.load(paths)).open()
 
@@ -222,3 +230,7 @@ class FileMenu(QMenu):
         box.button(_Button.Open).setText("Recover")
         box.button(_Button.Cancel).setText("Later")
         box.rejected.connect(orphan.lock.unlock)
+
+
+def _with_cities_of(path: Path, scene: Scene) -> Scene:
+    return model_edits.set_cities(scene, read_cities(path))

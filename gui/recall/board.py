@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QDoubleSpinBox, QMenu, QSizePolicy, QToolBar
+from PySide6.QtWidgets import QDoubleSpinBox, QMenu, QSizePolicy, QToolBar, QWidget
 
 from attractorlab.core.analysis.breakpoints import Breakpoint
 from attractorlab.core.arrays import Array
@@ -45,7 +45,7 @@ _FOR_MEMORIES = ("Draw", "Inspect")
 
 
 class Board(View):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, companion: QWidget) -> None:
         super().__init__(
             session.player.frame_changed, session.document.editing_changed, session.player.selection_changed
         )
@@ -82,7 +82,7 @@ class Board(View):
             grid.released.connect(partial(self._release, layer))
             grid.walked.connect(partial(self._inspect, layer))
             grid.menu_wanted.connect(partial(self._show_menu, layer))
-        self._grids_row = row((self._panels[0], 3), (self._panels[1], 2))
+        self._grids_row = row((self._panels[0], 3), (self._panels[1], 2), (companion, 16))
         heading = row((self._title, 1), self._direction, self._done)
         self.setLayout(column(bar, heading, (self._grids_row, 1), Legend(), self.patterns, self._notice))
         self._stroke: tuple[object, int, float] | None = None
@@ -124,17 +124,19 @@ class Board(View):
                 )
             )
             self._captions[layer].setText(self._caption(layer, values))
-            self._captions[layer].setVisible(scene.layer_count == 2 or scene.words)
+            self._captions[layer].setVisible(bool(self._captions[layer].text()))
             first = span.stop
         self._panels[1].setVisible(scene.layer_count == 2)
         for layer, (rows, columns) in enumerate(scene.shapes):
-            self._grids_row.setStretch(layer, round(10 * min(2.0, max(0.7, columns / rows))))
+            self._grids_row.setStretch(
+                layer, round(10 * min(2.0, max(0.7, columns / rows))) if scene.sizes != [2] else 4
+            )
         shown = session.frame_on_grid
         self._title.setText(
             f"Editing memory {scene.shelf[editing].name}"
             if editing is not None
             else f"State at step {shown.step:,}"
-            if shown
+            if shown and shown.step
             else "Cue (step 0)"
         )
         self._direction.setText(shown.direction if shown else "")
@@ -145,7 +147,9 @@ class Board(View):
     def _caption(self, layer: int, values: Array) -> str:
         scene = self._session.scene
         name = scene.model_class.layer_names[layer]
-        if not values.any() and not self._session.frame_on_grid:
+        if scene.has_cities:
+            return "cities ↓   positions →"
+        if name and not values.any() and not self._session.frame_on_grid:
             return f"{name}: draw a target to store" if scene.model_class.one_way and layer else f"{name}: no cue"
         return (
             f"{name} reads “{pattern_word(values)}”".strip() if scene.words and layer == scene.layer_count - 1 else name

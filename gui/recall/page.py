@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QWidget
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.recall.board import Board
 from attractorlab.gui.recall.breakpoints_panel import BreakpointsPanel
+from attractorlab.gui.recall.companion import Companion
 from attractorlab.gui.recall.hidden_panel import HiddenPanel
 from attractorlab.gui.recall.run_plots import EnergyPlot, OverlapPlot, RasterPlot, TwinPlot
+from attractorlab.gui.recall.shares_panel import SharesPanel
 from attractorlab.gui.recall.timeline import Timeline
 from attractorlab.gui.recall.trace_panel import TracePanel
 from attractorlab.gui.recall.transport import Transport
@@ -24,6 +26,7 @@ _PANELS = {
     "Unit": UnitPanel,
     "Weights": WeightsPanel,
     "Hidden": HiddenPanel,
+    "Softmax": SharesPanel,
     "Trace": TracePanel,
     "Breakpoints": BreakpointsPanel,
     "Why?": WhyPanel,
@@ -34,7 +37,7 @@ class RecallPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.transport, self.board = Transport(session), Board(session)
+        self.transport, self.board = Transport(session), Board(session, Companion(session))
         self._note = described(label(wrap=True), "About this example")
         self._note.setStyleSheet("background: rgba(86, 180, 233, 40); border-radius: 4px; padding: 3px 6px")
         self.plots = LazyTabs("Plots", {title: partial(view, session) for title, view in _PLOTS.items()})
@@ -46,6 +49,7 @@ class RecallPage(QWidget):
         session.requests.explanation.connect(self._explain)
         self.plots.offer("Twin run", False)
         self.panels.offer("Hidden", False)
+        self.panels.offer("Softmax", False)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -54,6 +58,8 @@ class RecallPage(QWidget):
         self._note.setVisible(bool(scene.note))
         if solution:
             self.plots.offer("Twin run", solution.twin is not None)
+            self.plots.offer("Overlaps", scene.model_class.stores_patterns)
+            self.panels.offer("Softmax", solution.net.dynamics.weighs_memories)
             self.panels.offer("Hidden", solution.net.dynamics.has_hidden)
 
     def _explain(self, place: int | None) -> None:

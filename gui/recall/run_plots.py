@@ -100,13 +100,17 @@ class EnergyPlot(RunPlot):
 
     def draw(self, solution: Solution) -> None:
         (plot,), series, colours, dynamics = self.plots, solution.series, theme(), solution.net.dynamics
-        height = "energy E" if dynamics.has_energy else "largest change" if dynamics.tolerance else "units changed"
+        height = (
+            dynamics.energy_name if dynamics.has_energy else "largest change" if dynamics.tolerance else "units changed"
+        )
         plot.start("step", height, counts="x" if dynamics.has_energy or dynamics.tolerance else "xy")
         if solution.ghost:
             plot.curve(solution.ghost.steps, solution.ghost.heights, pen(colours.faint, 1), "earlier run")
             self.mark_parting(plot, solution)
+        for index, (name, values) in enumerate(series.terms.items(), 1):
+            self.grow(plot, series.steps, values, series_pen(index), name)
         paired = series.two_state is not None and len(series.two_state) > 0
-        self.grow(plot, series.steps, series.heights, pen(colours.blue), "E" * paired)
+        self.grow(plot, series.steps, series.heights, pen(colours.blue), "E" * (paired or bool(series.terms)))
         if paired and series.two_state is not None:
             self.grow(
                 plot,
@@ -118,7 +122,10 @@ class EnergyPlot(RunPlot):
 
     def describe(self, frame: Frame) -> str:
         if frame.solution.net.dynamics.has_energy:
-            return f"E = {number(round(frame.height, 10), 8)}"
+            name = frame.solution.net.dynamics.energy_name.removeprefix("energy ")
+            return f"{name} = {number(round(frame.height, 10), 8)}" + f" at T = {number(frame.temperature, 3)}" * (
+                frame.temperature > 0
+            )
         return f"This net has no energy, so the plot shows the change per step: {number(frame.height, 3)}."
 
 

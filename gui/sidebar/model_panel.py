@@ -9,6 +9,7 @@ from attractorlab.core.models.registry import MODELS
 from attractorlab.core.scene import model_edits, run_edits
 from attractorlab.core.settings import catalogue
 from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.sidebar.temperature import TemperatureSlider
 from attractorlab.gui.widgets.parts import Notice, column, combo, configured, label, offer, row, scrolling
 from attractorlab.gui.widgets.settings_form import SettingsForm
 
@@ -22,6 +23,7 @@ class ModelPanel(QWidget):
         self._model = combo("Model", _MODEL_LABELS, self._set_model)
         self._model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._common, self._rare = SettingsForm(self._set), SettingsForm(self._set)
+        self._heat = TemperatureSlider(session)
         self._fold = configured(
             QToolButton(), text="More settings", checkable=True, autoRaise=True, accessibleName="More settings"
         )
@@ -32,6 +34,7 @@ class ModelPanel(QWidget):
                 row(label("Model", bold=True), (self._model, 1)),
                 self._notice,
                 self._common,
+                self._heat,
                 self._fold,
                 (self._scroll, 1),
             )
@@ -48,6 +51,7 @@ class ModelPanel(QWidget):
         idle = model.idle_settings(scene.values, typed_weights=scene.weights is not None)
         settings = [setting for setting in (*model.settings(), *model.run_settings) if setting.name not in idle]
         values = {**scene.values, **{setting.name: getattr(scene, setting.name) for setting in model.run_settings}}
+        self._heat.setVisible("temperature" not in idle and catalogue.TEMPERATURE in model.run_settings)
         self._common.show_settings([setting for setting in settings if not setting.rare], values)
         if unfolded:
             self._rare.show_settings([setting for setting in settings if setting.rare], values)

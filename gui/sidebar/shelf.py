@@ -70,7 +70,7 @@ class Shelf(QWidget):
         self._list.doubleClicked.connect(self._cue.trigger)
         self._list.selectionModel().selectionChanged.connect(self._enable)
         session.solver.net_changed.connect(self._refresh)
-        self._refresh()
+        self._list.choose(0)
 
     @property
     def _place(self) -> int:
@@ -78,6 +78,8 @@ class Shelf(QWidget):
 
     def _refresh(self) -> None:
         scene, solver = self._session.scene, self._session.solver
+        self.setHidden(not scene.model_class.stores_patterns)
+        enable(self.store, "" if scene.model_class.stores_patterns else "This model stores no patterns")
         places = self._list.places
         self._list.memories.show(scene, solver.current)
         if scene.shelf and not self._list.places:

@@ -57,7 +57,13 @@ def test_every_example_runs_and_fits_a_small_screen(ui, key):
     ui.example(key)
     ui.click("Run")
     assert ui.frame.at_end
-    for title in ("Overlaps", "Raster", "Weights", "Trace", "Why?", "Breakpoints"):
+    for title in ["Overlaps"] * ui.scene.model_class.stores_patterns + [
+        "Raster",
+        "Weights",
+        "Trace",
+        "Why?",
+        "Breakpoints",
+    ]:
         ui.tab(title)
     assert ui.window.size().toTuple() == (1280, 640)
 
@@ -209,6 +215,7 @@ def test_anything_may_happen_during_play(ui, qtbot):
     for interruption in (
         lambda: ui.drag(5),
         *(partial(ui.choose, "Model", model.label) for model in MODELS.values()),
+        partial(ui.choose, "Model", "Hopfield"),
         resize,
     ):
         ui.session.player.play()

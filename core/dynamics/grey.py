@@ -1,4 +1,4 @@
-"""Nets of sigmoid units, whose states are grey levels."""
+"""Nets whose units take grey levels, and update in steps."""
 
 from dataclasses import dataclass
 
@@ -17,8 +17,9 @@ TOLERANCE = 1e-9
 
 
 @dataclass(eq=False, kw_only=True)
-class SigmoidNet(Wired, Stepped):
-    gain: float
+class GreyNet(Wired, Stepped):
+    """Directly joined units with real values."""
+
     coding: str
 
     def __post_init__(self) -> None:
@@ -34,19 +35,35 @@ class SigmoidNet(Wired, Stepped):
     def net_input(self, states: Array, held: Array | None = None) -> Floats:
         return self.raw_sums(states) / self.divisor + (0 if held is None else held)
 
+
+@dataclass(eq=False, kw_only=True)
+class BoxNet(GreyNet):
+    """Brain-state-in-a-box: y ← clip(y + η (yW + x − θ))."""
+
+    eta: float
+
+    def respond(self, states: Array, held: Array | None = None) -> Array:
+        return np.clip(states + self.eta * (self.net_input(states, held) - self.thresholds), self.off, 1)
+
+
+@dataclass(eq=False, kw_only=True)
+class SigmoidNet(GreyNet):
+    gain: float
+
     def activation(self, drive: Floats) -> Floats:
         return sigmoid(self.gain * drive, self.coding)
 
     def respond(self, states: Array, held: Array | None = None) -> Array:
         return self.activation(self.net_input(states, held) - self.thresholds)
 
-    def update(self, states: Array, units: Array, held: Array | None) -> Array:
+    def advance(self, inner: Array, units: Array, held: Array | None, step: int) -> None:
         projection = self.projection_into(units[0]) if len(units) == 1 else None
         if projection is None or not _has_cheap_columns(projection):
-            return super().update(states, units, held)
+            super().advance(inner, units, held, step)
+            return
         column = projection.weights.matrix[:, units[0] - projection.target.start]
-        net = (states[:, projection.source] * column).sum(axis=1, keepdims=True)
-        return self.activation(net + (0 if held is None else held[:, units]) - self.thresholds[units])
+        net = (inner[:, projection.source] * column).sum(axis=1, keepdims=True)
+        inner[:, units] = self.activation(net + (0 if held is None else held[:, units]) - self.thresholds[units])
 
     def energy(self, states: Array, held: Array | None = None) -> Floats:
         integral = sigmoid_integral(states.astype(np.float64), self.coding).sum(axis=-1)

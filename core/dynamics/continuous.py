@@ -1,0 +1,92 @@
+"""Hopfield's continuous net (1984): τ du/dt = −u + vW + x − θ, with v = g(gain × u)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.grey import GreyNet
+from attractorlab.core.dynamics.units import sigmoid_integral
+from attractorlab.core.patterns.coding import to_bipolar
+from attractorlab.core.progress import checkpoint
+
+TOLERANCE = 1e-6
+NEAR_THE_EDGE = 0.999
+"""A cue's ±1 would need an infinite u, so it starts here."""
+
+
+@dataclass(eq=False, kw_only=True)
+class ContinuousNet(GreyNet):
+    """The inner state is u. Binary units take (1 + g)/2."""
+
+    gain: float
+    arctan: bool = False
+    time_step: float = 0.1
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.tolerance, self.can_cycle = TOLERANCE, False
+
+    def gain_at(self, step: float) -> float:
+        return self.gain
+
+    def _squashed(self, drive: Floats) -> Floats:
+        signed = np.arctan(np.pi / 2 * drive) * (2 / np.pi) if self.arctan else np.tanh(drive)
+        return signed if self.coding == "bipolar" else (1 + signed) / 2
+
+    def _potentials(self, states: Array, step: int) -> Floats:
+        signed = np.clip(to_bipolar(states, self.coding), -NEAR_THE_EDGE, NEAR_THE_EDGE)
+        drive: Floats = np.tan(np.pi / 2 * signed) * (2 / np.pi) if self.arctan else np.arctanh(signed)
+        return drive / self.gain_at(step)
+
+    def inner(self, states: Array) -> Array:
+        return self._potentials(states, 0)
+
+    def observed(self, inner: Array, step: int) -> Array:
+        return self._squashed(self.gain_at(step) * inner)
+
+    def put(self, inner: Array, units: Array, values: Array, step: int) -> None:
+        inner[:, units] = self._potentials(values, step)
+
+    def respond(self, states: Array, held: Array | None = None) -> Array:
+        """The value that each unit is heading for."""
+        return self._squashed(self.gain * (self.net_input(states, held) - self.thresholds))
+
+    def velocity(self, states: Array, held: Array | None) -> Floats:
+        """dv/dt."""
+        potentials, nudge = self._potentials(states, 0), 1e-6 / self.gain
+        slope = (self.observed(potentials + nudge, 0) - self.observed(potentials - nudge, 0)) / (2 * nudge)
+        velocity: Floats = slope * (self.net_input(states, held) - self.thresholds - potentials)
+        return velocity
+
+    def advance(self, inner: Array, units: Array, held: Array | None, step: int) -> None:
+        from scipy.integrate import RK45
+
+        free = np.zeros(self.size)
+        free[units] = 1
+        for row, potentials in enumerate(inner):
+            bias = (0 if held is None else held[row]) - self.thresholds
+
+            def rates(_: float, u: Floats, bias: Floats = bias) -> Floats:
+                return (self.net_input(self.observed(u, 0)) + bias - u) * free
+
+            solver = RK45(
+                rates, 0, potentials, self.time_step, first_step=self.time_step, rtol=1e-8, atol=1e-10 / self.gain
+            )
+            while solver.status == "running":
+                checkpoint()
+                solver.step()
+            if solver.status == "failed":
+                raise ValueError("The weights and the gain are too large to integrate. Scale them down.")
+            inner[row] = solver.y
+
+    def energy(self, states: Array, held: Array | None = None) -> Floats:
+        """With the integral of g's inverse, without which it could rise."""
+        signed = to_bipolar(states.astype(np.float64), self.coding)
+        if self.arctan:
+            integral = -np.log(np.maximum(np.cos(np.pi / 2 * signed), 1e-300)) * (4 / np.pi**2)
+        else:
+            integral = sigmoid_integral(signed, "bipolar")
+        share = 1 if self.coding == "bipolar" else 0.5
+        energy: Floats = super().energy(states, held) + self.energy_factor * share * integral.sum(axis=-1) / self.gain
+        return energy

@@ -1,0 +1,128 @@
+"""Dense memories, which work on the state's overlap with each pattern and have no weights between units."""
+
+import numpy as np
+
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.grey import TOLERANCE
+from attractorlab.core.dynamics.log import Terms
+from attractorlab.core.dynamics.stepped import Stepped
+from attractorlab.core.dynamics.units import UnitRule, decide
+
+_EXACT_DIGITS = 15
+
+
+def log_sum_exp(values: Floats) -> Floats:
+    top = values.max(axis=-1)
+    total: Floats = top + np.log(np.exp(values - top[..., None]).sum(axis=-1))
+    return total
+
+
+class DenseNet(Stepped):
+    """E = −Σ F(s·y), and a unit takes the value with the lower E. The inner state is y, then each s·y.
+
+    A unit's net input is ½ Σ s_i (F(r + 1) − F(r − 1)), where r is s·y without that unit. Where F is too large for
+    exact floating point, it is divided by its value at the state's largest overlap, which changes no decision.
+    """
+
+    has_energy = True
+
+    def __init__(self, patterns: Array, power: int | None, tie: str) -> None:
+        """A ``power`` of None stands for the exponential."""
+        self._patterns, self._power, self._rule = patterns.astype(np.float64), power, UnitRule.of("bipolar", tie)
+        self._columns = np.ascontiguousarray(self._patterns.T)
+        self.size = patterns.shape[1]
+        self.off, self.thresholds = np.full(self.size, -1, np.int8), np.zeros(self.size)
+        self._exact = power is not None and power * np.log10(self.size + 2) + np.log10(len(patterns)) < _EXACT_DIGITS
+        self.energy_name = "energy E" if self._exact else "−ln Σ exp(s·y)" if power is None else f"energy E / n^{power}"
+
+    def _gaps(self, overlaps: Floats) -> Floats:
+        """(3, ..., P): ½ (F(r + 1) − F(r − 1)) for r one under, at, and one over each overlap."""
+        around = overlaps + np.arange(-2, 3).reshape(5, *[1] * overlaps.ndim)
+        if self._power is None:
+            values = np.exp(around - overlaps.max(axis=-1, keepdims=True))
+        else:
+            values = (
+                around if self._exact else around / (np.abs(overlaps).max(axis=-1, keepdims=True) + 2)
+            ) ** self._power
+        gaps: Floats = (values[2:] - values[:-2]) / 2
+        return gaps
+
+    def _totals(self, states: Array, overlaps: Floats, units: Array | slice) -> Floats:
+        """The net inputs of ``units``, in which a tie is exactly 0."""
+        under, level, over = gaps = self._gaps(overlaps)
+        own, patterns = states[..., units], self._columns[units].T
+        # A unit that agrees with a pattern has r one under the overlap, and one that does not has it one over.
+        totals = ((under + over) / 2) @ patterns + own * ((under - over) / 2).sum(axis=-1, keepdims=True)
+        if not own.all():
+            totals = np.where(own == 0, level @ patterns, totals)
+        slack = 0 if self._exact else 1e-13 * np.abs(gaps).max(axis=0).sum(axis=-1, keepdims=True)
+        return np.where(np.abs(totals) <= slack, 0.0, totals)
+
+    def net_input(self, states: Array, held: Array | None = None) -> Floats:
+        return self._totals(states, states @ self._columns, slice(None))
+
+    def respond(self, states: Array, held: Array | None = None) -> Array:
+        return np.asarray(decide(self.net_input(states), 0, 0, states, self._rule), np.int8)
+
+    def ties(self, states: Array, held: Array | None = None) -> Array:
+        tied: Array = self.net_input(states) == 0
+        return tied
+
+    def inner(self, states: Array) -> Array:
+        return np.hstack([states, states @ self._columns]).astype(np.float32)  # whole numbers, and so exact
+
+    def observed(self, inner: Array, step: int) -> Array:
+        return inner[:, : self.size]
+
+    def advance(self, inner: Array, units: Array, held: Array | None, step: int) -> None:
+        old = inner[:, units]
+        new = decide(self._totals(inner, inner[:, self.size :].astype(np.float64), units), 0, 0, old, self._rule)
+        inner[:, self.size :] += (new - old) @ self._columns[units]
+        inner[:, units] = new
+
+    def terms(self, state: Array, unit: int) -> Terms:
+        column, gaps = self._columns[unit], self._gaps(state @ self._columns)
+        return Terms(column, gaps[(1 - column * state[unit]).astype(np.intp), np.arange(len(column))], source="memory")
+
+    def energy(self, states: Array, held: Array | None = None) -> Floats:
+        overlaps = states @ self._columns
+        if self._power is None:
+            return -log_sum_exp(overlaps)
+        energy: Floats = -((overlaps if self._exact else overlaps / self.size) ** self._power).sum(axis=-1)
+        return energy
+
+
+class SoftmaxNet(Stepped):
+    """y ← Σ softmax(β s·y) s, which never raises E = ½‖y‖² − (1/β) ln Σ exp(β s·y) (Ramsauer and others, 2020)."""
+
+    has_energy = weighs_memories = True
+    tolerance = TOLERANCE
+
+    def __init__(self, patterns: Array, beta: float, by_distance: bool) -> None:
+        self._patterns, self._beta, self.size = patterns.astype(np.float64), beta, patterns.shape[1]
+        self.off, self.thresholds = np.full(self.size, -1), np.zeros(self.size)
+        squares = np.square(self._patterns).sum(axis=1)
+        self._handicaps = (squares - squares.max()) / 2 * by_distance
+
+    def _scores(self, states: Array) -> Floats:
+        scores: Floats = self._beta * (states @ self._patterns.T - self._handicaps)
+        return scores
+
+    def memory_shares(self, state: Array) -> Floats:
+        scores = self._scores(state)
+        shares: Floats = np.exp(scores - scores.max(axis=-1, keepdims=True))
+        shares /= shares.sum(axis=-1, keepdims=True)
+        return shares
+
+    def net_input(self, states: Array, held: Array | None = None) -> Floats:
+        return self.memory_shares(states) @ self._patterns
+
+    def respond(self, states: Array, held: Array | None = None) -> Array:
+        return np.clip(self.net_input(states), -1, 1)
+
+    def terms(self, state: Array, unit: int) -> Terms:
+        return Terms(self._patterns[:, unit], self.memory_shares(state), source="memory")
+
+    def energy(self, states: Array, held: Array | None = None) -> Floats:
+        energy: Floats = np.square(states).sum(axis=-1) / 2 - log_sum_exp(self._scores(states)) / self._beta
+        return energy

@@ -1,0 +1,105 @@
+"""The net of Hopfield and Tank (1985): unit (x, i) is on where city x is visited in position i."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.continuous import ContinuousNet
+from attractorlab.core.dynamics.weights import Weights
+
+
+@dataclass(eq=False)
+class TourWeights(Weights):
+    """w = −A where two units share a city or a position, −C between all, and −cost between successive positions."""
+
+    costs: Floats
+    penalty: float
+    count_penalty: float
+    self_weight: float
+    """What a unit's weight to itself has besides those."""
+    divisor: float = 1.0
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.costs.size, self.costs.size
+
+    whole, symmetric, slack = False, True, 0.0
+
+    def raw_sums(self, states: Array) -> Floats:
+        grids = states.reshape(*states.shape[:-1], *self.costs.shape)
+        by_city, near = grids.sum(axis=-1, keepdims=True), self.costs @ grids
+        sums: Floats = self.self_weight * grids - np.roll(near, 1, -1) - np.roll(near, -1, -1)
+        sums -= self.penalty * by_city + self.count_penalty * by_city.sum(axis=-2, keepdims=True)
+        sums -= self.penalty * grids.sum(axis=-2, keepdims=True)
+        return sums.reshape(states.shape)
+
+    def raw_block(self, sources: slice, targets: slice) -> Array:
+        side = len(self.costs)
+        (city, place), (other_city, other_place) = (
+            np.divmod(np.arange(side**2)[units], side) for units in (sources, targets)
+        )
+        same_city, same_place = city[:, None] == other_city, place[:, None] == other_place
+        successive = np.isin((place[:, None] - other_place) % side, (1, side - 1))
+        block: Array = (
+            self.self_weight * (same_city & same_place) - self.penalty * same_city - self.penalty * same_place
+        )
+        block -= self.count_penalty + self.costs[np.ix_(city, other_city)] * successive
+        return block
+
+    def raw_diagonal(self) -> Array:
+        return np.full(self.costs.size, self.self_weight - 2 * self.penalty - self.count_penalty)
+
+    def transposed(self) -> "TourWeights":
+        return self
+
+
+@dataclass(eq=False, kw_only=True)
+class TourNet(ContinuousNet):
+    """Integrated by Euler's method, as the original was, with a gain that may rise over the first steps."""
+
+    weights: TourWeights
+    wanted_on: float
+    """The number of units that the count's penalty asks for."""
+    pairwise: bool
+    """Whether a row's penalty is on pairs of units, as in 1985, or on its sum's distance from 1."""
+    first_gain: float
+    rising_steps: int
+    substeps: int
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.settles_from, self.tolerance = self.rising_steps, 1e-3
+
+    def gain_at(self, step: float) -> float:
+        return float(self.first_gain * (self.gain / self.first_gain) ** min(1, step / max(1, self.rising_steps)))
+
+    def advance(self, inner: Array, units: Array, held: Array | None, step: int) -> None:
+        pace = np.zeros(self.size)
+        pace[units] = self.time_step / self.substeps
+        for part in range(self.substeps):
+            values = self._squashed(self.gain_at(step + part / self.substeps) * inner)
+            inner += pace * (self.weights.raw_sums(values) - self.thresholds - inner)
+
+    def energy_terms(self, states: Array) -> dict[str, Floats]:
+        weights, grids = self.weights, states.reshape(*states.shape[:-1], *self.weights.costs.shape)
+        squares, both = np.square(grids).sum(axis=(-1, -2)), (-1, -2)
+
+        def spread(axis: int) -> Floats:
+            sums = grids.sum(axis=axis)
+            excess: Floats = (
+                np.square(sums).sum(axis=-1) - squares if self.pairwise else np.square(sums - 1).sum(axis=-1)
+            )
+            return weights.penalty / 2 * excess
+
+        terms = {"each city once": spread(-1), "one city at a time": spread(-2)}
+        if self.pairwise:
+            terms["units on"] = weights.count_penalty / 2 * np.square(grids.sum(axis=both) - self.wanted_on)
+        else:
+            terms["undecided units"] = weights.self_weight / 2 * (grids.sum(axis=both) - squares)
+        return terms | {"length": (weights.costs @ grids * np.roll(grids, 1, -1)).sum(axis=both)}
+
+    def energy(self, states: Array, held: Array | None = None) -> Floats:
+        """The sum of the terms, without the integral that a finite gain adds."""
+        total: Floats = np.sum(list(self.energy_terms(states).values()), axis=0)
+        return total

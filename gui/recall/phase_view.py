@@ -1,0 +1,108 @@
+"""The phase plane of a net of two grey units, with the run on it and a slider for the gain."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QSlider
+
+from attractorlab.core.analysis.phase_plane import PhasePlane, has_phase_plane, phase_plane
+from attractorlab.core.arrays import Array
+from attractorlab.core.patterns.coding import to_bipolar
+from attractorlab.core.scene import grid_edits, model_edits
+from attractorlab.core.scene.solution import Solution
+from attractorlab.core.settings.catalogue import MODEL_SETTINGS
+from attractorlab.core.wording import number
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.controllers.worker import Worker
+from attractorlab.gui.widgets.lazy import View
+from attractorlab.gui.widgets.parts import column, described, label, row
+from attractorlab.gui.widgets.plot import Plot, pen
+from attractorlab.gui.widgets.theme import theme
+
+_SYMBOLS = {"stable": ("o", "●"), "saddle": ("x", "✕"), "unstable": ("t1", "▲"), "marginal": ("s", "■")}
+_NOTCHES_A_DECADE = 50
+
+
+class PhaseView(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.player.frame_changed)
+        self._session, self._worker, self._gesture = session, Worker(self), object()
+        self.plot, self._key, self._strength = Plot("Phase plane"), described(label(wrap=True), "Fixed points"), label()
+        self.plot.setAspectLocked(True)
+        self.plot.scene().sigMouseClicked.connect(self._click)
+        self._slider = described(
+            QSlider(Qt.Orientation.Horizontal), "Gain slider", "Slide, and watch the fixed points split or merge"
+        )
+        self._slider.setRange(-_NOTCHES_A_DECADE, _NOTCHES_A_DECADE)
+        self._slider.valueChanged.connect(self._slide)
+        self._strength.setMinimumWidth(self.fontMetrics().horizontalAdvance("Feedback η 0.000"))
+        self._solution: tuple[Solution, object] | None = None
+        self._marker: Any = None
+        self.setLayout(column((self.plot, 1), self._key, row(self._strength, (self._slider, 1))))
+
+    @property
+    def _setting(self) -> str:
+        return "gain" if "gain" in self._session.scene.values else "eta"
+
+    def redraw(self) -> None:
+        frame = self._session.player.frame
+        if frame is None or not has_phase_plane(frame.solution.net):
+            return
+        solution, strength = frame.solution, self._session.scene.values[self._setting]
+        self._strength.setText(f"{MODEL_SETTINGS[self._setting].label} {number(strength, 3)}")
+        with QSignalBlocker(self._slider):
+            self._slider.setValue(round(_NOTCHES_A_DECADE * np.log10(strength)))
+        if self._solution != (solution, theme()):
+            self._solution, log = (solution, theme()), solution.run.log
+            self._worker.start(
+                lambda: (phase_plane(solution.net, log.held), log.states(solution.series.steps)), self._draw
+            )
+        if self._marker:
+            self._marker.setData(
+                *((frame.values + 1) / 2 if solution.net.coding == "binary" else frame.values)[:, None]
+            )
+
+    def _draw(self, drawn: tuple[PhasePlane, Array]) -> None:
+        (plane, path), plot, colours = drawn, self.plot, theme()
+        plot.start("unit 1", "unit 2")
+        layers = (
+            (plane.contours, pen(colours.unknown, 1)),
+            (plane.arrows, pen(colours.faint, 1)),
+            (plane.nullclines[0], pen(colours.blue)),
+            (plane.nullclines[1], pen(colours.green)),
+        )
+        for lines, line in layers:
+            plot.addItem(pg.PlotCurveItem(*lines.reshape(-1, 2).T, connect="pairs", pen=line))
+        plot.curve(
+            [plane.low, 1, 1, plane.low, plane.low], [plane.low, plane.low, 1, 1, plane.low], pen(colours.ink, 1)
+        )
+        plot.curve(path[:, 0], path[:, 1], pen(colours.orange, 2))
+        for point in plane.fixed_points:
+            plot.dots(point.state[:1], point.state[1:], colours.ink, 12, _SYMBOLS[point.stability][0])
+        self._marker = plot.dots(path[:1, 0], path[:1, 1], colours.red, 11, "d")
+        plot.setRange(xRange=(plane.low, 1), yRange=(plane.low, 1), padding=0.04)
+        kinds = [point.stability for point in plane.fixed_points]
+        found = "  ".join(
+            f"{mark}\u00a0{kinds.count(kind)}\u00a0{kind}" for kind, (_, mark) in _SYMBOLS.items() if kind in kinds
+        )
+        self._key.setText(f"{found}. Thick lines are nullclines, and thin ones energy contours. Click to start a run.")
+        self.redraw()
+
+    def _slide(self, notch: int) -> None:
+        edit = partial(
+            model_edits.set_setting, name=self._setting, value=float(f"{10 ** (notch / _NOTCHES_A_DECADE):.3g}")
+        )
+        self._session.document.edit(f"Set the {self._setting}", edit, self._gesture)
+
+    def _click(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            point, coding = (
+                self.plot.getViewBox().mapSceneToView(event.scenePos()),
+                self._session.scene.values["coding"],
+            )
+            cue = to_bipolar(np.array([point.x(), point.y()]), coding).clip(-1, 1).round(3)
+            self._session.document.edit("Start a run", lambda scene: grid_edits.set_cues(scene, [cue]))
+            self._session.player.play()

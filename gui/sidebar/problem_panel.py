@@ -1,0 +1,71 @@
+"""Stands in the shelf's place for a model that solves a problem."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from attractorlab.core.patterns.cities import MAX_CITIES, Cities
+from attractorlab.core.scene import model_edits, problems
+from attractorlab.core.wording import counted
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.controllers.worker import Worker
+from attractorlab.gui.widgets.busy import BusyBar
+from attractorlab.gui.widgets.parts import button, column, described, enable, label, panel, row, spin
+
+_RUNS = 100
+
+
+class ProblemPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._worker, self._draws = session, Worker(self), 0
+        self._title, self._about, self._result = (
+            label(bold=True),
+            label(wrap=True),
+            described(label(wrap=True), "Result of many runs"),
+        )
+        self._count = spin("Number of cities", 3, MAX_CITIES, 10)
+        scatter = button(
+            "Random cities", lambda: self._scatter(self._count.value()), "Replace the cities with this many at random"
+        )
+        files = row(
+            button("Import…", session.requests.importing.emit, "Two numbers a line, or a TSPLIB file"),
+            button("Clear", partial(self._scatter, 0), "Remove every city"),
+        )
+        self._cities = panel(
+            column(
+                label("Click the map to add a city, or to remove one.", wrap=True),
+                row(self._count, (scatter, 1)),
+                files,
+            )
+        )
+        self._many = button(f"Try {_RUNS} runs", self._run_many, "Count how often the net finds a solution")
+        self.setLayout(
+            column(self._title, self._about, self._cities, self._many, BusyBar(self._worker), self._result, None)
+        )
+        session.solver.net_changed.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        scene, solver = self._session.scene, self._session.solver
+        self.setHidden(scene.model_class.stores_patterns)
+        self._worker.cancel()
+        self._result.clear()
+        self._title.setText(counted(len(scene.cities or ()), "city", "cities") if scene.has_cities else "The problem")
+        self._about.setText(
+            scene.model_class.summary
+            + " Your memories return with any other model." * bool(scene.aside and scene.aside.shelf)
+        )
+        self._cities.setVisible(scene.has_cities)
+        enable(self._many, "" if solver.current else solver.problem or "The net is not ready yet")
+
+    def _scatter(self, count: int) -> None:
+        self._draws += 1
+        self._session.document.edit(
+            "Place cities", partial(model_edits.set_cities, cities=Cities.scattered(count, self._draws))
+        )
+
+    def _run_many(self) -> None:
+        if built := self._session.solver.current:
+            work = partial(problems.summary_of_runs, self._session.scene, built.net, _RUNS)
+            self._worker.start(work, self._result.setText, lambda error: self._result.setText(str(error)))

@@ -20,7 +20,7 @@ from attractorlab.core.scene.scene import Scene
 from attractorlab.core.scene.sketch import Sketch
 from attractorlab.core.wording import listed
 
-RUN_KEYS = ("schedule", "seed", "hold_cue", "one_pass", "max_steps")
+RUN_KEYS = ("schedule", "seed", "hold_cue", "one_pass", "max_steps", "temperature", "cooled_to")
 
 
 class Bench:
@@ -72,17 +72,16 @@ class Bench:
             return self
         key = repr(sorted(changes.items()))
         if key not in self._changed:
-            scene = self.scene
-            for name, value in sorted(changes.items(), key=lambda item: item[0] != "rule"):
-                scene = self._with(scene, name, value)
+            settings = {name: value for name, value in changes.items() if name not in (*RUN_KEYS, "cue")}
+            scene = model_edits.set_settings(self.scene, settings)
+            for name in sorted(changes.keys() - settings):
+                scene = self._with(scene, name, changes[name])
             self._changed[key] = Bench(scene, self)
         return self._changed[key]
 
     def _with(self, scene: Scene, name: str, value: Any) -> Scene:
         if name == "cue":
             return shelf_edits.use_as_cue(scene, scene.stored[self.index_of(value)])
-        if name not in RUN_KEYS:
-            return model_edits.set_setting(scene, name, value)
         value = getattr(msgspec.convert({name: value}, Sketch), name)
         if isinstance(value, list):
             value = run_edits.typed_order(scene, " ".join(map(str, value)))

@@ -41,7 +41,6 @@ def mark(variant: Variant, task: Exercise, answer: Answer) -> Mark:
         return Mark(False, "There is no answer yet.", understood=False)
     if task.choices:
         return _mark_choice(task, answer.text, bench)
-    assert bench is not None
     if task.kind == "build":
         return _mark_construction(task, answer.built or Construction(), bench)
     assert task.answer is not None
@@ -58,11 +57,11 @@ def mark(variant: Variant, task: Exercise, answer: Answer) -> Mark:
     return Mark(False, diagnosis(given, wanted, task.tolerance, next(slips, "")))
 
 
-def right_choices(task: Exercise, bench: Bench | None) -> list[str]:
-    return [each.text for each in task.choices if each.right or (bench and each.when and all_hold(each.when, bench))]
+def right_choices(task: Exercise, bench: Bench) -> list[str]:
+    return [each.text for each in task.choices if each.right or (each.when and all_hold(each.when, bench))]
 
 
-def _mark_choice(task: Exercise, text: str, bench: Bench | None) -> Mark:
+def _mark_choice(task: Exercise, text: str, bench: Bench) -> Mark:
     chosen = next((choice for choice in task.choices if choice.text == text), None)
     if chosen is None:
         return Mark(False, "That is not one of the choices.", understood=False)

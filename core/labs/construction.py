@@ -1,5 +1,6 @@
 """The parts of a scene that a student builds: taken from the window, and put into the task's own scene."""
 
+import sys
 from collections.abc import Collection, Iterator
 
 import msgspec
@@ -10,6 +11,7 @@ from attractorlab.core.labs.bench import RUN_KEYS
 from attractorlab.core.labs.lab import MOST_MEMORIES, Part
 from attractorlab.core.scene import grid_edits, model_edits, run_edits, shelf_edits
 from attractorlab.core.scene.scene import Scene
+from attractorlab.core.settings.catalogue import TEMPERATURE
 from attractorlab.core.wording import counted
 
 _LONGEST_ORDER_IN_SWEEPS = 4
@@ -46,6 +48,7 @@ def taken_from(scene: Scene, parts: Collection[Part], given: Scene) -> Construct
         memories=_memories(scene) if {"memories", "more memories"} & {*parts} else None,
         weights=scene.weights.tolist() if "weights" in parts and scene.weights is not None else None,
         order=[unit + 1 for unit in order] if "order" in parts and not isinstance(order, str) else None,
+        temperature=scene.temperature_at(sys.maxsize) if "temperature" in parts else None,
     )
 
 
@@ -78,6 +81,8 @@ def put_into(scene: Scene, built: Construction, parts: Collection[Part]) -> Scen
             most = counted(_LONGEST_ORDER_IN_SWEEPS * size, "entry", "entries")
             raise ValueError(f"Type an order that names every unit from 1 to {size:,}, in at most {most}.")
         scene = run_edits.restarted(scene, schedule=tuple(unit - 1 for unit in order))
+    if "temperature" in parts:
+        scene = run_edits.restarted(scene, temperature=TEMPERATURE.check(built.temperature))
     return scene
 
 

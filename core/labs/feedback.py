@@ -20,7 +20,7 @@ def read_like(text: str, wanted: Array) -> Array:
             return parse_vector(text) if wanted.ndim == 1 else parse_matrix(text)
         word = "".join(plain(text).rpartition("=")[2].split()).strip("()[]").rstrip("%.")
         # The window writes a count of 1024 as 1,024, and a count has no decimals.
-        is_grouped = wanted.dtype.kind != "f" and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", word)
+        is_grouped = wanted.dtype.kind != "f" and re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", word)
         if re.search(r"\d\s+\d", text) and not re.fullmatch(r"\s*\d{1,3}(\s\d{3})+\s*", text):
             raise ValueError("One number is wanted here.")
         return np.asarray(parse_number(word.replace(",", "") if is_grouped else word, 1))
@@ -94,3 +94,5 @@ def _slips(given: Array, wanted: Array, tolerance: float) -> Iterator[str]:
         yield "That is half of what it should be."
     if not wanted.ndim and agree(given * 100, wanted, tolerance):
         yield "Give it as a percentage."
+    if not wanted.ndim and agree(given / 100, wanted, tolerance):
+        yield "Give it as a share of 1, not as a percentage."

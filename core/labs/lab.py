@@ -9,6 +9,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, field
 
+from attractorlab.core.patterns.cities import MAX_CITIES
+
 VERSION = 1
 MOST_MEMORIES = 256
 """In a drawn scene, or in a student's construction."""
@@ -36,6 +38,10 @@ class Query(Table, frozen=True, kw_only=True):
     layer: str | None = None
     kind: str | None = None
     noise: Annotated[float, Meta(ge=0, le=1)] | None = None
+    value: float | list[float | list[float]] | None = None
+    name: str | None = None
+    column: str | None = None
+    options: dict[str, Any] | None = None
     changes: dict[str, Any] = field(default={}, name="with")
 
 
@@ -67,6 +73,7 @@ class Draw(Table, frozen=True, kw_only=True):
     patterns: Annotated[int, Meta(ge=0, le=MOST_MEMORIES)] = 0
     kind: Literal["random", "orthogonal", "correlated", "sparse"] = "random"
     level: Annotated[float, Meta(gt=0, lt=1)] = 0.5
+    cities: Annotated[int, Meta(ge=0, le=MAX_CITIES)] = 0
     weights: Literal["symmetric", "asymmetric"] | None = None
     cue: Literal["random", "mixture"] | None = None
     flips: _Count = 0
@@ -144,7 +151,12 @@ class Lab:
     def fingerprint(self) -> str:
         """Of what decides the right answers, so that rewording a hint or changing the points leaves it alone."""
         asked = [
-            (task.id, task.scene, task.answer, task.build, task.goal, [choice.text for choice in task.choices])
+            (
+                (task.id, task.scene, task.answer, task.build),
+                [msgspec.structs.replace(condition, say="") for condition in task.goal],
+                [choice.text for choice in task.choices],
+            )
             for task in self.tasks
+            if task.marked
         ]
         return hashlib.sha256(msgspec.json.encode([self.scenes, asked], order="sorted")).hexdigest()[:16]

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from attractorlab.core.labs.lab import Exercise
+from attractorlab.core.labs.bench import Bench
+from attractorlab.core.labs.lab import Exercise, Query
 from attractorlab.core.labs.prose import filled
 from attractorlab.core.labs.variants import Variant
 from attractorlab.core.labs.vocabulary import value_of
@@ -20,6 +21,11 @@ class Page:
     """Of the answer to type, where there is one."""
 
 
+def _shape(answer: Query, bench: Bench) -> tuple[int, ...]:
+    """An experiment gives a number, and is not run just to find that out."""
+    return () if answer.of == "experiment" else value_of(answer, bench).shape
+
+
 def page_of(variant: Variant, task: Exercise) -> Page:
     bench = variant.bench_for(task)
     return Page(
@@ -27,6 +33,6 @@ def page_of(variant: Variant, task: Exercise) -> Page:
         filled(task.text, bench),
         tuple(filled(hint, bench) for hint in task.hints),
         filled(task.lesson, bench),
-        bench.scene if bench else None,
-        value_of(task.answer, bench).shape if task.answer and bench else None,
+        None if task.scene is None else bench.scene,
+        _shape(task.answer, bench) if task.answer else None,
     )

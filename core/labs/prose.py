@@ -32,7 +32,5 @@ def spelt(value: Array) -> str:
     return "\n".join(f"({gap.join(cell.rjust(width, _DIGIT_SPACE) for cell in row)})" for row in rows)
 
 
-def filled(text: str, bench: Bench | None) -> str:
-    if bench is None:
-        return text.strip()
+def filled(text: str, bench: Bench) -> str:
     return PLACEHOLDER.sub(lambda found: spelt(value_of(placeholder_query(found), bench)), text.strip())

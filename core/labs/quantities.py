@@ -1,20 +1,29 @@
 """How the engine works out each quantity that a lab can name. ``vocabulary`` gives them their names."""
 
 from dataclasses import replace
+from functools import lru_cache
 
+import msgspec
 import numpy as np
 
 from attractorlab.core.analysis.attractors import KINDS, AttractorTable
 from attractorlab.core.analysis.sampling import recall_noisy
 from attractorlab.core.arrays import Array
 from attractorlab.core.dynamics.identity import Kind
+from attractorlab.core.experiments.registry import EXPERIMENTS
+from attractorlab.core.experiments.running import run
+from attractorlab.core.experiments.table import Table
 from attractorlab.core.labs.bench import Bench
 from attractorlab.core.labs.lab import Query
 from attractorlab.core.models.model import RecallOptions
+from attractorlab.core.models.problem import ProblemModel
+from attractorlab.core.models.salesman import TravellingSalesman
 from attractorlab.core.patterns.draws import Draws
+from attractorlab.core.scene.building import recall_options
 from attractorlab.core.wording import listed
 
 _RECALL_TRIALS = 400
+_PROBLEM_RUNS = 100
 
 
 def picked(bench: Bench, query: Query, values: Array, otherwise: slice | None = None) -> Array:
@@ -111,6 +120,35 @@ def recall_rate(bench: Bench, query: Query) -> float:
     return float(100 * back.mean())
 
 
+def on_chance(bench: Bench, query: Query) -> float:
+    net, temperature = bench.net, bench.scene.temperature
+    if not temperature:
+        raise ValueError("A unit's chance to turn on needs a temperature above 0.")
+    lead = net_input(bench, query) - picked(bench, query, net.thresholds)
+    return float(50 * (1 + np.tanh(lead / temperature / (2 if net.layers[-1].coding == "binary" else 1))))
+
+
+def of_overlaps(bench: Bench, query: Query, overlaps: Array) -> float:
+    """With the named memory, or else the largest in size."""
+    return float(np.abs(overlaps).max(initial=0) if query.memory is None else overlaps[bench.index_of(query.memory)])
+
+
+def solved(bench: Bench, query: Query) -> int:
+    """The count that the window's Try 100 runs gives."""
+    net, scene = bench.net, bench.scene
+    if not isinstance(net, ProblemModel) or net.memories.read is None:
+        raise ValueError(f"The model “{net.label}” has no problem to solve.")
+    finals = net.solve_many(_PROBLEM_RUNS, **recall_options(scene)).final
+    return sum(net.memories.read(state)[0] for state in finals)
+
+
+def tour_length(bench: Bench, query: Query) -> float:
+    """It is 0 for an invalid tour."""
+    if not isinstance(bench.net, TravellingSalesman):
+        raise ValueError(f"The model “{bench.net.label}” makes no tour.")
+    return bench.net.tour(bench.run.log.final).length or 0.0
+
+
 def rows(bench: Bench, query: Query, table: AttractorTable) -> Array:
     """A mask of the attractors of the named kind, of the named memory, or of them all."""
     if query.kind is not None and query.kind not in KINDS:
@@ -129,3 +167,20 @@ def weight_of(bench: Bench, query: Query, table: AttractorTable) -> float:
 def smallest_basin(bench: Bench, query: Query) -> int:
     sizes = bench.census.weights[rows(bench, query, bench.census)]
     return int(sizes.min()) if len(sizes) else 0
+
+
+def experiment(bench: Bench, query: Query) -> float:
+    table = _experiment_table(query.name, msgspec.json.encode(query.options, order="sorted"))
+    if query.column not in table.columns:
+        raise ValueError(f"The experiment has no column {query.column!r}, only {listed(table.header, most=99)}.")
+    if len(table) != 1:
+        raise ValueError(f"The options must pick one point of one curve, and these give {len(table):,}.")
+    return float(table[query.column][0])
+
+
+@lru_cache(maxsize=64)
+def _experiment_table(name: str, options: bytes) -> Table:
+    """It is the same for every student, so grading runs it once."""
+    if name not in EXPERIMENTS:
+        raise ValueError(f"There is no experiment called {name!r}, only {listed(EXPERIMENTS, most=99)}.")
+    return run(EXPERIMENTS[name].of(msgspec.json.decode(options)))

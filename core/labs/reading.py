@@ -179,8 +179,8 @@ def _require_sound(task: Exercise, earlier: list[Exercise], scenes: dict[str, Re
     for key in sorted(set().union(*_KEYS_BY_KIND.values()) - _KEYS_BY_KIND[task.kind]):
         if getattr(task, key):
             raise Fault(f"A task of the kind {task.kind!r} takes no {key}.", (key,))
-    if task.kind == "build" and not (task.build and task.goal):
-        raise ValueError('A build task needs build, such as ["cue"], and a goal.')
+    if task.kind == "build" and not (task.scene and task.build and task.goal):
+        raise ValueError('A build task needs a scene, a goal, and what to build, such as build = ["cue"].')
     if "answer" in _KEYS_BY_KIND[task.kind] and bool(task.answer) == bool(task.choices):
         raise ValueError(f"A {task.kind} task needs either an answer or choices.")
     if task.choices and not any(choice.right or choice.when for choice in task.choices):
@@ -190,7 +190,7 @@ def _require_sound(task: Exercise, earlier: list[Exercise], scenes: dict[str, Re
     for place, word, query in queries_of(task):
         try:
             _require_known(query)
-            if task.scene is None:
+            if task.scene is None and QUANTITIES[query.of].of_scene:
                 raise ValueError(f"The quantity {query.of!r} needs a scene, and this task has none.")
         except ValueError as error:
             raise Fault(str(error), place, word) from error

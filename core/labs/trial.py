@@ -21,15 +21,14 @@ def try_out(lab: Lab, ids: int = TRIAL_IDS) -> None:
         for name in lab.scenes:
             variant.bench(name)
         for index, task in enumerate(lab.tasks):
-            if bench := variant.bench_for(task):
-                with naming_lines(lab.source), at("tasks", index):
-                    _try_task(task, bench, variant.student)
+            with naming_lines(lab.source), at("tasks", index):
+                _try_task(task, variant.bench_for(task), variant.student)
 
 
 def _try_task(task: Exercise, bench: Bench, student: str) -> None:
     # A goal is about what the student builds, so it may name memories or weights that the scene lacks as yet.
     incomplete = bool({"memories", "more memories", "weights"} & {*task.build})
-    if not incomplete:
+    if task.scene is not None and not incomplete:
         with at("scene"):
             _ = bench.run
     for place, word, query in queries_of(task):

@@ -16,6 +16,7 @@ from attractorlab.core.labs.lab import Draw, Exercise, Lab, Recipe
 from attractorlab.core.labs.lines import Fault, Place, at, naming_lines
 from attractorlab.core.labs.vocabulary import breach
 from attractorlab.core.patterns import edits
+from attractorlab.core.patterns.cities import Cities
 from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.progress import checkpoint
 from attractorlab.core.scene import grid_edits, model_edits, shelf_edits
@@ -26,7 +27,7 @@ LONGEST_ID = 80
 _MOST_DRAWS = 3000
 """For a scene and all those that are like it."""
 _DRAWS_ON_ONE_PARENT = 30
-_GIVEN_BY = {"shelf": {"patterns", "drawings"}, "weights": {"weights"}, "cue": {"cue"}}
+_GIVEN_BY = {"shelf": {"patterns", "drawings"}, "weights": {"weights"}, "cities": {"cities"}, "cue": {"cue"}}
 """The keys by which a scene gives a part itself, instead of taking its parent's."""
 
 
@@ -54,8 +55,8 @@ class Variant:
         self.lab, self.student = lab, student_id(student)
         self._benches: dict[str, Bench] = {}
 
-    def bench_for(self, task: Exercise) -> Bench | None:
-        return None if task.scene is None else self.bench(task.scene)
+    def bench_for(self, task: Exercise) -> Bench:
+        return Bench(Scene.blank((1, 2))) if task.scene is None else self.bench(task.scene)
 
     def bench(self, name: str) -> Bench:
         if name not in self._benches:
@@ -128,6 +129,8 @@ def _draw(recipe: Recipe, parent: _Drawn | None, draws: Draws) -> _Drawn:
     with at("draw"):
         if draw.patterns:
             scene = _with_memories(scene, draw, draws)
+        if draw.cities:
+            scene = model_edits.set_cities(scene, Cities.scattered(draw.cities, _whole_number(draws)))
         if draw.weights:
             scene = model_edits.set_weights(scene, _weights(scene.sizes[0], draw, draws))
     if named is not None:
@@ -148,7 +151,9 @@ def _draw(recipe: Recipe, parent: _Drawn | None, draws: Draws) -> _Drawn:
 
 
 def _inherited(scene: Scene, parent: Scene, parts: set[str]) -> Scene:
-    if any(ours != theirs for ours, theirs in zip(scene.shapes, parent.shapes, strict=True)):
+    if "cities" in parts and parent.cities is not None:
+        scene = model_edits.set_cities(scene, parent.cities)
+    if scene.shapes != parent.shapes:
         raise ValueError("A scene that is like another must have the same shape.")
     if "shelf" in parts:
         scene = shelf_edits.with_shelf(scene, parent.shelf)

@@ -10,6 +10,7 @@ from attractorlab.core.arrays import Array
 from attractorlab.core.labs import quantities as work
 from attractorlab.core.labs.bench import Bench
 from attractorlab.core.labs.lab import Condition, Query
+from attractorlab.core.patterns.coding import numeric
 from attractorlab.core.wording import listed
 
 ROUNDING = 1e-9
@@ -23,6 +24,7 @@ class Quantity:
     compute: Callable[[Bench, Query], Any]
     takes: str = ""
     needs: str = ""
+    of_scene: bool = True
 
 
 def _order(bench: Bench, query: Query) -> Array:
@@ -39,6 +41,8 @@ QUANTITIES: dict[str, Quantity] = {
     "pattern": Quantity("the pattern", lambda b, q: work.stored(b, q, 0), "memory"),
     "target": Quantity("the target", lambda b, q: work.stored(b, q, -1), "memory"),
     "cue": Quantity("the cue", lambda b, q: work.picked(b, q, b.start[0], b.net.layers[0].span), "unit layer"),
+    "grid": Quantity("the cue", lambda b, q: b.start[0][b.net.layers[0].span].reshape(b.scene.shapes[0])),
+    "temperature": Quantity("the temperature", lambda b, q: b.scene.temperature),
     "order": Quantity("the order", _order),
     "unknown": Quantity("the number of unknown units in the cue", lambda b, q: np.sum(b.scene.cues[0] == 0)),
     "distance": Quantity(
@@ -68,6 +72,11 @@ QUANTITIES: dict[str, Quantity] = {
     "response": Quantity("the response", work.response, _STATE),
     "energy": Quantity("the energy", lambda b, q: work.energy(b, work.state_of(b, q)), "memory step"),
     "energy-change": Quantity("the energy change", work.energy_change, "memory step", needs="unit"),
+    "on-chance": Quantity("the chance to turn on", work.on_chance, "memory step", needs="unit"),
+    "overlap": Quantity(
+        "the cue's overlap", lambda b, q: work.of_overlaps(b, q, b.net.memories.overlaps(b.start[0])), "memory"
+    ),
+    "mean-overlap": Quantity("the mean overlap", lambda b, q: work.of_overlaps(b, q, b.run.mean_overlaps), "memory"),
     "final": Quantity("the last state", lambda b, q: work.picked(b, q, b.run.log.final), "unit layer"),
     "final-energy": Quantity("the last energy", lambda b, q: work.energy(b, b.run.log.final)),
     "final-distance": Quantity(
@@ -88,6 +97,10 @@ QUANTITIES: dict[str, Quantity] = {
         "the percentage of starts", lambda b, q: 100 * work.weight_of(b, q, b.census) / b.census.total, "memory kind"
     ),
     "odds": Quantity("the percentage of random runs", lambda b, q: 100 * work.weight_of(b, q, b.odds), "memory kind"),
+    "solved": Quantity("the number of runs in 100 that end in a solution", work.solved),
+    "tour-length": Quantity("the tour's length", work.tour_length),
+    "given": Quantity("the value", lambda b, q: numeric(q.value or 0, "value"), needs="value", of_scene=False),
+    "experiment": Quantity("the experiment's result", work.experiment, needs="name column options", of_scene=False),
 }
 
 
@@ -135,8 +148,8 @@ def breach(condition: Condition, bench: Bench) -> Breach | None:
         if given is None:
             continue
         bound = value_of(given, bench) if isinstance(given, Query) else np.asarray(given)
-        numeric = is_numeric(value) and is_numeric(bound)
-        if not numeric and (" at " in demand or value.dtype.kind != bound.dtype.kind):
+        comparable = is_numeric(value) and is_numeric(bound)
+        if not comparable and (" at " in demand or value.dtype.kind != bound.dtype.kind):
             raise ValueError(f"{condition.of!r} is {value.tolist()!r:.40}, unlike {bound.tolist()!r:.40}.")
         if not holds(bound):
             return Breach(value, demand, bound)

@@ -136,14 +136,16 @@ class LabWork(QObject):
 
     def set_up(self, *, as_answered: bool = False) -> None:
         assert self.page is not None
-        assert self.page.scene is not None
         task, scene, built = self.page.task, self.page.scene, self.entry.answer.built
-        try:
-            scene = put_into(scene, built, task.build) if as_answered and built else scene
-        except ValueError as error:
-            self._fail(error)
-            return
-        self._session.open_on_recall(f"Set up “{task.title}”", amended(scene, title=task.title))
+        if scene is not None:
+            try:
+                scene = put_into(scene, built, task.build) if as_answered and built else scene
+            except ValueError as error:
+                self._fail(error)
+                return
+            self._session.open_on_recall(f"Set up “{task.title}”", amended(scene, title=task.title))
+            if task.kind == "predict" and task.page == "Recall":
+                self._session.player.play()
         self._session.requests.page.emit(task.page)
 
     def check(self) -> None:
@@ -160,7 +162,7 @@ class LabWork(QObject):
                 return typed, Mark(False, str(error), understood=False)
             result = mark(variant, page.task, answer)
             if ignored := listed(ignored_changes(scene, page.task.build, page.scene)):
-                note = f"Your changes to {ignored} do not count: the check uses the task's own."
+                note = f"The window differs from the task in {ignored}, but the check uses the task's own."
                 result = amended(result, feedback=f"{result.feedback} {note}".strip())
             return answer, result
 

@@ -30,7 +30,8 @@ from attractorlab.gui.widgets.parts import (
     tool,
 )
 
-_WIDTH = 290
+_WIDTH, _NARROWEST = 290, 185
+"""The sheet gives way to a page that needs the room."""
 _WELCOME = (
     "Choose a lab, or open your lecturer's file, and type your student id. The id gives you your own numbers.\n\n"
     "Your answers are saved with the workspace (File > Save)."
@@ -70,6 +71,7 @@ class _Sheet(QWidget):
                 margin=5,
             )
         )
+        self.setMinimumWidth(_NARROWEST)
         self._said = ("", "")
         work.changed.connect(self._refresh)
         self._refresh()

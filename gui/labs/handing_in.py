@@ -34,7 +34,7 @@ class HandingIn(QWidget):
         self._report = button(
             "Report…", partial(self._ask, "Report", "html", self._mark_report), "Save your answers and figures as HTML"
         )
-        self.setLayout(column(self._receipt, BusyBar(self._marker), row((self._score, 1), self._report, self._hand_in)))
+        self.setLayout(column(self._receipt, BusyBar(self._marker), self._score, row(self._report, self._hand_in)))
         work.changed.connect(self._refresh)
         self._refresh()
 

@@ -17,7 +17,7 @@ _TINTS = {"right": "0, 158, 115", "wrong": "213, 94, 0", "hint": "86, 180, 233"}
 _INSTRUCTIONS = {
     "predict": "Predict, then run",
     "build": "Set up, build, then check",
-    "measure": "Set up, and measure",
+    "measure": "Measure",
     "explain": "Explain, for the lecturer",
 }
 
@@ -37,7 +37,15 @@ class TaskView(QWidget):
         self.field = AnswerField(page, work.entry.answer.text)
         self.field.edited.connect(work.set_text)
         self.field.entered.connect(work.check)
-        self._set_up = button("Set up", work.set_up, "Put this task's net in the window. Undo brings yours back")
+        self._set_up = (
+            button("Go there", work.set_up, f"Show the {task.page} page")
+            if page.scene is None
+            else button(
+                "Run it" if task.kind == "predict" else "Set up",
+                work.set_up,
+                "Put this task's net in the window. Undo brings yours back",
+            )
+        )
         self._hint = button("Hint", work.take_hint, "Show the next hint. It costs no points")
         what = f"the {listed(task.build)} in the window" if task.build else "your answer"
         self._check = button("Check", work.check, f"Check {what}")
@@ -59,10 +67,11 @@ class TaskView(QWidget):
                 row(*buttons),
                 self.feedback,
                 self.hints,
-                row(self._attach, None, self._restore),
+                row(self._restore, None),
+                row(self._attach, None),
             )
         )
-        self._set_up.setVisible(page.scene is not None)
+        self._set_up.setVisible(page.scene is not None or task.page != "Recall")
         self._hint.setVisible(bool(page.hints))
         self._check.setVisible(task.marked)
         self.refresh()

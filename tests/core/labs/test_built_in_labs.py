@@ -1,0 +1,82 @@
+"""Every task of every built-in lab, for many ids. Set LAB_IDS for more of them."""
+
+import os
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from attractorlab.core.labs.checking import Answer, mark
+from attractorlab.core.labs.construction import taken_from
+from attractorlab.core.labs.lab import Query
+from attractorlab.core.labs.pages import page_of
+from attractorlab.core.labs.reading import built_in_labs
+from attractorlab.core.labs.trial import try_out
+from attractorlab.core.labs.variants import Variant
+from attractorlab.core.labs.vocabulary import value_of
+
+IDS = int(os.environ.get("LAB_IDS", 12))
+solved = runpy.run_path(str(Path(__file__).with_name("solutions.py")))["solved"]
+each_lab = pytest.mark.parametrize("lab", built_in_labs().values(), ids=built_in_labs())
+
+
+def wrong_answers(task, right, scene):
+    yield Answer()
+    if task.build:
+        yield Answer(built=taken_from(scene, task.build, scene))
+        if right.built.cue:
+            yield Answer(built=replace(right.built, cue=["0" * len(side) for side in right.built.cue]))
+        if right.built.memories:
+            yield Answer(built=replace(right.built, memories=right.built.memories[:1] * len(right.built.memories)))
+        if right.built.temperature:
+            yield from (Answer(built=replace(right.built, temperature=heat)) for heat in (0.0, 1e6, -1.0))
+        if right.built.weights:
+            yield Answer(built=replace(right.built, weights=np.zeros_like(right.built.weights).tolist()))
+    elif task.choices:
+        yield from (Answer(choice.text) for choice in task.choices if choice.text != right.text)
+    else:
+        values = np.array(right.text.replace("[", "").replace("]", "").split(","), float)
+        values[-1] += 2 * task.tolerance or 1
+        yield Answer(str(values.reshape(right.text.count("],") + 1, -1).tolist()))
+
+
+@each_lab
+def test_right_answers_pass_and_wrong_ones_and_an_untouched_scene_fail(lab):
+    for number in range(IDS):
+        variant = Variant(lab, f"s{number:05}")
+        for task in filter(lambda task: task.marked, lab.tasks):
+            right = solved(variant, task)
+            result = mark(variant, task, right)
+            assert result.right, (variant.student, task.id, right, result.feedback)
+            for wrong in wrong_answers(task, right, variant.bench_for(task).scene):
+                result = mark(variant, task, wrong)
+                assert not result.right, (variant.student, task.id, wrong)
+                assert result.feedback
+
+
+@each_lab
+def test_each_lab_is_sound_and_differs_between_students(lab):
+    try_out(lab, 2)
+    assert 20 <= lab.minutes <= 40
+    assert {task.kind for task in lab.tasks} == {"predict", "build", "measure", "explain"} - (
+        {"measure"} if lab.id == "hebb" else set()
+    )
+    first, again, other = (
+        [solved(variant, task) for task in lab.tasks]
+        for variant in (Variant(lab, student) for student in ("ab 12", " AB  12", "cd34"))
+    )
+    assert first == again != other
+    variant = Variant(lab, "ab 12")
+    for task in lab.tasks:
+        page = page_of(variant, task)
+        assert "{" not in "".join([page.text, page.lesson, *page.hints])
+
+
+def test_the_fixed_answers_that_rest_on_runs_are_what_the_engine_gives():
+    bench = Variant(built_in_labs()["optimise"], "any").bench("original")
+    assert value_of(Query(of="solved"), bench) < 40
+    for heat, survives in ((0.42, 1), (0.5, 0)):
+        query = Query(of="experiment", name="temperature", column="mixture_survives", options={"temperature": heat})
+        assert value_of(query, bench) == survives

@@ -1,5 +1,6 @@
 """Finds the line of a TOML file on which a value stands, which the parser does not keep."""
 
+import re
 import tomllib
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -27,7 +28,8 @@ def at(*place: str | int) -> Iterator[None]:
     except Fault as fault:
         raise Fault(str(fault), (*place, *fault.place), fault.word) from fault
     except ValueError as error:
-        raise Fault(str(error), place) from error
+        setting = re.match(r"([a-z_]+) must ", str(error))  # how a setting refuses a value
+        raise Fault(str(error), place, setting[1] if setting else "") from error
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from attractorlab.core.wording import number
 
 PLACEHOLDER = re.compile(r"\{([a-z][a-z-]+)(?: (\w+))?(?: (\w+))?\}")
 """``{cue}``, ``{pattern A}`` or ``{dot A B}``."""
-_LONGEST_UNBROKEN = 8
+_LONGEST_UNBROKEN = 9
 _DIGIT_SPACE = "\u2007"
 
 
@@ -28,7 +28,7 @@ def spelt(value: Array) -> str:
         return number(value.item(), 4)
     rows = [[number(item, 4).replace(",", "") for item in row] for row in np.atleast_2d(value).tolist()]
     width = max((len(cell) for row in rows for cell in row), default=0) if value.ndim == 2 else 0
-    gap = ",\u00a0" if value.shape[-1] <= _LONGEST_UNBROKEN else ", "
+    gap = "," * (value.ndim == 1) + ("\u00a0" if value.shape[-1] <= _LONGEST_UNBROKEN else " ")
     return "\n".join(f"({gap.join(cell.rjust(width, _DIGIT_SPACE) for cell in row)})" for row in rows)
 
 

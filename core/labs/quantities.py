@@ -171,7 +171,7 @@ def smallest_basin(bench: Bench, query: Query) -> int:
 
 def experiment(bench: Bench, query: Query) -> float:
     table = _experiment_table(query.name, msgspec.json.encode(query.options, order="sorted"))
-    if query.column not in table.columns:
+    if query.column is None or query.column not in table.columns:
         raise ValueError(f"The experiment has no column {query.column!r}, only {listed(table.header, most=99)}.")
     if len(table) != 1:
         raise ValueError(f"The options must pick one point of one curve, and these give {len(table):,}.")

@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
@@ -67,12 +68,12 @@ def built_in_labs() -> dict[str, Lab]:
 
 
 def parse_lab(text: str) -> Lab:
-    source = re.sub(r"\r+\n?", "\n", text.removeprefix("\ufeff"))
+    source = re.sub(r"\r*\n|\r", "\n", text.removeprefix("\ufeff"))
     data = _toml(source)
     with naming_lines(source):
         if "format" not in data:
             raise Fault(f"It is not a lab, for a lab begins with format = {VERSION}.", ())
-        if data["format"] != VERSION:
+        if isinstance(data["format"], int) and data["format"] != VERSION:
             cause = f"This Attractor Lab reads labs of format {VERSION}, not {data['format']!r:.20}."
             raise Fault(f"{cause} Update Attractor Lab, or mend the number.", ("format",))
         front, scenes = converted(data, Front), dict[str, Recipe]()
@@ -95,7 +96,9 @@ def _toml(source: str) -> dict[str, Any]:
         lines, found = source.rstrip("\n").split("\n"), re.search(r"line (\d+)", where)
         line = min(int(found[1]), len(lines)) if found else len(lines)
         odd = re.search("[“”‘’−–\u00a0]", lines[line - 1])
-        mend = f" Type {odd[0]!r} again in a plain text editor, if it stands outside quotes." if odd else ""
+        mend = (
+            f" Outside quotes, type the {unicodedata.name(odd[0]).lower()} again in a plain text editor." if odd else ""
+        )
         raise ValueError(f"Line {line}: this is not valid TOML. {cause}.{mend}") from error
 
 
@@ -174,6 +177,8 @@ def _require_known(query: Query) -> None:
 def _require_sound(task: Exercise, earlier: list[Exercise], scenes: dict[str, Recipe]) -> None:
     if any(other.id == task.id for other in earlier):
         raise Fault(f"Another task has the id {task.id!r}. Give each its own.", ("id",))
+    if task.id in ("student", "total", "file", "problem"):
+        raise Fault(f"The grades have a column {task.id!r} already. Give the task another id.", ("id",))
     if task.scene is not None and task.scene not in scenes:
         raise Fault(f"There is no scene called {task.scene!r}.{_perhaps(task.scene, scenes)}", ("scene",))
     for key in sorted(set().union(*_KEYS_BY_KIND.values()) - _KEYS_BY_KIND[task.kind]):

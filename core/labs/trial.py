@@ -21,21 +21,26 @@ def try_out(lab: Lab, ids: int = TRIAL_IDS) -> None:
         for name in lab.scenes:
             variant.bench(name)
         for index, task in enumerate(lab.tasks):
-            with naming_lines(lab.source), at("tasks", index):
-                _try_task(task, variant.bench_for(task), variant.student)
+            bench = variant.bench_for(task)
+            with naming_lines(lab.source):
+                if task.scene is not None and not _awaits_a_net(task):
+                    with at("scenes", task.scene):
+                        _ = bench.run
+                with at("tasks", index):
+                    _try_task(task, bench, variant.student)
+
+
+def _awaits_a_net(task: Exercise) -> bool:
+    """Whether the scene, and the goal, may need memories or weights that the student has yet to build."""
+    return bool({"memories", "more memories", "weights"} & {*task.build})
 
 
 def _try_task(task: Exercise, bench: Bench, student: str) -> None:
-    # A goal is about what the student builds, so it may name memories or weights that the scene lacks as yet.
-    incomplete = bool({"memories", "more memories", "weights"} & {*task.build})
-    if task.scene is not None and not incomplete:
-        with at("scene"):
-            _ = bench.run
     for place, word, query in queries_of(task):
         try:
             breach(query, bench) if isinstance(query, Condition) else value_of(query, bench)
         except ValueError as error:
-            if not (incomplete and place[0] == "goal"):
+            if not (_awaits_a_net(task) and place[0] == "goal"):
                 raise Fault(str(error), place, word) from error
     if task.choices and not right_choices(task, bench):
         raise Fault(f"No choice is right for the id {student!r}. Add one, or a requirement.", ("choices",))

@@ -7,12 +7,14 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
+from attractorlab.core.files.readers.errors import naming
 from attractorlab.core.labs.checking import Answer, Mark, mark
 from attractorlab.core.labs.construction import ignored_changes, put_into, taken_from
 from attractorlab.core.labs.journal import SECTION, Entry, Figure, Journal, read_journal
 from attractorlab.core.labs.lab import Exercise, Lab
 from attractorlab.core.labs.pages import Page, page_of
 from attractorlab.core.labs.reading import built_in_labs, parse_lab, read_lab
+from attractorlab.core.labs.trial import try_out
 from attractorlab.core.labs.variants import Variant, student_id
 from attractorlab.core.wording import listed
 from attractorlab.gui.controllers.session import Session
@@ -35,6 +37,7 @@ class LabWork(QObject):
         """With the lab, the id or the saved work."""
         self.remark = ""
         """On the last check, where it left the saved answer as it was."""
+        self._was_set_up = False
         self._section: object = None
         """The notebook's section as it was last read or written here."""
         session.document.notebook_changed.connect(self._follow_notebook)
@@ -48,6 +51,14 @@ class LabWork(QObject):
     @property
     def entry(self) -> Entry:
         return self.journal.sheet.entry(self.journal.sheet.task)
+
+    @property
+    def awaits_set_up(self) -> bool:
+        """Whether the task is to be done in the window, which shows some other net."""
+        page, shown = self.page, self._session.scene
+        if page is None or page.scene is None or page.task.kind not in ("build", "measure") or self._was_set_up:
+            return False
+        return not (self.entry.right or shown.title == page.task.title or shown.has_run_of(page.scene))
 
     def _follow_notebook(self) -> None:
         notebook = self._session.document.notebook
@@ -87,6 +98,7 @@ class LabWork(QObject):
             self.changed.emit()
 
         variant, task, self.page, self.remark = self.variant, self.task, None, ""
+        self._was_set_up = False
         self.worker.cancel()
         if variant and task:
             self.worker.start(lambda: page_of(variant, task), show, self._fail)
@@ -102,7 +114,13 @@ class LabWork(QObject):
         self._switch(replace(self.journal, lab=name) if kept else self.journal.with_lab(built_in_labs()[name]))
 
     def open_lab(self, path: Path) -> None:
-        self._reader.start(lambda: read_lab(path), lambda lab: self._switch(self.journal.with_lab(lab)), self._fail)
+        def read() -> Lab:
+            lab = read_lab(path)
+            with naming(path.name):
+                try_out(lab, 1)
+            return lab
+
+        self._reader.start(read, lambda lab: self._switch(self.journal.with_lab(lab)), self._fail)
 
     def set_student(self, typed: str) -> None:
         try:
@@ -147,6 +165,8 @@ class LabWork(QObject):
             if task.kind == "predict" and task.page == "Recall":
                 self._session.player.play()
         self._session.requests.page.emit(task.page)
+        self._was_set_up = True
+        self.changed.emit()
 
     def check(self) -> None:
         variant, page, typed, scene = self.variant, self.page, self.entry.answer, self._session.scene

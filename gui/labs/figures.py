@@ -55,6 +55,7 @@ def _drawn_aside(widget: QWidget, caption: str) -> Figure:
     widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     widget.resize(340, 220)
     widget.show()
+    widget.grab()  # a plot finds its range when it is first painted
     figure = captured(widget, caption)
     widget.hide()
     widget.deleteLater()

@@ -51,6 +51,7 @@ class TaskView(QWidget):
         self._check = button("Check", work.check, f"Check {what}")
         self._restore = button("Show my answer", partial(work.set_up, as_answered=True), "Put it back in the window")
         self.feedback, self.hints = described(label(wrap=True), "Feedback"), described(label(wrap=True), "Hints")
+        self._reminder = label(wrap=True)
         self._figures = QMenu(self)
         self._figures.aboutToShow.connect(self._list_figures)
         self._attach = menu_tool("Attach a figure", self._figures)
@@ -63,6 +64,7 @@ class TaskView(QWidget):
             column(
                 label(_INSTRUCTIONS[task.kind] + worth, bold=True, wrap=True),
                 described(label(page.text, wrap=True), "Question"),
+                self._reminder,
                 self.field,
                 row(*buttons),
                 self.feedback,
@@ -81,6 +83,7 @@ class TaskView(QWidget):
         unpredicted = page.task.kind == "predict" and not entry.checks
         enable(self._set_up, "Check a prediction first. Then you can run it" * unpredicted)
         enable(self._hint, "There are no more hints" * (entry.hints >= len(page.hints)))
+        _say(self._reminder, "Press Set up to get this task's net." * self._work.awaits_set_up, "hint")
         self._restore.setVisible(entry.answer.built is not None and bool(page.task.build))
         self._attach.setText(
             f"{counted(len(entry.figures), 'figure')} attached  " if entry.figures else "Attach a figure  "

@@ -1,17 +1,25 @@
 """The docked lab sheet, used through its widgets."""
 
 import base64
+import io
 import json
 import re
+import runpy
 import shutil
 
+import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractButton, QDockWidget
 
 from attractorlab.core.files.workspace import Workspace, read_workspace, write_workspace
 from attractorlab.core.labs.grading import grade_folder
+from attractorlab.core.labs.journal import Entry, Sheet
 from attractorlab.core.labs.reading import built_in_labs, read_lab
+from attractorlab.core.labs.report import report_html, sections_of
+from attractorlab.core.labs.variants import Variant
+from attractorlab.gui.labs.figures import figures_of
 from support import ROOT
 
 VERSION_1 = ROOT / "tests" / "core" / "labs" / "version1"
@@ -110,7 +118,9 @@ def test_settings_cannot_fake_a_pass_and_a_right_construction_is_not_lost(ui):
     go_to(ui, "A cycle")
     ui.click("Check")
     assert "another net" in ui.text("Feedback")
+    assert "to get this task's net" in ui.text()
     ui.click("Set up")
+    assert "to get this task's net" not in ui.text()
     cycling = HANDED_IN["cycle"]["built"]["cue"][0]
     draw_cue(ui, cycling)
     cue = ui.grid()
@@ -206,3 +216,19 @@ def test_every_task_sets_up_a_working_scene_in_a_window_that_fits(ui):
             edges = [each.mapTo(dock, each.rect().topRight()).x() for each in buttons]
             assert max(edges) <= dock.width() <= 300, (lab.id, task.id)
             assert ui.window.size().toTuple() == (1280, 640), (lab.id, task.id)
+
+
+@pytest.mark.parametrize("name", ["energy", "bam", "hidden", "temperature", "optimise"])
+def test_a_report_draws_every_kind_of_net(qapp, name):
+    solved = runpy.run_path(str(VERSION_1.with_name("solutions.py")))["solved"]
+    lab = built_in_labs()[name]
+    variant = Variant(lab, "ab1234")
+    sheet = Sheet(name, "ab1234", entries={task.id: Entry(solved(variant, task)) for task in lab.tasks})
+    sections = sections_of(variant, sheet)
+    figures = {each.page.task.id: list(figures_of(each.solution)) for each in sections if each.page.scene}
+    assert f"{lab.worth:g} of {lab.worth:g}" in report_html(variant, sections, figures)
+    curves = [figure.png for drawn in figures.values() for figure in drawn if figure.caption == "The energy"]
+    assert curves
+    for png in curves:
+        pixels = np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), int)
+        assert (pixels[..., 2] - pixels[..., 0] > 100).any(axis=0).mean() > 0.5, "the blue curve spans the plot"

@@ -37,6 +37,10 @@ def test_the_manual_shows_a_sound_lab_and_names_every_key_and_quantity(example):
         ('like = "stored"', 'like = "noisy"', "No scene above"),
         ("shape = [1, 6]", "shape = [1, 6, 2]", "shape"),
         ("draw = { flips = 1 }", "draw = { flips = 7 }", "too few"),
+        ("format = 1", 'format = "1"', "Expected a whole number"),
+        ('schedule = "sync"', 'model = "oracle"', "model must be"),
+        ('schedule = "sync"', 'schedule = "Sync"', "schedule must be"),
+        ('id = "cycle"', 'id = "total"', "column 'total'"),
         ('cue = "A"', 'cue = "Q"', "called 'Q'"),
         ('other = "B", is = 2', 'other = "B", is = 3', "No scene met this requirement"),
         ("B = {pattern B}", "B = {patern B}", "Did you mean 'pattern'"),
@@ -64,7 +68,6 @@ def test_a_fault_is_named_with_its_line(example, old, new, cause):
         ('{ of = "period", is = 2 }', '{ of = "period", is = 1 }', "goal = [", "untouched scene"),
         ('is_not = "A"', 'is = "C"', "choices = [", "No choice is right"),
         ('title = "A cycle"\n', "", '[[tasks]]\nid = "cycle"', "'title' is missing"),
-        ('schedule = "sync"', 'model = "oracle"', "[scenes.stored]", "model must be"),
     ],
 )
 def test_a_fault_of_a_whole_table_is_named_by_its_first_line(example, old, new, start, cause):
@@ -73,10 +76,10 @@ def test_a_fault_of_a_whole_table_is_named_by_its_first_line(example, old, new, 
         try_out(parse_lab(example.source.replace(old, new)))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_a_lab_saved_on_windows_is_the_same_lab(example, tmp_path, encoding):
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r"), ("utf-16", "\r\n"), ("cp1252", "\r\n")])
+def test_a_lab_saved_by_another_editor_is_the_same_lab(example, tmp_path, encoding, newline):
     path = tmp_path / "övning.toml"
-    path.write_bytes(example.source.replace("Week 3", "Övning 3").replace("\n", "\r\n").encode(encoding))
+    path.write_bytes(example.source.replace("Week 3", "Övning 3").replace("\n", newline).encode(encoding))
     lab = read_lab(path)
     assert (lab.title[:8], lab.tasks, lab.fingerprint) == ("Övning 3", example.tasks, example.fingerprint)
 

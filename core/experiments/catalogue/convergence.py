@@ -1,0 +1,70 @@
+"""How runs end under each schedule, as the weights lose their symmetry."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from attractorlab.core.experiments.experiment import TRIALS, Measure, declared, share
+from attractorlab.core.experiments.on_models import ModelExperiment
+from attractorlab.core.experiments.trials import MATRIX_UNITS, NOISE, PATTERNS, Ending, TrialDraws, Use, rewired, shares
+from attractorlab.core.models.model import Model
+from attractorlab.core.scene.building import build_net
+from attractorlab.core.scene.scene import Scene
+from attractorlab.core.settings.kinds import Number
+
+ASYMMETRY = shares("asymmetry", "Asymmetry", "From 0, the learnt weights, to 1, where each w_ij is −w_ji.")
+MAX_SWEEPS = Number(
+    "max_sweeps", "Most sweeps", "A run that has not settled stops here.", rare=True, low=1, high=10**5, whole=True
+)
+
+
+@dataclass(eq=False, kw_only=True)
+class Convergence(ModelExperiment):
+    """Each trial runs on (1 − a) W + a A, with W learnt from random patterns, and A antisymmetric noise of W's size.
+
+    Columns: ``schedule``, ``asymmetry``, the shares that end at a ``fixed_point``, in a ``cycle`` or ``unsettled``,
+    and the mean ``steps`` and ``sweeps`` of the runs that reach a fixed point.
+    """
+
+    key, label = "convergence", "Convergence"
+    summary = "Do runs settle, and how soon? Each trial mixes antisymmetric noise into the learnt weights."
+    across, axis = "asymmetry", "asymmetry of the weights"
+    family = "schedule"
+    measures = (
+        share("fixed_point", "ends at a fixed point"),
+        share("cycle", "ends in a cycle"),
+        share("unsettled", "does not settle"),
+        Measure("steps", "steps to a fixed point"),
+        Measure("sweeps", "sweeps to a fixed point"),
+    )
+    together = (("share of trials", ("fixed_point", "cycle", "unsettled")),)
+    failure = "the run does not reach a fixed point"
+
+    units: int = declared(MATRIX_UNITS, 40)
+    patterns: int = declared(PATTERNS, 4)
+    asymmetry: float | Sequence[float] | None = declared(ASYMMETRY, None)
+    noise: float = declared(NOISE, 0.5)
+    max_sweeps: int = declared(MAX_SWEEPS, 200)
+    trials: int = declared(TRIALS, 50)
+
+    @classmethod
+    def suits(cls, model: type[Model]) -> bool:
+        return super().suits(model) and model.takes_weights and len(model.layer_names) == 1
+
+    @property
+    def _sweep(self) -> int:
+        return 1 if self.schedule == "sync" else self.units
+
+    def scene(self, x: float, trial: int) -> Scene:
+        scene = self.random_scene(self.patterns, trial, self.noise)
+        net = build_net(scene)
+        upper = np.triu(TrialDraws(self.seed, self.patterns, Use.WEIGHTS, trial).normal(self.units, self.units), 1)
+        weights = (1 - x) * net.weights + x * np.sqrt(np.square(net.weights).mean()) * (upper - upper.T)
+        return replace(rewired(scene, net, weights), max_steps=self.max_sweeps * self._sweep)
+
+    def measure(self, x: float, trial: int) -> Sequence[float]:
+        scene = self.scene(x, trial)
+        ending = Ending.of(scene, build_net(scene))
+        period, steps = ending.period, ending.steps if ending.period == 1 else np.nan
+        return period == 1, period > 1, period == 0, steps, steps / self._sweep, period != 1

@@ -1,0 +1,87 @@
+"""Recall as the weights are cut, made noisy or clipped."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from attractorlab.core.arrays import Floats
+from attractorlab.core.experiments.experiment import EACH, TRIALS, declared, with_each
+from attractorlab.core.experiments.on_models import Y_UNITS, ModelExperiment
+from attractorlab.core.experiments.trials import (
+    MATRIX_UNITS,
+    NOISE,
+    OVERLAP,
+    PATTERNS,
+    RECALLED,
+    Ending,
+    TrialDraws,
+    Use,
+    rewired,
+    shares,
+)
+from attractorlab.core.models.model import Model
+from attractorlab.core.scene.building import build_net
+from attractorlab.core.scene.scene import Scene
+from attractorlab.core.settings.kinds import Choice
+
+LEVELS = shares("damage", "Damage", "The share of the weights that is cut or clipped, or of their power that is noise.")
+WEIGHTS = Choice(
+    "weights",
+    "Weights are",
+    "A cut weight is 0. A clipped one keeps its sign, and takes the mean size of all the weights.",
+    options={"cut": "Cut", "noisy": "Made noisy", "clipped": "Clipped to their signs"},
+)
+
+
+@dataclass(eq=False, kw_only=True)
+class Damage(ModelExperiment):
+    """Each trial learns random patterns, damages the weights, and recalls the first pattern from a noisy cue.
+
+    Symmetric weights stay symmetric, and a diagonal is left alone. Columns: ``weights``, ``damage``, the share that is
+    ``recalled`` exactly, and the final ``overlap``.
+    """
+
+    key, label = "damage", "Damage"
+    summary = "How much harm can the weights take? Each trial damages them, and recalls from a noisy cue."
+    across, axis = "damage", "damage to the weights"
+    family = "weights"
+    measures = (RECALLED, OVERLAP)
+    together = (("overlap, or share of trials", ("recalled", "overlap")),)
+    failure = "the run on the damaged weights does not settle exactly on pattern 1"
+
+    units: int = declared(MATRIX_UNITS, 100)
+    y_units: int | None = declared(replace(Y_UNITS, high=MATRIX_UNITS.high), None)
+    patterns: int = declared(PATTERNS, 7)
+    weights: str = declared(with_each(WEIGHTS), EACH)
+    damage: float | Sequence[float] | None = declared(LEVELS, None)
+    noise: float = declared(NOISE, 0.1)
+    trials: int = declared(TRIALS, 50)
+
+    @classmethod
+    def suits(cls, model: type[Model]) -> bool:
+        return super().suits(model) and model.takes_weights
+
+    def _damaged(self, weights: Floats, level: float, draws: TrialDraws) -> Floats:
+        damaged: Floats
+        if self.weights == "noisy":
+            noise = np.sqrt(np.square(weights).mean()) * draws.normal(*weights.shape)
+            damaged = np.sqrt(1 - level) * weights + np.sqrt(level) * noise
+        else:
+            harmed = 0 if self.weights == "cut" else np.sign(weights) * np.abs(weights).mean()
+            damaged = np.where(draws.uniform(*weights.shape) < level, harmed, weights)
+        if len(self.sizes) == 1:
+            if np.array_equal(weights, weights.T):
+                damaged = np.triu(damaged) + np.triu(damaged, 1).T
+            np.fill_diagonal(damaged, weights.diagonal())
+        return damaged
+
+    def scene(self, x: float, trial: int) -> Scene:
+        scene = self.random_scene(self.patterns, trial, self.noise)
+        net, draws = build_net(scene), TrialDraws(self.seed, self.patterns, Use.WEIGHTS, trial)
+        return rewired(scene, net, self._damaged(net.weights, x, draws))
+
+    def measure(self, x: float, trial: int) -> Sequence[float]:
+        scene = self.scene(x, trial)
+        ending = Ending.of(scene, build_net(scene))
+        return ending.reaches(0), ending.overlap(0), not ending.reaches(0)

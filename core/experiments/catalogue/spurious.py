@@ -1,0 +1,95 @@
+"""The number and the kinds of a net's attractors, as it fills up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from attractorlab.core.analysis.attractors import KINDS, AttractorTable
+from attractorlab.core.analysis.census import MOST_STATES_POWER, census
+from attractorlab.core.analysis.sampling import SAMPLES, sample_attractors
+from attractorlab.core.arrays import Array
+from attractorlab.core.dynamics.identity import Kind
+from attractorlab.core.experiments.experiment import TRIALS, Measure, declared
+from attractorlab.core.experiments.on_models import ModelExperiment
+from attractorlab.core.experiments.trials import PATTERN_COUNTS, UNITS, counts_at, cued
+from attractorlab.core.models.model import Model
+from attractorlab.core.scene.building import build_net
+from attractorlab.core.scene.scene import Scene
+from attractorlab.core.settings.kinds import Number
+
+STARTS = Number(
+    "starts",
+    "Starts",
+    "For a large net, the number of random starts. The counts are then of the attractors that they find.",
+    automatic="every state",
+    low=1,
+    high=SAMPLES.high,
+    whole=True,
+)
+_COUNTED = (Kind.STORED, Kind.INVERSE, Kind.MIXTURE, Kind.SPURIOUS, Kind.CYCLE)
+
+
+@dataclass(eq=False, kw_only=True)
+class Spurious(ModelExperiment):
+    """Each trial stores fresh random patterns and follows every state, or some random ``starts``, to its attractor.
+
+    Columns: ``patterns``, the mean number of ``attractors``, of which some are ``stored``, ``inverses``, ``mixtures``
+    of three, ``others`` or ``cycles``, and the share of the starts that is ``lost`` to the last three kinds.
+    """
+
+    key, label = "spurious", "Spurious attractors"
+    summary = "What else does a net remember? Each trial stores random patterns, and counts the attractors."
+    across, axis = "patterns", "stored patterns P"
+    schedules = ("sequential", "sync")
+    measures = (
+        Measure("attractors", "all attractors"),
+        Measure("stored", "stored patterns"),
+        Measure("inverses", "inverses"),
+        Measure("mixtures", "mixtures of three"),
+        Measure("others", "other fixed points"),
+        Measure("cycles", "cycles"),
+        Measure("lost", "share of starts lost", high=1),
+    )
+    together = (("attractors of each kind", ("stored", "inverses", "mixtures", "others", "cycles")),)
+    failure = "the net has attractors that are neither memories nor inverses. The cue is the one with the largest basin"
+
+    units: int = declared(UNITS, 16)
+    patterns: int | Sequence[int] | None = declared(PATTERN_COUNTS, None)
+    starts: int | None = declared(STARTS, None)
+    trials: int = declared(TRIALS, 50)
+
+    @classmethod
+    def suits(cls, model: type[Model]) -> bool:
+        return super().suits(model) and len(model.layer_names) == 1 and not model.takes_grey(model.defaults())
+
+    def automatic_points(self) -> Sequence[int]:
+        return counts_at([step / 16 for step in range(1, 9)], min(self.units, 48), self.units)
+
+    def require_sound(self) -> None:
+        super().require_sound()
+        if self.starts is None and self.units > MOST_STATES_POWER:
+            raise ValueError(
+                f"Every state can be followed for at most {MOST_STATES_POWER} units, not {self.units:,}. "
+                "Give a number of random starts, such as 1000."
+            )
+
+    def _attractors(self, scene: Scene) -> tuple[AttractorTable, Array]:
+        """The attractors, largest basin first, and the rows of those that nobody stored."""
+        net, schedule = build_net(scene), scene.first_schedule
+        table = (
+            census(net, schedule)
+            if self.starts is None
+            else sample_attractors(net, self.starts, schedule=schedule, seed=scene.seed)
+        )
+        return table, np.flatnonzero(np.isin(table.kinds, [KINDS.index(kind) for kind in _COUNTED[2:]]))
+
+    def scene(self, x: int, trial: int) -> Scene:
+        scene = self.random_scene(x, trial)
+        table, unwanted = self._attractors(scene)
+        return cued(scene, table.states_of(int(unwanted[0]))[0].astype(np.int8))
+
+    def measure(self, x: int, trial: int) -> Sequence[float]:
+        table, unwanted = self._attractors(self.random_scene(x, trial))
+        counts = [int(np.count_nonzero(table.kinds == KINDS.index(kind))) for kind in _COUNTED]
+        return sum(counts), *counts, table.weights[unwanted].sum() / table.total, len(unwanted) > 0

@@ -1,0 +1,167 @@
+"""Several tables of one experiment as one figure, in which each curve is named by what sets it apart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.experiments.experiment import Experiment, Measure
+from attractorlab.core.experiments.table import LIMITS, Cell, Table
+from attractorlab.core.patterns.typed_setting import setting_text
+from attractorlab.core.settings.kinds import Choice, Flag
+from attractorlab.core.wording import counted
+
+_MOST_LINES_UNASKED = 5
+_SYMBOLS = {"units": "n", "y_units": "m", "patterns": "P", "activity": "a"}
+
+
+@dataclass(frozen=True)
+class Line:
+    name: str
+    x: Floats
+    y: Floats
+    below: Floats
+    above: Floats
+    """The lengths of the error bars."""
+    rows: Array
+    """Each point's row in the joined table."""
+    theory: tuple[Floats, Floats] | None
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    up: str
+    lines: list[Line]
+    theory: str
+    """What the lines' predictions are."""
+    marks: dict[str, float]
+    span: tuple[float, float] | None
+    """Of the vertical axis, where it should not follow the values."""
+
+
+def _phrases(table: Table, value: Cell) -> dict[str, str]:
+    """One curve's settings in words, by name."""
+    experiment, phrases = table.experiment, {}
+    values: dict[str, Any] = experiment.values | ({experiment.family: value} if experiment.family else {})
+    for name, (setting, _) in experiment.form.items():
+        if name == experiment.across or (table.fingerprint and name in experiment.replaced_by_memories):
+            continue
+        if isinstance(setting, Choice):
+            option = setting.options[values[name]]
+            phrases[name] = option if name in ("model", "rule", "schedule") else f"{name} {values[name]}"
+        elif isinstance(setting, Flag):
+            phrases[name] = name if values[name] else f"not {name}"
+        elif name == "trials":
+            phrases[name] = counted(values[name], "trial")
+        else:
+            lead = f"{_SYMBOLS[name]} =" if name in _SYMBOLS else name.replace("_", " ")
+            phrases[name] = f"{lead} {setting_text(values[name]) or setting.automatic}"
+    if experiment.replaced_by_memories:
+        phrases["memories"] = f"own patterns {table.fingerprint[:4]}" if table.fingerprint else "random patterns"
+    return phrases
+
+
+def _untouched(experiment: Experiment, name: str) -> bool:
+    if name not in experiment.form:
+        return False
+    setting, default = experiment.form[name]
+    return bool(experiment.values[name] == default and (setting.rare or default is None))
+
+
+class Overlay:
+    def __init__(self, kind: type[Experiment], tables: Sequence[Table]) -> None:
+        self.kind, self.tables = kind, tables
+        self.places = [(table, row) for table in tables for row in range(len(table))]
+        """For each row of the joined table: where it comes from."""
+        curves: dict[tuple[Table, Cell], list[int]] = {}
+        for joined, (table, row) in enumerate(self.places):
+            curves.setdefault((table, table.family_value(row)), []).append(joined)
+        phrases = [_phrases(*curve) for curve in curves]
+        differing = {
+            name for own in phrases for name in own if len({other.get(name, own[name]) for other in phrases}) > 1
+        }
+        self._curves: list[tuple[str, Table, list[int]]] = []
+        for own, ((table, _), rows) in zip(phrases, curves.items(), strict=True):
+            # What follows from the model goes without saying, where the models differ.
+            implied = {name for name in own if "model" in differing and _untouched(table.experiment, name)}
+            name = ", ".join(words for name, words in own.items() if name in differing - implied)
+            if len(tables) > 1 and (not name or name in [taken for taken, _, _ in self._curves]):
+                name = f"{name} (run {tables.index(table) + 1})".strip()
+            self._curves.append((name, table, rows))
+        shared = [
+            words
+            for name, words in (phrases[0] if phrases else {}).items()
+            if all(other.get(name) == words for other in phrases) and not _untouched(tables[0].experiment, name)
+        ]
+        self._title = kind.label + (": " if shared else "") + ", ".join(shared)
+
+    @property
+    def header(self) -> list[str]:
+        return ["curve"] * (len(self.tables) > 1) + (self.tables[0].header if self.tables else [])
+
+    @property
+    def rows(self) -> list[tuple[Cell, ...]]:
+        rows = [row for table in self.tables for row in table.rows]
+        names = {joined: name for name, _, own in self._curves for joined in own}
+        return [(names[joined], *row) for joined, row in enumerate(rows)] if len(self.tables) > 1 else rows
+
+    def views(self) -> dict[str, str]:
+        """What the figure can show: each key is the names of some measures, and each value its label."""
+        labels = {measure.name: measure.label for measure in self.kind.measures}
+        groups = {" ".join(names): " + ".join(labels[name] for name in names) for _, names in self.kind.together}
+        return {key: label[0].upper() + label[1:] for key, label in (groups | labels).items()}
+
+    def usual_view(self) -> str:
+        """Several measures at once, unless there would be too many lines."""
+        curves = sum(len(table.experiment.family_values()) for table in self.tables)
+        return next(
+            view for view in self.views() if len(view.split()) * curves <= _MOST_LINES_UNASKED or " " not in view
+        )
+
+    def figure(self, view: str) -> Figure:
+        by_name = {measure.name: measure for measure in self.kind.measures}
+        measures = [by_name[name] for name in view.split()]
+        up = {names: label for label, names in self.kind.together}.get(tuple(view.split()), measures[0].label)
+        lines = [
+            self._line(
+                ", ".join(filter(None, [name, measure.label * (len(measures) > 1 or not name)])), table, rows, measure
+            )
+            for name, table, rows in self._curves
+            for measure in measures
+        ]
+        lowest = min(((line.y - line.below).min(initial=0) for line in lines), default=0)
+        highest = max((line.y.max(initial=0) for line in lines), default=1)
+        whole_range = all(measure.high == 1 for measure in measures) and highest > 0.5
+        theory = dict(self.kind.theories).get(measures[0].theory, "")
+        return Figure(self._title, up, lines, theory, self._marks(), (float(lowest), 1.0) if whole_range else None)
+
+    def _marks(self) -> dict[str, float]:
+        """Those of the latest run. Where sizes are overlaid, each says which size it is for."""
+        marks = [table.experiment.marks() for table in self.tables] or [{}]
+        if all(other == marks[-1] for other in marks):
+            return marks[-1]
+        latest = _phrases(self.tables[-1], self.tables[-1].family_value(0))
+        sizes = ", ".join(latest[name] for name in ("units", "y_units") if name in latest)
+        return {f"{name} ({sizes})": x for name, x in marks[-1].items()}
+
+    def _line(self, name: str, table: Table, joined: list[int], measure: Measure) -> Line:
+        own = np.array([self.places[row][1] for row in joined])
+        order = np.argsort(table[self.kind.across][own])
+
+        def column(name: str) -> Any:
+            return table[name][own[order]].astype(np.float64)
+
+        x, y, (low, high) = (
+            column(self.kind.across),
+            column(measure.name),
+            (column(measure.name + end) for end in LIMITS),
+        )
+        x, known, theory = np.log2(x) if self.kind.logarithmic else x, np.isfinite(y), None
+        if measure.theory:
+            predicted = np.isfinite(column(measure.theory))
+            theory = x[predicted], column(measure.theory)[predicted]
+        below, above = np.nan_to_num([y - low, high - y])[:, known]
+        return Line(name, x[known], y[known], below, above, np.array(joined)[order][known], theory)

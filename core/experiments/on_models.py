@@ -1,0 +1,140 @@
+"""Experiments on any suitable model of the registry, with that model's own rules and settings."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
+from typing import Any, ClassVar, Self
+
+from attractorlab.core.experiments.experiment import EACH, Experiment, Field, declared, with_each
+from attractorlab.core.experiments.trials import UNITS, TrialDraws, Use, cued, require_room, shelved
+from attractorlab.core.models.model import Model
+from attractorlab.core.models.registry import MODELS
+from attractorlab.core.patterns import edits
+from attractorlab.core.scene.scene import Scene
+from attractorlab.core.settings.catalogue import SCHEDULE
+from attractorlab.core.settings.kinds import Choice, Number, Setting
+
+MODEL = Choice("model", "Model", "The kind of memory.", options={})
+Y_UNITS = Number(
+    "y_units",
+    "Second layer",
+    "The number of units in the second layer of a model of pairs.",
+    automatic="the same",
+    low=1,
+    high=UNITS.high,
+    whole=True,
+)
+_LEFT_ALONE = ("coding", "energy_form", "seed", "units")
+"""Settings of a model that change no result, or whose names an experiment needs for its own."""
+
+
+@dataclass(eq=False, kw_only=True)
+class ModelExperiment(Experiment):
+    """Settings left as None take the model's defaults. ``model_settings`` holds any others of the model's, by name."""
+
+    schedules: ClassVar[tuple[str, ...]] = ("random", "shuffled", "sequential", "sync")
+
+    model: str = "hopfield"
+    rule: str | None = None
+    tie: str | None = None
+    diagonal: str | None = None
+    schedule: str | None = None
+    model_settings: Mapping[str, Any] | None = None
+    units: int = declared(UNITS, 100)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        known = {setting.name for setting in self._model_settings(self.model_class)}
+        named = {name for name in ("rule", "tie", "diagonal") if getattr(self, name) is not None}
+        if unknown := sorted({*named, *(self.model_settings or ())} - known):
+            raise ValueError(f"The model {self.model} has no setting {unknown[0]!r:.40} in this experiment.")
+
+    def _given(self) -> dict[str, Any]:
+        return {**(self.model_settings or {}), **{name: v for name, v in vars(self).items() if v is not None}}
+
+    @classmethod
+    def suits(cls, model: type[Model]) -> bool:
+        return model.stores_patterns
+
+    @classmethod
+    def models(cls) -> Choice:
+        return replace(MODEL, options={key: model.label for key, model in MODELS.items() if cls.suits(model)})
+
+    @classmethod
+    def _model_settings(cls, model: type[Model]) -> list[Setting]:
+        own = {item.name for item in fields(cls) if item.metadata}
+        return [setting for setting in model.settings() if setting.name not in (*_LEFT_ALONE, *own)]
+
+    @classmethod
+    def fields_for(cls, given: Mapping[str, Any]) -> list[Field]:
+        models = cls.models()
+        model = MODELS[models.check(given.get("model", cls.model))]
+        values, settings = model.defaults(), cls._model_settings(model)
+        for setting in settings:
+            with suppress(KeyError, ValueError):
+                values[setting.name] = setting.check(given[setting.name])
+        idle = model.idle_settings(values, typed_weights=False)
+        names = [name for name in model.schedules if name in cls.schedules]
+        schedule = Field(replace(SCHEDULE.only(names), rare=True), names[0])
+        if cls.family == SCHEDULE.name:
+            schedule = Field(with_each(SCHEDULE.only(names)), EACH)
+        return [
+            Field(models, cls.model),
+            *(Field(setting, model.defaults()[setting.name]) for setting in settings if setting.name not in idle),
+            schedule,
+            *(item for item in super().fields_for(given) if item.setting.name != Y_UNITS.name or model.layer_names[1:]),
+        ]
+
+    @classmethod
+    def every_setting(cls) -> list[Setting]:
+        found: dict[str, Setting] = {}
+        for key in cls.models().options:
+            for setting in (
+                *(item.setting for item in cls.fields_for({"model": key})),
+                *cls._model_settings(MODELS[key]),
+            ):
+                earlier = found.setdefault(setting.name, setting)
+                if isinstance(earlier, Choice) and isinstance(setting, Choice):
+                    found[setting.name] = replace(earlier, options={**earlier.options, **setting.options})
+        return list(found.values())
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        own = {item.name for item in fields(cls)}
+        others = {name: value for name, value in values.items() if name not in own}
+        return super().of({name: values[name] for name in values if name in own} | {"model_settings": others})
+
+    @property
+    def model_class(self) -> type[Model]:
+        return MODELS[self.model]
+
+    @property
+    def sizes(self) -> list[int]:
+        return [self.units, self.values.get(Y_UNITS.name) or self.units][: len(self.model_class.layer_names)]
+
+    def scene_fields(self) -> dict[str, Any]:
+        """What a scene needs to describe the chosen net."""
+        names = [setting.name for setting in self._model_settings(self.model_class)]
+        settings = {name: self.values[name] for name in names if name in self.values}
+        return {"model": self.model, "settings": settings, "schedule": self.schedule}
+
+    def random_scene(self, count: int, trial: int, noise: float = 0.0) -> Scene:
+        """Fresh random patterns, and the first for the cue, with that share of its bits flipped."""
+        sides = [
+            TrialDraws(self.seed, count, use, trial).patterns(count, size)
+            for use, size in zip((Use.PATTERNS, Use.PARTNERS), self.sizes, strict=False)
+        ]
+        scene = shelved(sides, seed=self.run_seed(count, trial), **self.scene_fields())
+        return cued(scene, edits.flipped(sides[0][0], noise, TrialDraws(self.seed, count, Use.CUE, trial)))
+
+    def run_seed(self, count: int, trial: int) -> int:
+        return TrialDraws(self.seed, count, Use.SCHEDULE, trial).seeds()[0]
+
+    def stored_at(self, x: Any) -> int:
+        """The number of patterns in a trial at the point ``x``."""
+        return int(x if self.across == "patterns" else self.values["patterns"])
+
+    def require_sound(self) -> None:
+        if Y_UNITS.name not in self.values and getattr(self, Y_UNITS.name, None) is not None:
+            raise ValueError(f"The model {self.model} has one layer, so it takes no y_units.")
+        require_room(sum(self.sizes), max(map(self.stored_at, self.points())))

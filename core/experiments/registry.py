@@ -1,0 +1,27 @@
+"""The experiments, by the names that saved files and the command line use."""
+
+import inspect
+from collections.abc import Callable
+from typing import ParamSpec, cast
+
+from attractorlab.core.experiments.experiment import Experiment
+from attractorlab.core.experiments.running import run
+from attractorlab.core.experiments.table import Table
+
+_Keywords = ParamSpec("_Keywords")
+
+EXPERIMENTS: dict[str, type[Experiment]] = {}
+
+
+def register(make: Callable[_Keywords, Experiment]) -> Callable[_Keywords, Table]:
+    """Offer an experiment's class to the page and the command line. Returns a function of the same keywords."""
+    kind = cast("type[Experiment]", make)
+    EXPERIMENTS[kind.key] = kind
+
+    def function(*arguments: _Keywords.args, **keywords: _Keywords.kwargs) -> Table:
+        return run(make(*arguments, **keywords))
+
+    function.__name__ = function.__qualname__ = kind.key.replace("-", "_")
+    function.__doc__ = kind.__doc__
+    vars(function)["__signature__"] = inspect.signature(make).replace(return_annotation=Table)
+    return function

@@ -1,0 +1,118 @@
+"""An experiment's results, and the running sums from which they come."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from attractorlab.core.analysis.attractors import wilson_interval
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.experiments.experiment import Experiment, Measure
+from attractorlab.core.wording import listed, number
+
+Cell = int | float | str | None
+LIMITS = ("_low", "_high")
+
+
+def header_of(experiment: Experiment) -> list[str]:
+    names = [measure.name for measure in experiment.measures]
+    keys = [name for name in (experiment.family, experiment.across) if name]
+    return [
+        *keys,
+        *names,
+        *dict(experiment.theories),
+        "trials",
+        "failed",
+        *(name + end for name in names for end in LIMITS),
+    ]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """A row for each point. ``table["overlap"]`` is a column as an array, with NaN where there is no value.
+
+    Each measure has its mean under its own name, and 95% limits under that name with ``_low`` and ``_high``.
+    """
+
+    experiment: Experiment
+    columns: Mapping[str, Sequence[Cell]]
+    fingerprint: str = ""
+
+    @property
+    def header(self) -> list[str]:
+        return list(self.columns)
+
+    @property
+    def rows(self) -> list[tuple[Cell, ...]]:
+        return list(zip(*self.columns.values(), strict=True))
+
+    def __len__(self) -> int:
+        return len(self.columns["trials"])
+
+    def __getitem__(self, name: str) -> Array:
+        if name not in self.columns:
+            raise KeyError(f"There is no column {name!r}, only {listed(self.columns, most=99)}.")
+        return np.array([np.nan if cell is None else cell for cell in self.columns[name]])
+
+    def family_value(self, row: int) -> Cell:
+        return self.columns[self.experiment.family][row] if self.experiment.family else None
+
+    def __repr__(self) -> str:
+        cells = [
+            [name, *(cell if isinstance(cell, str) else "" if cell is None else number(cell, 4) for cell in column)]
+            for name, column in self.columns.items()
+            if not name.endswith(LIMITS)
+        ]
+        aligned = [[cell.rjust(max(map(len, column))) for cell in column] for column in cells]
+        return "\n".join("  ".join(row) for row in zip(*aligned, strict=True))
+
+
+class Tally:
+    """The trials so far at one point of one curve."""
+
+    def __init__(self, curve: Experiment, x: Any) -> None:
+        self.curve, self.x, self.trials = curve, x, 0
+        self._sums = np.zeros((3, len(curve.measures) + 1))
+        self._theory = curve.theory(x)
+
+    @staticmethod
+    def moments(values: Floats) -> Floats:
+        """The count, the sum and the sum of squares of each column, leaving NaN out."""
+        columns = np.ascontiguousarray(values.T)
+        known = ~np.isnan(columns)
+        columns = np.where(known, columns, 0)
+        return np.array([known.sum(axis=1), columns.sum(axis=1), np.square(columns).sum(axis=1)])
+
+    def add(self, trials: int, moments: Floats) -> None:
+        self.trials += trials
+        self._sums += moments
+
+    def row(self) -> list[Cell]:
+        curve, (*sums, failed) = self.curve, self._sums.T.tolist()
+        estimates = [_estimate(measure, *moments) for measure, moments in zip(curve.measures, sums, strict=True)]
+        return [
+            *(curve.family_values() if curve.family else ()),
+            self.x,
+            *(mean for mean, _, _ in estimates),
+            *self._theory,
+            self.trials,
+            int(failed[1]),
+            *(limit for _, *limits in estimates for limit in limits),
+        ]
+
+
+def _estimate(measure: Measure, count: float, total: float, squares: float) -> tuple[float | None, ...]:
+    """The mean and its 95% limits: Wilson's for a share of trials, and Student's otherwise."""
+    from scipy.special import stdtrit
+
+    if not count:
+        return None, None, None
+    mean = total / count
+    if measure.yes_or_no:
+        low, high = wilson_interval(total, int(count))
+        return mean, min(low, mean), max(high, mean)
+    if count < 2:
+        return mean, None, None
+    half = float(stdtrit(count - 1, 0.975)) * (max(0.0, squares / count - mean**2) / (count - 1)) ** 0.5
+    return mean, max(measure.low, mean - half), min(measure.high, mean + half)

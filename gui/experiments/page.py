@@ -1,0 +1,72 @@
+"""Lays the Experiments page out: the choice and its set-up on the left, and the results on the right."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from attractorlab.core.experiments import EXPERIMENTS
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.experiments.experimenter import Experimenter
+from attractorlab.gui.experiments.results import Results
+from attractorlab.gui.experiments.setup_form import SetupForm
+from attractorlab.gui.widgets.busy import BusyBar
+from attractorlab.gui.widgets.parts import Notice, button, column, combo, enable, offer, panel, row, scrolling, split
+
+_LABELS = {key: kind.label for key, kind in EXPERIMENTS.items()}
+
+
+class ExperimentsPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.experimenter = Experimenter(session, self)
+        self.results = Results(self.experimenter)
+        self._forms, self._form_holder = dict[str, SetupForm](), column()
+        self._choice = combo("Experiment to run", _LABELS, self._choose)
+        self._choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        run = button("Run", lambda: self._start(overlay=False), "Run with these settings, in place of the figure")
+        self._overlay = button("Overlay", lambda: self._start(overlay=True), "Run, and add the curves to the figure")
+        self._refusal, self._problem = Notice(), Notice()
+        self._discard = button("Discard", self.experimenter.discard_unreadable, "Drop the results that cannot be read")
+        setup = column(
+            self._choice, row(run, self._overlay), self._refusal, (scrolling(column(self._form_holder, None)), 1)
+        )
+        busy = BusyBar(self.experimenter.worker, self.experimenter.cancel)
+        shown = column(row((self._problem, 1), self._discard), (self.results, 1), busy)
+        body = split(Qt.Orientation.Horizontal, (panel(setup), 0), (panel(shown), 1))
+        body.setSizes([14 * self.fontMetrics().height(), 500])
+        self.setLayout(column(body, margin=5))
+        self.experimenter.changed.connect(self._report)
+        self.experimenter.reloaded.connect(self._show_kept)
+        self._show_kept()
+
+    def _show_kept(self) -> None:
+        """A workspace opens on its latest result, with the settings that gave it."""
+        for table in self.experimenter.kept.tables:
+            self._form(table.experiment.key).show_setup_of(table)
+        self._choose(self.experimenter.latest_kind.key)
+
+    def _form(self, key: str) -> SetupForm:
+        if key not in self._forms:
+            self._forms[key] = SetupForm(EXPERIMENTS[key])
+            self._form_holder.addWidget(self._forms[key])
+        return self._forms[key]
+
+    def _choose(self, key: str) -> None:
+        offer(self._choice, _LABELS, key)
+        chosen = self._form(key)
+        for form in self._forms.values():
+            form.setVisible(form is chosen)
+        self._refusal.say()
+        self.results.show_kind(chosen.kind)
+        self._report()
+
+    def _start(self, *, overlay: bool) -> None:
+        form = self._form(self._choice.currentData())
+        with self._refusal.catching():
+            self.experimenter.start(form.kind, form.submitted(), overlay=overlay, use_shelf=form.shelf.isChecked())
+
+    def _report(self) -> None:
+        experimenter, key = self.experimenter, self._choice.currentData()
+        self._problem.say(experimenter.problem or experimenter.kept.problem)
+        self._discard.setVisible(bool(experimenter.kept.problem) and not experimenter.problem)
+        drawn = experimenter.tables_of(EXPERIMENTS[key])
+        enable(self._overlay, "" if drawn else "Press Run first, then change a setting and overlay it")

@@ -18,4 +18,6 @@ def number(value: float, digits: int = 6) -> str:
     """Whole numbers in full, others to ``digits`` figures, with a real minus sign."""
     value = float(value)
     text = f"{int(value):,}" if value.is_integer() and abs(value) < 1e15 else f"{value:.{digits}g}"
+    if "e+" in text and abs(value) < 1e9:  # 1,235 reads better than 1.2e+03
+        text = f"{value:,.0f}"
     return text.replace("-", "−")

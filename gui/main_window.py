@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QWidget
 
 from attractorlab.core.scene.sketch import examples, scene_of
+from attractorlab.gui.appearance import Appearance
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.files.menu import FileMenu
@@ -37,8 +38,8 @@ class MainWindow(QMainWindow):
         later = {title: partial(self._load_page, path) for title, path in _LATER_PAGES.items()}
         self.pages = LazyTabs("Pages", {"Recall": lambda: self.recall, **later})
         sidebar = panel(column((self.shelf, 1), (ProblemPanel(self.session), 1), ModelPanel(self.session), margin=5))
-        body = split(Qt.Orientation.Horizontal, (sidebar, 0), (self.pages, 1))
-        body.setSizes([14 * self.fontMetrics().height() + 10, 1000])
+        body = split(Qt.Orientation.Horizontal, (sidebar, 0), (self.pages, 1), name="sidebar")
+        body.setSizes([15 * self.fontMetrics().height() + 10, 1000])
         self.setCentralWidget(body)
         self._lab: QDockWidget | None = None
         self._lab_sheet = action(self, "&Lab sheet", self._toggle_lab, "Ctrl+5", "Exercises that check themselves")
@@ -46,9 +47,11 @@ class MainWindow(QMainWindow):
         self.pages.setCornerWidget(tool(self._lab_sheet))
         self.session.document.notebook_changed.connect(self._follow_notebook)
         self.files = FileMenu(self, self.session)
+        self.appearance = Appearance(self)
         self._build_menus()
         self.session.requests.page.connect(self.pages.open)
         self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1440, 860)))
+        self.appearance.restore_layout()
         self.recall.board.grids[0].setFocus()
         self.session.solver.refresh()
 
@@ -83,6 +86,14 @@ class MainWindow(QMainWindow):
         for number, title in enumerate(("Recall", *_LATER_PAGES), 1):
             view.addAction(action(self, title, partial(self.pages.open, title), f"Ctrl+{number}"))
         view.addAction(self._lab_sheet)
+        view.addSeparator()
+        view.addActions(self.appearance.commands)
+        self._menu("&Help").addAction(action(self, "&Manual", self._show_manual, QKeySequence.StandardKey.HelpContents))
+
+    def _show_manual(self) -> None:
+        manual = self.findChild(QWidget, "manual") or import_module("attractorlab.gui.manual").Manual(self)
+        manual.show()
+        manual.raise_()
 
     def _toggle_lab(self) -> None:
         wanted = self._lab_sheet.isChecked()
@@ -103,6 +114,8 @@ class MainWindow(QMainWindow):
         if not self.files.may_close():
             event.ignore()
             return
+        self.appearance.remember_layout()
+        self.statusBar().clearMessage()
         self.session.player.pause()
         for worker in self.findChildren(Worker):
             worker.close()

@@ -8,6 +8,7 @@ from attractorlab.core.arrays import Array
 from attractorlab.core.dynamics.flip_log import FlipLog
 from attractorlab.core.dynamics.run import Run
 from attractorlab.core.dynamics.schedules import Pick
+from attractorlab.core.wording import counted
 
 COLUMNS = ("step", "unit", "net", "old", "new", "ΔE", "E")
 
@@ -54,7 +55,9 @@ def trace_rows(run: Run, only_flips: bool, first: int, count: int) -> list[Trace
         leg = log.plan.leg_at(step - 1)
         if leg.schedule.pick is Pick.BLOCKS or not len(leg.schedule.units):
             changed = np.count_nonzero(log.state(step) != log.state(step - 1))
-            rows.append(TraceRow(step, block_name(run, step), f"{changed:,} change", None, None, change, energy))
+            rows.append(
+                TraceRow(step, block_name(run, step), counted(int(changed), "unit"), None, None, change, energy)
+            )
             continue
         if step in logged:
             unit, net, old, new = logged[step]

@@ -17,7 +17,7 @@ NEAR_THE_EDGE = 0.999
 
 @dataclass(eq=False, kw_only=True)
 class ContinuousNet(GreyNet):
-    """The inner state is u. Binary units take (1 + g)/2."""
+    """The inner state is gain × u, which saturation does not erase. Binary units take (1 + g)/2."""
 
     gain: float
     arctan: bool = False
@@ -27,36 +27,27 @@ class ContinuousNet(GreyNet):
         super().__post_init__()
         self.tolerance, self.can_cycle = TOLERANCE, False
 
-    def gain_at(self, step: float) -> float:
-        return self.gain
-
-    def _squashed(self, drive: Floats) -> Floats:
-        signed = np.arctan(np.pi / 2 * drive) * (2 / np.pi) if self.arctan else np.tanh(drive)
-        return signed if self.coding == "bipolar" else (1 + signed) / 2
-
-    def _potentials(self, states: Array, step: int) -> Floats:
+    def inner(self, states: Array) -> Array:
         signed = np.clip(to_bipolar(states, self.coding), -NEAR_THE_EDGE, NEAR_THE_EDGE)
         drive: Floats = np.tan(np.pi / 2 * signed) * (2 / np.pi) if self.arctan else np.arctanh(signed)
-        return drive / self.gain_at(step)
+        return drive
 
-    def inner(self, states: Array) -> Array:
-        return self._potentials(states, 0)
+    def observed(self, inner: Array) -> Array:
+        signed = np.arctan(np.pi / 2 * inner) * (2 / np.pi) if self.arctan else np.tanh(inner)
+        return signed if self.coding == "bipolar" else (1 + signed) / 2
 
-    def observed(self, inner: Array, step: int) -> Array:
-        return self._squashed(self.gain_at(step) * inner)
-
-    def put(self, inner: Array, units: Array, values: Array, step: int) -> None:
-        inner[:, units] = self._potentials(values, step)
+    def put(self, inner: Array, units: Array, values: Array) -> None:
+        inner[:, units] = self.inner(values)
 
     def respond(self, states: Array, held: Array | None = None) -> Array:
         """The value that each unit is heading for."""
-        return self._squashed(self.gain * (self.net_input(states, held) - self.thresholds))
+        return self.observed(self.gain * (self.net_input(states, held) - self.thresholds))
 
     def velocity(self, states: Array, held: Array | None) -> Floats:
         """dv/dt."""
-        potentials, nudge = self._potentials(states, 0), 1e-6 / self.gain
-        slope = (self.observed(potentials + nudge, 0) - self.observed(potentials - nudge, 0)) / (2 * nudge)
-        velocity: Floats = slope * (self.net_input(states, held) - self.thresholds - potentials)
+        drive = self.inner(states)
+        slope = (self.observed(drive + 1e-6) - self.observed(drive - 1e-6)) / 2e-6
+        velocity: Floats = slope * (self.gain * (self.net_input(states, held) - self.thresholds) - drive)
         return velocity
 
     def advance(self, inner: Array, units: Array, held: Array | None, step: int) -> None:
@@ -64,15 +55,13 @@ class ContinuousNet(GreyNet):
 
         free = np.zeros(self.size)
         free[units] = 1
-        for row, potentials in enumerate(inner):
+        for row, first in enumerate(inner):
             bias = (0 if held is None else held[row]) - self.thresholds
 
-            def rates(_: float, u: Floats, bias: Floats = bias) -> Floats:
-                return (self.net_input(self.observed(u, 0)) + bias - u) * free
+            def rates(_: float, drive: Floats, bias: Floats = bias) -> Floats:
+                return (self.gain * (self.net_input(self.observed(drive)) + bias) - drive) * free
 
-            solver = RK45(
-                rates, 0, potentials, self.time_step, first_step=self.time_step, rtol=1e-8, atol=1e-10 / self.gain
-            )
+            solver = RK45(rates, 0, first, self.time_step, first_step=self.time_step, rtol=1e-8, atol=1e-10)
             while solver.status == "running":
                 checkpoint()
                 solver.step()

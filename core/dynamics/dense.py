@@ -71,7 +71,7 @@ class DenseNet(Stepped):
     def inner(self, states: Array) -> Array:
         return np.hstack([states, states @ self._columns]).astype(np.float32)  # whole numbers, and so exact
 
-    def observed(self, inner: Array, step: int) -> Array:
+    def observed(self, inner: Array) -> Array:
         return inner[:, : self.size]
 
     def advance(self, inner: Array, units: Array, held: Array | None, step: int) -> None:

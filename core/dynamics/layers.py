@@ -70,7 +70,8 @@ class Memories:
         """The mean of state × memory for each memory, both in bipolar form."""
         shown = self.bipolar(state)[self.compared]
         products = self.vectors[:, self.compared] @ shown.astype(np.float32 if shown.dtype == np.int8 else np.float64)
-        return np.divide(products, len(shown), out=np.empty(len(products)), dtype=np.float64)
+        overlaps: Floats = products.astype(np.float64) / len(shown)
+        return overlaps
 
     def signs_of(self, states: Array) -> Array:
         return signs(self.bipolar(states))

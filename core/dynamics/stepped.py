@@ -35,15 +35,15 @@ class Stepped(Dynamics):
     def inner(self, states: Array) -> Array:
         return states.copy()
 
-    def observed(self, inner: Array, step: int) -> Array:
+    def observed(self, inner: Array) -> Array:
         return inner
 
     def advance(self, inner: Array, units: Array, held: Array | None, step: int) -> None:
         """Update ``units`` in place, from the state after ``step`` steps."""
         inner[:, units] = self.respond(inner, held)[:, units]
 
-    def put(self, inner: Array, units: Array, values: Array, step: int) -> None:
-        states = self.observed(inner, step).copy()
+    def put(self, inner: Array, units: Array, values: Array) -> None:
+        states = self.observed(inner).copy()
         states[:, units] = values
         inner[:] = self.inner(states)
 
@@ -72,12 +72,12 @@ def walk(
         if schedule.pick is not Pick.BLOCKS and (place == 0 or order is None):
             order = sweep_order(leg, plan, step - place)[:, None]
         units = order[place] if order is not None and len(order) else schedule.units
-        old = net.observed(inner, step)[:, units]
+        old = net.observed(inner)[:, units]
         if leg.forced:
-            net.put(inner, units, 1 + net.off[units] - old, step)
+            net.put(inner, units, 1 + net.off[units] - old)
         elif len(units):
             net.advance(inner, units, held, step)
-        yield np.abs(net.observed(inner, step + 1)[:, units] - old).max(axis=1, initial=0)
+        yield np.abs(net.observed(inner)[:, units] - old).max(axis=1, initial=0)
 
 
 def settle(net: Stepped, final: Array, plan: Plan, watch: Callable[[Array, float], None] | None = None) -> Array:
@@ -92,7 +92,7 @@ def settle(net: Stepped, final: Array, plan: Plan, watch: Callable[[Array, float
         if leg.by_hand or plan.one_pass:
             last_change[:] = leg.stop
         while len(rows):
-            states = final[rows] = net.observed(inner, step)
+            states = final[rows] = net.observed(inner)
             results[rows, 1] = step
             if may_end and step >= net.settles_from:
                 fixed: Any = ~net.differs(net.respond(states, held), states)[:, schedule.units].any(axis=1)
@@ -145,7 +145,7 @@ class _Repeats:
         net, leg, inner = self._net, self._leg, self._net.inner(state)
         for period in range(1, sweeps + 1):
             largest = np.max(list(walk(net, inner, held, leg, self._plan, leg.origin, leg.origin + leg.schedule.sweep)))
-            gap = np.abs(net.observed(inner, 0) - state).max()
+            gap = np.abs(net.observed(inner) - state).max()
             if gap <= _APART * net.tolerance:
                 return period if gap <= net.tolerance and largest > _APART * net.tolerance else 0
         return 0
@@ -181,7 +181,7 @@ class FrameLog(Log):
             for _ in walk(self.dynamics, inner, held, leg, self.plan, max(at, leg.start), min(step, leg.stop)):
                 pass
         self._recent = step, inner[0]
-        state: Array = self.dynamics.observed(inner, step)[0].astype(self.start.dtype)
+        state: Array = self.dynamics.observed(inner)[0].astype(self.start.dtype)
         return state
 
     @cached_property

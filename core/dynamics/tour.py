@@ -75,11 +75,13 @@ class TourNet(ContinuousNet):
         return float(self.first_gain * (self.gain / self.first_gain) ** min(1, step / max(1, self.rising_steps)))
 
     def advance(self, inner: Array, units: Array, held: Array | None, step: int) -> None:
-        pace = np.zeros(self.size)
-        pace[units] = self.time_step / self.substeps
+        free, pace = np.zeros(self.size), self.time_step / self.substeps
+        free[units] = 1
         for part in range(self.substeps):
-            values = self._squashed(self.gain_at(step + part / self.substeps) * inner)
-            inner += pace * (self.weights.raw_sums(values) - self.thresholds - inner)
+            gain, next_gain = (self.gain_at(step + done / self.substeps) for done in (part, part + 1))
+            potentials = inner / gain
+            potentials += pace * (self.weights.raw_sums(self.observed(inner)) - self.thresholds - potentials)
+            inner += free * (next_gain * potentials - inner)
 
     def energy_terms(self, states: Array) -> dict[str, Floats]:
         weights, grids = self.weights, states.reshape(*states.shape[:-1], *self.weights.costs.shape)

@@ -44,7 +44,7 @@ def judge(log: Log, memories: Memories, evidence: Array) -> Verdict:
     if log.ending is Ending.FIXED or is_output:
         identity = identify(log.final, memories)
         name = f"the signs of {identity.text}" if tolerance and identity.kind is Kind.STORED else identity.text
-        if identity.kind is Kind.SPURIOUS and not memories.output_only and log.ending is not Ending.FIXED:
+        if identity.kind is Kind.SPURIOUS and is_output:
             name = name.replace("spurious state", "not recognised")
         if not name:
             name = "no patterns are stored to compare it with" if is_output else ""

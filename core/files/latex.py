@@ -68,7 +68,9 @@ def worked_latex(net: Model, run: Run) -> str:
 
 
 def _number(value: float) -> str:
-    return np.format_float_positional(round(float(value), 10) + 0.0, precision=4, fractional=abs(value) >= 1, trim="-")
+    return np.format_float_positional(
+        round(float(value), 10) + 0.0, precision=4, fractional=bool(abs(value) >= 1), trim="-"
+    )
 
 
 def _vector(values: Array | Iterable[float]) -> str:

@@ -295,6 +295,8 @@ class Model(ABC):
             else Heat.checked(self.usual_heat.start if temperature is None else temperature, cooled_to)
         )
         schedule = self.schedules[0] if schedule is None else schedule
+        if self.one_way and limit != 0 and not detours and isinstance(schedule, str) and schedule == "sync":
+            one_pass, limit = True, None  # its one pass is a step even where every output stays at 0
         # Keeping the last plain plan's legs spares a loop of recalls a tenth of its time.
         key = (
             (schedule, uncued, limit, one_pass, heat)

@@ -50,14 +50,6 @@ class TwoLayerModel(Model):
         """The whole state from a cue on either layer or both, and the layer that has none."""
         if x is None and y is None:
             raise ValueError("There is no cue. Give x, y or both.")
-        if (
-            x is not None
-            and y is None
-            and not many
-            and numeric(x, "cue").size == self.size
-            and not self.memories.output_only
-        ):
-            return self.read_states(x, "state"), None
         given = [(layer, cue) for layer, cue in zip(self.layers, (x, y), strict=True) if cue is not None]
         parts = [self.read_states(cue, "cues" if many else "cue", [layer], many=many) for layer, cue in given]
         if many and len(parts[0]) != len(parts[-1]):
@@ -67,8 +59,14 @@ class TwoLayerModel(Model):
             states[..., layer.span] = part
         return states, self.layers[0] if x is None else self.layers[1] if y is None else None
 
+    def _whole_or_joined(self, x: ArrayLike | None, y: ArrayLike | None) -> tuple[Array, Layer | None]:
+        """As ``_joined``, but also taking one of a run's states, which holds both layers."""
+        if x is not None and y is None and not self.one_way and numeric(x, "state").size == self.size:
+            return self.read_states(x, "state"), None
+        return self._joined(x, y)
+
     def start_from(self, cue: ArrayLike) -> tuple[Array, Layer | None]:
-        return self._joined(cue, None)
+        return self._whole_or_joined(cue, None)
 
     def recall(self, x: ArrayLike | None = None, y: ArrayLike | None = None, **options: Unpack[RecallOptions]) -> Run:
         """A layer without a cue starts at 0 and goes first. With two cues, Y goes first."""
@@ -81,9 +79,9 @@ class TwoLayerModel(Model):
 
     def net_input(self, x: ArrayLike | None = None, y: ArrayLike | None = None) -> Floats:
         """XW for a cue on X, YWᵀ for a cue on Y, and every unit's net input for both."""
-        state, uncued = self._joined(x, y)
+        state, uncued = self._whole_or_joined(x, y)
         return self.dynamics.net_input(state)[uncued.span if uncued else slice(None)]
 
     def energy(self, x: ArrayLike | None = None, y: ArrayLike | None = None) -> float:
         """E = −XWYᵀ + θ·(X, Y)."""
-        return super().energy(self._joined(x, y)[0])
+        return super().energy(self._whole_or_joined(x, y)[0])

@@ -23,6 +23,9 @@ class Frame:
     values: Array
     """The state in bipolar form."""
     would_change: Array
+    """Among grey units, only those that would cross the middle."""
+    restless: int
+    """How many units would change at all."""
     updated: int | None
     """The unit that this step updated, if it was a single one."""
     direction: str
@@ -39,10 +42,6 @@ class Frame:
     route: Route | None
 
     @property
-    def restless(self) -> int:
-        return int(np.count_nonzero(self.would_change))
-
-    @property
     def at_end(self) -> bool:
         return self.step == self.solution.run.steps
 
@@ -57,7 +56,11 @@ def frame_at(solution: Solution, step: int, selected: int | None) -> Frame:
     would_change = np.zeros(net.size, np.bool_)
     free = log.plan.leg_at(step).schedule.units if not log.plan.leg_at(step).by_hand else log.plan.schedule.units
     would_change[free] = True
-    would_change &= np.abs(net.dynamics.respond(state, log.held) - state) > 1e-3
+    wanted = net.dynamics.respond(state, log.held)
+    would_change &= net.dynamics.differs(wanted, state)
+    restless = int(np.count_nonzero(would_change))
+    if net.dynamics.tolerance:
+        would_change &= net.memories.signs_of(wanted) != net.memories.signs_of(state)
     leg, units = log.plan.leg_at(max(0, step - 1)), log.updated(step)
     updated = int(units[0]) if len(units) and leg.schedule.pick is not Pick.BLOCKS else None
     if updated is not None and selected in (None, updated) and not leg.forced:
@@ -84,6 +87,7 @@ def frame_at(solution: Solution, step: int, selected: int | None) -> Frame:
         step,
         values,
         would_change,
+        restless,
         updated,
         direction,
         float((log.energies(steps) if net.dynamics.has_energy else log.change_sizes(steps))[0]),

@@ -99,8 +99,12 @@ def rename(scene: Scene, place: int, name: str) -> Scene:
     return replace(scene, shelf=changed(scene, place, replace(old, name=name)).shelf, breakpoints=points)
 
 
-def switch(scene: Scene, place: int, enabled: bool) -> Scene:
-    return changed(scene, place, replace(scene.shelf[place], enabled=enabled))
+def switch(scene: Scene, places: int | Sequence[int], enabled: bool) -> Scene:
+    chosen = {places} if isinstance(places, int) else set(places)
+    return with_shelf(
+        scene,
+        [replace(memory, enabled=enabled) if place in chosen else memory for place, memory in enumerate(scene.shelf)],
+    )
 
 
 def delete(scene: Scene, places: Sequence[int]) -> Scene:

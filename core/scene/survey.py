@@ -125,7 +125,8 @@ def survey_rows(table: AttractorTable, order: Array, first: int, count: int) -> 
 def _cells(attractor: Attractor) -> Sequence[object]:
     share: object = float(f"{100 * attractor.share:.4g}")
     if attractor.interval:
-        share = f"{100 * attractor.share:.3g} ({100 * attractor.interval[0]:.2g}–{100 * attractor.interval[1]:.3g})"
+        low, high = (100 * end for end in attractor.interval)
+        share = f"{100 * attractor.share:.1f} ({low:.1f}–{high:.1f})"
     return (
         attractor.name,
         attractor.period or None,

@@ -74,7 +74,7 @@ class AttractorList(View):
             _Thumbnails(self),
         )
         self.table.setItemDelegateForColumn(0, self._thumbnails)
-        self.table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 10)
+        self.table.lines = 2.4
         self.table.setWordWrap(True)
         header = self.table.horizontalHeader()
         header.setSortIndicatorShown(True)
@@ -106,7 +106,7 @@ class AttractorList(View):
 
     def _list(self, found: Survey, order: Array) -> None:
         self._listed, self._thumbnails.shapes = (found, order), found.scene.shapes[: found.scene.layer_count]
-        for place, letters in enumerate((10, 0, 6, 7, 8, 15 if found.table.sampled else 9, 8)):
+        for place, letters in enumerate((10, 0, 6, 8, 9, 17 if found.table.sampled else 11, 9)):
             if letters:
                 self.table.widen(place, letters)
         for place, wanted in (

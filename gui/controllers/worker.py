@@ -35,6 +35,7 @@ class Worker(QObject):
         super().__init__(parent)
         self._once = once
         self._pool = ThreadPoolExecutor(1, "attractor-lab")
+        self.destroyed.connect(lambda _=None, pool=self._pool: pool.shutdown(wait=False))
         self._job: _Job | None = None
         self._closed = False
         self._poll = QTimer(self, interval=100)
@@ -80,7 +81,6 @@ class Worker(QObject):
         self._poll.stop()
         self.busy_changed.emit()
         if self._once:
-            self._pool.shutdown(wait=False)
             self.deleteLater()
 
     def _run(self, job: _Job) -> None:
@@ -101,8 +101,8 @@ class Worker(QObject):
         if job := self._job:
             self.progressed.emit(job.task)
             if job.partial and job.task.partial is not None:
-                partial, job.task.partial = job.task.partial, None
-                job.partial(partial)
+                so_far, job.task.partial = job.task.partial, None
+                job.partial(so_far)
 
     def _deliver(self, job: _Job) -> None:
         if job is not self._job:

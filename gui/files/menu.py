@@ -30,7 +30,7 @@ class FileMenu(QMenu):
         super().__init__("&File", window)
         self._window, self._session, self.filing = window, session, Filing(session, window)
         self._let_go = False
-        self._recent, export = QMenu("Open &recent", self), ExportMenu(window, session)
+        self._recent, self.export = QMenu("Open &recent", self), ExportMenu(window, session)
         self._recover = action(self, "Re&cover unsaved work…", self._offer_recovery)
         self.addActions([action(self, "&New", self._new, _Key.New), action(self, "&Open…", self._open, _Key.Open)])
         self.addMenu(self._recent)
@@ -53,12 +53,12 @@ class FileMenu(QMenu):
         self.addAction(
             action(self, "Import a &folder of images…", partial(self._import, QFileDialog.FileMode.Directory))
         )
-        self.addMenu(export)
+        self.addMenu(self.export)
         self.addSeparator()
         self.addAction(action(self, "&Quit", window.close, "Ctrl+Q"))
         self.edit_commands = [
             action(self, "&Paste patterns…", lambda: self.take(QGuiApplication.clipboard().mimeData()), _Key.Paste),
-            *export.copy_commands,
+            *self.export.copy_commands,
         ]
         self.aboutToShow.connect(self._list_recent)
         self.filing.changed.connect(self._set_title)

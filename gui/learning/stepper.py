@@ -149,7 +149,7 @@ class Stepper(View):
             "Learning…" if self._running else str(progress.outcome) if progress.presented else started
         )
         steps, errors = progress.curve
-        logarithmic = progress.trained and len(errors) > 1 and errors.min() > 0
+        logarithmic = progress.trained and len(errors) > 1 and bool(errors.min() > 0)
         heights = np.log10(np.maximum(errors, _FLOOR)) if logarithmic else errors
         self._curve.start(
             "epoch" if progress.trained else "patterns presented",

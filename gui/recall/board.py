@@ -129,7 +129,10 @@ class Board(View):
         self._panels[1].setVisible(scene.layer_count == 2)
         for layer, (rows, columns) in enumerate(scene.shapes):
             self._grids_row.setStretch(
-                layer, round(10 * min(2.0, max(0.7, columns / rows))) if scene.sizes != [2] else 4
+                layer,
+                round(10 * min(2.0, max(0.7, columns / rows)) * (rows * columns / scene.sizes[0]) ** 0.2)
+                if scene.sizes != [2]
+                else 4,
             )
         shown = session.frame_on_grid
         self._title.setText(

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QWidget
 
 from attractorlab.gui.controllers.session import Session
@@ -19,7 +20,7 @@ from attractorlab.gui.recall.unit_panel import UnitPanel
 from attractorlab.gui.recall.weights_panel import WeightsPanel
 from attractorlab.gui.recall.why_panel import WhyPanel
 from attractorlab.gui.widgets.lazy import LazyTabs
-from attractorlab.gui.widgets.parts import column, described, label, split
+from attractorlab.gui.widgets.parts import column, configured, described, label, split
 
 _PLOTS = {"Energy": EnergyPlot, "Overlaps": OverlapPlot, "Raster": RasterPlot, "Twin run": TwinPlot}
 _PANELS = {
@@ -39,12 +40,15 @@ class RecallPage(QWidget):
         self._session = session
         self.transport, self.board = Transport(session), Board(session, Companion(session))
         self._note = described(label(wrap=True), "About this example")
-        self._note.setStyleSheet("background: rgba(86, 180, 233, 40); border-radius: 4px; padding: 3px 6px")
+        tint = QPalette()
+        tint.setColor(QPalette.ColorRole.Window, QColor(86, 180, 233, 40))
+        configured(self._note, palette=tint, autoFillBackground=True, margin=3)
         self.plots = LazyTabs("Plots", {title: partial(view, session) for title, view in _PLOTS.items()})
         self.panels = LazyTabs("Inspector", {title: partial(view, session) for title, view in _PANELS.items()})
-        side = split(Qt.Orientation.Vertical, (self.plots, 9), (self.panels, 11))
-        body = split(Qt.Orientation.Horizontal, (self.board, 1), (side, 1))
-        self.setLayout(column(self.transport, self._note, (body, 1), Timeline(session), margin=5))
+        self.timeline = Timeline(session)
+        side = split(Qt.Orientation.Vertical, (self.plots, 9), (self.panels, 11), name="inspector")
+        body = split(Qt.Orientation.Horizontal, (self.board, 1), (side, 1), name="recall")
+        self.setLayout(column(self.transport, self._note, (body, 1), self.timeline, margin=5))
         session.solver.solution_changed.connect(self._refresh)
         session.requests.explanation.connect(self._explain)
         self.plots.offer("Twin run", False)
@@ -58,7 +62,7 @@ class RecallPage(QWidget):
         self._note.setVisible(bool(scene.note))
         if solution:
             self.plots.offer("Twin run", solution.twin is not None)
-            self.plots.offer("Overlaps", scene.model_class.stores_patterns)
+            self.plots.offer("Overlaps", bool(scene.stored))
             self.panels.offer("Softmax", solution.net.dynamics.weighs_memories)
             self.panels.offer("Hidden", solution.net.dynamics.has_hidden)
 

@@ -76,7 +76,8 @@ class RunPlot(View):
         if ranges[0] and ranges[1] and plot.getViewBox().autoRangeEnabled()[1]:
             (left, right), (low, high) = ranges
             flat = high - low < 1e-9 * max(1, abs(high))
-            plot.setRange(xRange=(left, max(right, 1)), yRange=(low - flat, high + flat), padding=0.04)
+            right = max(right, 1) * (1.5 if plot.has_key else 1)  # room for the legend
+            plot.setRange(xRange=(left, right), yRange=(low - flat, high + flat), padding=0.04)
         cursor = pg.InfiniteLine(0, pen=pen(theme().orange), hoverPen=pen(theme().orange, 4), movable=True)
         cursor.sigDragged.connect(lambda: self._session.player.go_to(round(cursor.value())))
         plot.addItem(cursor, ignoreBounds=True)
@@ -113,12 +114,11 @@ class EnergyPlot(RunPlot):
         self.grow(plot, series.steps, series.heights, pen(colours.blue), "E" * (paired or bool(series.terms)))
         if paired and series.two_state is not None:
             self.grow(
-                plot,
-                series.steps[1:],
-                series.two_state,
-                pen(colours.green, 2, Qt.PenStyle.DashLine),
-                "two-state energy",
+                plot, series.steps[1:], series.two_state, pen(colours.green, 2, Qt.PenStyle.DashLine), "two-state"
             )
+        if series.terms and len(series.steps) > 10:  # the first steps' huge penalties would flatten the rest
+            shown = np.array([series.heights, *series.terms.values()])[:, 3:]
+            plot.setRange(xRange=(0, 1.6 * series.steps[-1]), yRange=(shown.min(), shown.max()), padding=0.04)
 
     def describe(self, frame: Frame) -> str:
         if frame.solution.net.dynamics.has_energy:

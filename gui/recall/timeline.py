@@ -10,7 +10,7 @@ from attractorlab.core.wording import counted, listed
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.lazy import View
-from attractorlab.gui.widgets.parts import Notice, button, column, described, label, row
+from attractorlab.gui.widgets.parts import Notice, button, column, described, embolden, label, row
 
 _MOST_NOTCHES = 2**30
 
@@ -63,10 +63,8 @@ class Timeline(View):
             self._place.fontMetrics().horizontalAdvance(f"step {self._steps:,} of {self._steps:,} ")
         )
         self.status.setText(_status(frame))
-        font = self.status.font()
-        if font.bold() != frame.at_end:
-            font.setBold(frame.at_end)
-            self.status.setFont(font)
+        if self.status.font().bold() != frame.at_end:
+            embolden(self.status, frame.at_end)
 
     def _drop_branches(self) -> None:
         self._session.document.edit("Undo branches", lambda scene: replace(scene, detours=(), ghost=None))

@@ -14,6 +14,7 @@ from attractorlab.gui.widgets.parts import (
     combo,
     configured,
     described,
+    embolden,
     enable,
     label,
     offer,
@@ -72,11 +73,10 @@ class Transport(QWidget):
         self.commands = [self._reset, *self._backwards, *self._forwards[:3], self._play, self._forwards[3]]
         buttons = [tool(each) for each in (self._reset, self._backwards[0], *self.commands[4:])]
         for each in buttons:
-            each.setMinimumSize(each.fontMetrics().horizontalAdvance("Pause") + 18, each.sizeHint().height() + 4)
+            each.setMinimumHeight(each.sizeHint().height() + 4)
+        buttons[5].setMinimumWidth(self.fontMetrics().horizontalAdvance("Pause") + 24)
         for main in (buttons[3], buttons[5]):
-            font = main.font()
-            font.setBold(True)
-            main.setFont(font)
+            embolden(main)
 
         self._schedule = combo(
             SCHEDULE.label, {}, self._choose_schedule, f"{SCHEDULE.help} Changed in mid-run, it starts a branch."

@@ -10,7 +10,18 @@ from attractorlab.core.scene import model_edits, run_edits
 from attractorlab.core.settings import catalogue
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.sidebar.temperature import TemperatureSlider
-from attractorlab.gui.widgets.parts import Notice, column, combo, configured, label, offer, row, scrolling
+from attractorlab.gui.widgets.parts import (
+    Notice,
+    button,
+    column,
+    combo,
+    configured,
+    label,
+    offer,
+    panel,
+    row,
+    scrolling,
+)
 from attractorlab.gui.widgets.settings_form import SettingsForm
 
 _MODEL_LABELS = {key: model.label for key, model in MODELS.items()}
@@ -24,6 +35,11 @@ class ModelPanel(QWidget):
         self._model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._common, self._rare = SettingsForm(self._set), SettingsForm(self._set)
         self._heat = TemperatureSlider(session)
+        full = button(
+            "Learn in full",
+            lambda: session.document.edit("Learn in full", lambda scene: run_edits.restarted(scene, stop_after=None)),
+        )
+        self._partial = panel(column(label("The weights are only partly learnt.", wrap=True), full))
         self._fold = configured(
             QToolButton(), text="More settings", checkable=True, autoRaise=True, accessibleName="More settings"
         )
@@ -34,6 +50,7 @@ class ModelPanel(QWidget):
                 row(label("Model", bold=True), (self._model, 1)),
                 self._notice,
                 self._common,
+                self._partial,
                 self._heat,
                 self._fold,
                 (self._scroll, 1),
@@ -51,6 +68,7 @@ class ModelPanel(QWidget):
         idle = model.idle_settings(scene.values, typed_weights=scene.weights is not None)
         settings = [setting for setting in (*model.settings(), *model.run_settings) if setting.name not in idle]
         values = {**scene.values, **{setting.name: getattr(scene, setting.name) for setting in model.run_settings}}
+        self._partial.setVisible(scene.stop_after is not None)
         self._heat.setVisible("temperature" not in idle and catalogue.TEMPERATURE in model.run_settings)
         self._common.show_settings([setting for setting in settings if not setting.rare], values)
         if unfolded:

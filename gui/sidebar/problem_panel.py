@@ -30,7 +30,7 @@ class ProblemPanel(QWidget):
         )
         files = row(
             button("Import…", session.requests.importing.emit, "Two numbers a line, or a TSPLIB file"),
-            button("Clear", partial(self._scatter, 0), "Remove every city"),
+            button("Remove all", partial(self._scatter, 0), "Remove every city"),
         )
         self._cities = panel(
             column(

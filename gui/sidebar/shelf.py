@@ -10,13 +10,16 @@ from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.sidebar.shelf_list import ShelfList
 from attractorlab.gui.widgets.parts import Notice, action, column, enable, label, menu_tool, row, tool
 
+_EMPTY = "Draw a pattern on the grid, then press Store."
+_TYPED = "The weights are typed in. A state that you store here gives the verdicts a name for it."
+
 
 class Shelf(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._count = session, len(session.scene.shelf)
         self._list, self._notice, self._title = ShelfList(session.scene), Notice(), label(bold=True)
-        self._empty = label("Draw a pattern on the grid, then press Store.", wrap=True)
+        self._empty = label(wrap=True)
         self.store = action(self, "+ Store", self._store, "Ctrl+M", "Put what the grid shows on the shelf")
         self._cue = action(
             self, "Use as cue", lambda: self._use_as_cue(0), tip="Copy this memory to the grid. A double click does too"
@@ -33,12 +36,17 @@ class Shelf(QWidget):
         self._delete = action(self, "Delete", self._remove, QKeySequence.StandardKey.Delete)
         self._up = action(self, "Move up", lambda: self._move(self._place, self._place - 1), "Ctrl+Up")
         self._down = action(self, "Move down", lambda: self._move(self._place, self._place + 1), "Ctrl+Down")
+        switches = [
+            action(self, "Switch on", lambda: self._switch(self._list.places, True)),
+            action(self, "Switch off", lambda: self._switch(self._list.places, False)),
+        ]
         self._for_one = [
             self._cue,
             self._cue_y,
             self._edit,
             self._why,
             self._rename,
+            *switches,
             self._up,
             self._down,
             self._delete,
@@ -61,11 +69,7 @@ class Shelf(QWidget):
         memories.renamed.connect(
             lambda place, name: self._apply("Rename", lambda scene: shelf_edits.rename(scene, place, name))
         )
-        memories.switched.connect(
-            lambda place, on: self._apply(
-                f"Switch {'on' if on else 'off'}", lambda scene: shelf_edits.switch(scene, place, on)
-            )
-        )
+        memories.switched.connect(lambda place, on: self._switch([place], on))
         self._list.moved.connect(self._move)
         self._list.doubleClicked.connect(self._cue.trigger)
         self._list.selectionModel().selectionChanged.connect(self._enable)
@@ -88,6 +92,7 @@ class Shelf(QWidget):
         self._count = len(scene.shelf)
         self._title.setText(f"{'Pairs' if scene.layer_count == 2 else 'Memories'} ({len(scene.shelf):,})")
         self._empty.setVisible(not scene.shelf)
+        self._empty.setText(_EMPTY if scene.weights is None else _TYPED)
         self._notice.say(solver.warning if solver.current else "")
         self._cue_y.setVisible(scene.layer_count == 2 and not scene.model_class.one_way)
         self._enable()
@@ -110,6 +115,9 @@ class Shelf(QWidget):
     def _start_editing(self) -> None:
         self._session.document.set_editing(self._place)
         self._session.requests.page.emit("Recall")
+
+    def _switch(self, places: list[int], on: bool) -> None:
+        self._apply(f"Switch {'on' if on else 'off'}", lambda scene: shelf_edits.switch(scene, places, on))
 
     def _remove(self) -> None:
         places = self._list.places

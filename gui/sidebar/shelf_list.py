@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor, QDropEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from attractorlab.core.scene.scene import Memory, Scene
-from attractorlab.core.wording import counted
 from attractorlab.gui.controllers.solver import Built
 from attractorlab.gui.widgets.paged_table import Index
 from attractorlab.gui.widgets.parts import configured
@@ -50,8 +49,8 @@ class ShelfModel(QAbstractListModel):
         wrong, ties = int(net.stability.wrong_bits[pattern]), net.stability.ties[pattern]
         one_way = net.memories.in_sequence or net.one_way
         if wrong:
-            return f"✗ {counted(wrong, 'bit')} {'wrong' if one_way else 'would flip'}", colours.red
-        good = "leads to the next" if net.memories.in_sequence else "recalled" if net.one_way else "stable"
+            return f"✗ {wrong:,} {'wrong' if one_way or len(net.layers) > 1 else 'would flip'}", colours.red
+        good = "leads on" if net.memories.in_sequence else "recalled" if net.one_way else "stable"
         return f"✓ {good}{', on ties' if ties else ''}", colours.green
 
     def rowCount(self, parent: Index = _TOP) -> int:

@@ -72,8 +72,11 @@ class HeatMap(QWidget):
                 painter.drawRect(target)
             painter.setPen(QColor(colours.ink))
             scale = QRectF(bar.right() + 3, bar.top() - 4, 4 * line, max(bar.height() + 8, 2 * line))
-            painter.drawText(scale, Qt.AlignmentFlag.AlignTop, "+" + number(self._largest, 2))
-            painter.drawText(scale, Qt.AlignmentFlag.AlignBottom, "−" + number(self._largest, 2))
+            largest = (
+                f"{self._largest:.0e}".replace("-0", "−") if 0 < self._largest < 0.01 else number(self._largest, 2)
+            )
+            painter.drawText(scale, Qt.AlignmentFlag.AlignTop, f"+{largest}")
+            painter.drawText(scale, Qt.AlignmentFlag.AlignBottom, f"−{largest}")
             self._draw_text(painter, self.values, area)
 
     def _draw_text(self, painter: QPainter, values: Array, area: QRectF) -> None:
@@ -83,7 +86,7 @@ class HeatMap(QWidget):
             metrics.height(),
             max(metrics.horizontalAdvance(self._name(1, index)) for index in {0, columns - 1}) + 8,
         )
-        for index in range(0, rows, int(np.ceil(0.85 * line / height))):
+        for index in range(0, rows, 1 if height >= 0.85 * line else int(np.ceil(1.6 * line / height))):
             box = QRectF(area.left() - 2.6 * line, area.top() + (index + 0.5) * height - line / 2, 2.6 * line - 4, line)
             painter.drawText(
                 box,

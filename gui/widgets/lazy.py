@@ -31,7 +31,7 @@ class View(QWidget):
             self.invalidate()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
             self.invalidate()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from attractorlab.core.files.atomic import write_atomically
@@ -27,7 +27,7 @@ _TOP = QModelIndex()
 class _Pages(QAbstractTableModel):
     def __init__(self, parent: QTableView, headers: Sequence[str]) -> None:
         super().__init__(parent)
-        self.headers, self.count = list(headers), 0
+        self.headers, self.count, self.digits = list(headers), 0, 5
         self.fetch: Callable[[int, int], Rows] = lambda first, count: []
         self._pages: dict[int, Rows] = {}
         self._wanted: dict[int, None] = {}
@@ -76,7 +76,7 @@ class _Pages(QAbstractTableModel):
         numeric = isinstance(value, int | float)
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return _RIGHT if numeric else None
-        return number(round(value, 10), 5) if numeric else value if isinstance(value, str) else None
+        return number(round(value, 10), self.digits) if numeric else value if isinstance(value, str) else None
 
     def _fetch_next(self) -> None:
         if self._wanted and not self._worker.busy:
@@ -110,7 +110,9 @@ class PagedTable(QTableView):
         rows, columns = self.verticalHeader(), self.horizontalHeader()
         rows.hide()
         rows.setMinimumSectionSize(1)
-        rows.setDefaultSectionSize(self.fontMetrics().height() + 4)
+        self.lines = 1.0
+        """The height of a row, in lines of text."""
+        self._widths: dict[int, int] = {}
         columns.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         columns.setHighlightSections(False)
         columns.setMinimumSectionSize(24)
@@ -121,13 +123,25 @@ class PagedTable(QTableView):
                 lambda: export_file(self, "Save table", name, {"csv": "CSV table"}, self._writer()),
             )
         )
+        self._fit_text()
         self.setProperty("exportable", True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def widen(self, column: int, letters: int = 11) -> None:
         """Give one column a fixed width, in which its words fit."""
         self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Interactive)
-        self.setColumnWidth(column, letters * self.fontMetrics().averageCharWidth() + 10)
+        self._widths[column] = letters
+        self._fit_text()
+
+    def _fit_text(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(int(self.lines * self.fontMetrics().height()) + 4)
+        for column, letters in self._widths.items():
+            self.setColumnWidth(column, letters * self.fontMetrics().averageCharWidth() + 10)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_text()
 
     def show_paged(self, count: int, fetch: Callable[[int, int], Rows]) -> None:
         """``fetch(first, count)`` runs on another thread."""

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, QSignalBlocker, Qt
-from PySide6.QtGui import QAction, QColor, QKeySequence, QPalette
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
+from PySide6.QtGui import QAction, QColor, QFont, QKeySequence, QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -65,13 +65,15 @@ def scrolling(layout: QLayout) -> QScrollArea:
         QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus
     )
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    layout.setSizeConstraint(QLayout.SizeConstraint.SetMinimumSize)
     area.setWidget(panel(layout))
     return area
 
 
-def split(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
-    """Each part with its share of the room."""
+def split(orientation: Qt.Orientation, *parts: tuple[QWidget, int], name: str = "") -> QSplitter:
+    """Each part with its share of the room. A splitter with a ``name`` is remembered."""
     splitter = QSplitter(orientation, childrenCollapsible=False)
+    splitter.setObjectName(name)
     for index, (widget, share) in enumerate(parts):
         splitter.addWidget(widget)
         splitter.setStretchFactor(index, share)
@@ -86,8 +88,15 @@ def label(text: str = "", *, bold: bool = False, wrap: bool = False) -> QLabel:
         widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         widget.setMinimumWidth(40)
     if bold:
-        widget.setStyleSheet("font-weight: bold")
+        embolden(widget)
     return widget
+
+
+def embolden(widget: QWidget, bold: bool = True) -> None:
+    """The weight alone is set, so that the size still follows the application's."""
+    font = QFont()
+    font.setBold(bold)
+    widget.setFont(font)
 
 
 def configured(widget: _Widget, **properties: object) -> _Widget:
@@ -184,10 +193,19 @@ class Notice(QLabel):
         super().__init__()
         configured(self, textFormat=Qt.TextFormat.PlainText, wordWrap=True, visible=False, minimumWidth=40)
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self._colour()
+
+    def _colour(self) -> None:
+        if self.palette().windowText().color() != QColor(theme().red):
+            palette = QPalette()
+            palette.setColor(QPalette.ColorRole.WindowText, QColor(theme().red))
+            self.setPalette(palette)
+
     def say(self, message: str | ValueError = "") -> None:
-        palette = self.palette()
-        palette.setColor(QPalette.ColorRole.WindowText, QColor(theme().red))
-        self.setPalette(palette)
+        self._colour()
         self.setText(str(message) and f"⚠ {message}")
         self.setVisible(bool(self.text()))
 

@@ -54,12 +54,14 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and "_legend" in vars(self):
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and "_legend" in vars(self):
             self._restyle()
 
     def _restyle(self) -> None:
         self.setBackground(theme().paper)
         for side in ("left", "bottom"):
+            self.getAxis(side).setTickFont(self.font())
+            self.getAxis(side).label.setFont(self.font())
             self.getAxis(side).setPen(theme().faint)
             self.getAxis(side).setTextPen(theme().ink)
 
@@ -77,6 +79,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             axis.enableAutoSIPrefix(False)
         self.enableAutoRange()
 
+    @property
+    def has_key(self) -> bool:
+        return bool(self._legend and self._legend.isVisible())
+
     def key(self, item: Any, text: str, columns: int = 1) -> None:
         """Name an item in the legend."""
         if self._legend is None:
@@ -86,6 +92,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         paper.setAlpha(200)
         self._legend.setBrush(paper)
         self._legend.setLabelTextColor(theme().ink)
+        self._legend.setLabelTextSize(f"{self.font().pointSizeF()}pt")
         self._legend.setColumnCount(columns)
         self._legend.addItem(item, html.escape(text))
         self._legend.show()

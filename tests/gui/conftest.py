@@ -3,7 +3,6 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication
 
 from attractorlab.gui.controllers import filing
@@ -23,12 +22,7 @@ def launch(qtbot, tmp_path, monkeypatch):
 
     yield open_window
     for driver in drivers:
-        driver.quit()
-        assert not [
-            timer for timer in driver.window.findChildren(QTimer) if timer.isActive() and not timer.isSingleShot()
-        ]
-        driver.window.deleteLater()
-    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        driver.dispose()
     qtbot.waitUntil(lambda: set(threading.enumerate()) <= threads)
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
 

@@ -57,7 +57,7 @@ def test_every_example_runs_and_fits_a_small_screen(ui, key):
     ui.example(key)
     ui.click("Run")
     assert ui.frame.at_end
-    for title in ["Overlaps"] * ui.scene.model_class.stores_patterns + [
+    for title in ["Overlaps"] * bool(ui.scene.shelf) + [
         "Raster",
         "Weights",
         "Trace",
@@ -157,7 +157,7 @@ def test_a_stable_cue_says_so(ui):
 def test_the_shelf(ui):
     ui.example("example-7")
     ui.click("+ Store")
-    assert statuses(ui) == ["✗ 4 bits would flip"] * 4
+    assert statuses(ui) == ["✗ 4 would flip"] * 4
     assert "A, B and C can no longer be held" in ui.text()
     shelf = ui.find("Memories")
     QTest.mouseClick(shelf.viewport(), LEFT, pos=shelf.visualRect(shelf.memories.index(3)).topLeft() + QPoint(10, 20))

@@ -2,7 +2,7 @@
 
 from time import monotonic, sleep
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 
 from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.main_window import MainWindow
+from attractorlab.gui.widgets.busy import BusyBar
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -30,6 +31,8 @@ def plain(text):
 
 
 class Driver:
+    patience = None
+
     def __init__(self, qtbot=None, size=(1280, 640)):
         self.qtbot, self.window = qtbot, MainWindow()
         self.window.resize(*size)
@@ -56,13 +59,20 @@ class Driver:
         return dialogs[-1] if dialogs else None
 
     def settle(self):
-        """Wait until no work is under way."""
-        quiet, deadline = 0, monotonic() + 120
+        """Wait until no work is under way. With ``patience`` set, work that outlasts it is cancelled."""
+        quiet, start = 0, monotonic()
         while quiet < 2:
-            assert monotonic() < deadline, "the window is still busy"
+            assert monotonic() < start + 120, "the window is still busy"
             QApplication.processEvents()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            quiet = 0 if any(worker.busy for worker in self.window.findChildren(Worker)) else quiet + 1
+            busy = any(worker.busy for worker in self.window.findChildren(Worker))
+            if busy and self.patience and monotonic() > start + self.patience:
+                for bar in self.window.findChildren(BusyBar):
+                    if not bar.isHidden():
+                        bar.findChild(QAbstractButton).click()
+                if self.session.player.playing and monotonic() > start + 2 * self.patience:
+                    self.session.player.pause()
+            quiet = 0 if busy else quiet + 1
             sleep(0 if quiet else 0.001)
 
     def shown(self, kind=QWidget):
@@ -91,7 +101,8 @@ class Driver:
             self.settle()
 
     def menu(self, text):
-        (action, *_) = [action for action in self.window.findChildren(QAction) if plain(action.text()).startswith(text)]
+        found = [action for action in self.window.findChildren(QAction) if plain(action.text()).startswith(text)]
+        action = min(found, key=lambda action: len(action.text()))
         assert action.isEnabled(), f"{text} is disabled: {action.toolTip()}"
         action.trigger()
         self.settle()
@@ -172,3 +183,14 @@ class Driver:
             if self.dialog:
                 self.discard()
         assert not self.window.isVisible()
+
+    def dispose(self):
+        """Close and delete the window, which must leave no timer running."""
+        if self.window:
+            self.quit()
+            assert not [
+                timer for timer in self.window.findChildren(QTimer) if timer.isActive() and not timer.isSingleShot()
+            ]
+            self.window.deleteLater()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            vars(self).update(dict.fromkeys(vars(self)))

@@ -107,7 +107,7 @@ def test_the_oscillating_net_has_430_cycling_starts():
 def test_census_agrees_with_recall_from_every_state(net):
     table = census(net)
     starts = table.space.decode(np.arange(512))
-    ends = Counter(key(net.recall(start).cycle) for start in starts)
+    ends = Counter(key(net.run_from(start).cycle) for start in starts)
     assert {key(a.cycle): a.basin_size for a in table} == ends
 
 

@@ -1,0 +1,119 @@
+"""The command line, and through it the published results on real users' files."""
+
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+from attractorlab.core.cli import main
+from support import shared_file
+
+
+@pytest.fixture
+def table(capsysbinary):
+    def run(*arguments):
+        assert main(list(map(str, arguments))) == 0
+        return list(csv.DictReader(io.StringIO(capsysbinary.readouterr().out.decode())))
+
+    return run
+
+
+def column(rows, name):
+    return [row[name] for row in rows]
+
+
+@pytest.fixture
+def art(tmp_path):
+    (tmp_path / "art.txt").write_text("##.\n##.\n\n#.#\n.#.\n")
+    return tmp_path / "art.txt"
+
+
+def test_kth(table):
+    options = shared_file("kth_pict.dat"), "--shape", "32x32", "--scale", "1/n", "--energy-form", "full", "--tie", "on"
+    cues = table("recall", *options, "--store", "1-3", "--max-steps", 0)
+    assert [round(float(cues[row]["energy"]), 2) for row in (0, 1, 2, 9, 10)] == [
+        -1436.39,
+        -1362.64,
+        -1459.25,
+        -412.98,
+        -170.5,
+    ]
+    ends = table("recall", *options, "--store", "1-3", "--schedule", "sync")
+    assert (ends[9]["pattern"], ends[10]["pattern"], ends[10]["period"], round(float(ends[10]["energy"]), 2)) == (
+        "1",
+        "",
+        "1",
+        -1593.01,
+    )
+    assert column(table("stability", *options, "--store", "1-4"), "stable") == ["0"] * 4
+
+
+def test_the_other_courses(table):
+    chalmers = shared_file("chalmers_digits.txt"), "--cues", shared_file("chalmers_distorted_digits.txt")
+    assert column(table("recall", *chalmers, "--tie", "on", "--schedule", "sequential"), "pattern") == ["5", "5", "4"]
+    basic = shared_file("Basic_Training.txt"), "--cues", shared_file("Basic_Testing.txt")
+    assert column(table("recall", *basic, "--schedule", "sync"), "pattern") == ["1", "2", "3"]
+    for name, options, stable in (
+        ("animals-14x9.csv", ["--shape", "9x14"], "000110"),
+        ("large-25x25.csv", ["--shape", "25x25"], "111011"),
+        ("digits_12x10_png", [], "1" * 8),
+    ):
+        assert "".join(column(table("stability", shared_file(name), *options), "stable")) == stable
+    for options in (["--weights", "arr_0"], ["--array", "arr_1", "--shape", "3x3"]):
+        rows = table("census", shared_file("oscillating_9neu_5pat.npz"), *options, "--tie", "on")
+        assert sum(int(row["basin_size"]) for row in rows if row["period"] != "1") == 430
+
+
+def test_tours(table, tmp_path):
+    (tmp_path / "cities.csv").write_text("0,0\n400,300\n0,300\n400,0\n")
+    rows = table("tour", tmp_path / "cities.csv", "--runs", 5, "--seed", 1)
+    assert (column(rows, "valid"), column(rows, "length")) == (["1"] * 5, ["1400"] * 5)
+
+
+def test_convert_to_a_workspace_and_back(table, art, tmp_path, capsysbinary):
+    table("convert", art, tmp_path / "art.alab", "--rule", "storkey")
+    table("convert", tmp_path / "art.alab", tmp_path / "art.csv")
+    assert table("stability", tmp_path / "art.alab") == table("stability", tmp_path / "art.csv", "--rule", "storkey")
+    assert main(["recall", str(art), "--cue=-1 1 -1 1 1 -1", "--schedule", "1,2", "--format", "json"]) == 0
+    assert json.loads(capsysbinary.readouterr().out)[0]["final"] == [1, 1, -1, 1, 1, -1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("recall missing.txt", "missing.txt"),
+        ("recall flat.csv", "Give --shape, such as"),
+        ("recall art.txt --cue 1,1", "2 values"),
+        ("recall art.txt --store 3", "no pattern '3'"),
+        ("recall art.txt --schedule 7", "Unit 7"),
+        ("recall art.txt --model bam", "no targets"),
+        ("recall art.txt --gain 2", "no setting 'gain'"),
+        ("census art.txt --schedule random", "same every time"),
+        ("convert art.txt flat.csv", "--force"),
+    ],
+)
+def test_errors_take_one_line(art, arguments, cause, capsys, monkeypatch):
+    monkeypatch.chdir(art.parent)
+    (art.parent / "flat.csv").write_text("1,1,-1,1,1,-1,1,1,1,1,1,1\n" * 3)
+    assert main(arguments.split()) == 1
+    printed = capsys.readouterr()
+    assert (printed.out, printed.err.count("\n"), cause in printed.err) == ("", 1, True)
+
+
+def test_it_never_imports_qt_and_help_needs_no_numba(art):
+    program = f"""
+import contextlib, sys
+from attractorlab.core.cli import main
+with contextlib.suppress(SystemExit):
+    main(["--help"])
+assert "numba" not in sys.modules
+main(["census", {str(art)!r}])
+assert not [name for name in sys.modules if name.startswith(("PySide6", "pyqtgraph"))]
+"""
+    assert (
+        "examples:"
+        in subprocess.run([sys.executable, "-c", program], check=True, capture_output=True, text=True).stdout
+    )

@@ -1,0 +1,201 @@
+import os
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QImage
+from PySide6.QtWidgets import QApplication
+
+from attractorlab.core import read_patterns, read_weights, read_workspace
+from attractorlab.core.scene import model_edits, shelf_edits
+from attractorlab.gui.controllers import filing
+from attractorlab.gui.controllers.worker import Worker
+from support import shared_file
+from support.driver import LEFT
+from support.scenes import plain
+
+
+def drop(ui, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+    ui.window.files.eventFilter(
+        ui.window, QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
+    )
+    ui.settle()
+
+
+def test_save_then_open_goes_on_from_the_same_step(launch, tmp_path):
+    ui = launch()
+    ui.click("Add noise")
+    ui.click("Sweep")
+    assert ui.window.isWindowModified()
+    ui.menu("Save")
+    ui.pick_file(tmp_path / "my work")
+    assert (ui.window.isWindowModified(), ui.window.windowTitle().startswith("my work.alab")) == (False, True)
+    other = launch()
+    other.window.files.aboutToShow.emit()
+    other.menu(str(tmp_path))
+    assert (plain(other.scene), other.frame.step, other.grid()) == (plain(ui.scene), 144, ui.grid())
+
+
+def test_unsaved_work_is_asked_about_and_a_failed_save_loses_nothing(ui, tmp_path, monkeypatch):
+    ui.click("+ Store")
+    scene = ui.scene
+    assert not ui.window.close()
+    ui.click("Cancel")
+    ui.window.open_example("digits")
+    ui.click("Save")
+    with monkeypatch.context() as patched:
+        patched.setattr(os, "fsync", lambda _: os.close(-1))
+        ui.pick_file(tmp_path / "work.alab")
+    assert "your work is still here" in ui.text()
+    ui.click("OK")
+    assert ui.scene is scene
+    ui.window.close()
+    ui.click("Save")
+    ui.pick_file(tmp_path / "work.alab")
+    assert not ui.window.isVisible()
+    assert plain(read_workspace(tmp_path / "work.alab").scene) == plain(scene)
+
+
+def test_a_crashed_windows_work_is_offered_back_but_not_a_live_ones(launch, qtbot, monkeypatch):
+    monkeypatch.setattr(filing, "AUTOSAVE_MILLISECONDS", 1)
+    crashed, alive = launch(), launch()
+    crashed.click("+ Store")
+    alive.click("Invert")
+    folder = filing.data_folder() / "unsaved"
+    qtbot.waitUntil(lambda: len(list(folder.glob("*.alab"))) == 2)
+    assert not list(filing.orphans())
+    crashed.window.files.filing._own.lock.unlock()  # as the end of its process would
+    fresh = launch()
+    fresh.window.files.begin(None)
+    fresh.click("Recover")
+    assert (plain(fresh.scene), fresh.window.isWindowModified()) == (plain(crashed.scene), True)
+    qtbot.waitUntil(lambda: not crashed.window.files.filing._own.path.exists())
+    for ui in (alive, fresh):
+        ui.quit()
+    assert not list(folder.glob("*.alab"))
+
+
+def test_a_damaged_file_leaves_the_open_work_alone(ui, tmp_path):
+    scene = ui.scene
+    for name, content, cause, button in (
+        ("cut.alab", b"PK\3\4", "damaged", "OK"),
+        ("rows.csv", b"1,1,1\n1,1,1\n1,1\n", "Line 3", "Cancel"),
+    ):
+        (tmp_path / name).write_bytes(content)
+        drop(ui, tmp_path / name)
+        assert f"{name}: " in ui.text()
+        assert cause in ui.text()
+        ui.click(button)
+    assert ui.scene is scene
+
+
+def test_the_kth_results_in_the_window_alone(ui):
+    drop(ui, shared_file("kth_pict.dat"))
+    assert "Choose under “Shape”" in ui.text()
+    assert not ui.find("OK").isEnabled()
+    ui.type("Shape", "32x32", enter=False)
+    assert ui.find("Preview").count == 11
+    ui.click("OK")
+    shelf = ui.find("Memories")
+    shelf.selectAll()
+    ui.menu("Switch off")
+    for place in range(3):
+        shelf.choose(place)
+        ui.menu("Switch on")
+    ui.click("More settings")
+    for name, value in (("Scale", "1/n"), ("Energy", "Full"), ("On a tie", "Turn on"), ("Schedule", "Synchronous")):
+        ui.choose(name, value)
+    shelf.choose(10)
+    ui.click("Cue")
+    assert "E = −170.5" in ui.text()
+    ui.click("Run")
+    assert "E = −1593.0" in ui.text()
+
+
+def test_paste_asks_what_the_text_leaves_open(ui):
+    QApplication.clipboard().setText("abb\nbab\n\nbbb\naaa\n")
+    ui.menu("Paste")
+    ui.choose("On symbol", "'a'")
+    ui.click("Transpose")
+    ui.choose("Use as", "Memories, added to the shelf")
+    assert "3 × 2, but the grid is 12 × 12" in ui.text()
+    ui.choose("Use as", "Memories, in place of the shelf")
+    ui.click("OK")
+    assert (ui.scene.shapes[0], ui.grid()) == ((3, 2), [1, -1, -1, 1, -1, -1])
+    image = QImage(20, 30, QImage.Format.Format_RGB32)
+    image.fill(0)
+    QApplication.clipboard().setImage(image)
+    ui.menu("Paste")
+    ui.type("Resize to", "3x2", enter=False)
+    ui.choose("Use as", "The cue")
+    ui.click("OK")
+    assert (ui.grid(), len(ui.scene.shelf)) == ([1] * 6, 2)
+
+
+def test_weights_and_cities_are_imported(ui, tmp_path):
+    np.savez(tmp_path / "net.npz", w=[[0, 1], [-1, 0]], other=np.ones((3, 3)))
+    ui.menu("New")
+    drop(ui, tmp_path / "net.npz")
+    ui.choose("Use as", "A weight matrix")
+    ui.choose("Array", "w")
+    ui.click("OK")
+    assert ui.scene.weights.tolist() == [[0, 1], [-1, 0]]
+    (tmp_path / "three.tsp").write_text("EDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 3 0\n3 0 4\n")
+    drop(ui, tmp_path / "three.tsp")
+    assert "length 12 " in str(ui.run.verdict)
+
+
+def test_everything_is_exported(ui, tmp_path):
+    ui.example("example-8")
+    ui.session.document.edit("Test", lambda scene: shelf_edits.rename(scene, 0, "<b>x</b>"))
+    ui.tab("Overlaps")
+    ui.tab("Trace")
+    ui.click("Run")
+    ui.window.files.export.aboutToShow.emit()
+    for command, name in (
+        ("Patterns…", "p.csv"),
+        ("W…", "w.npy"),
+        ("The run as an animated", "run.gif"),
+        ("Weights and worked", "run.tex"),
+    ):
+        ui.menu(command)
+        ui.pick_file(tmp_path / name)
+    for figure, place, name in (
+        ("Overlaps", 1, "plot.svg"),
+        ("Grid", 1, "grid.png"),
+        ("Grid", 1, "grid.svg"),
+        ("Trace", 0, "trace.csv"),
+    ):
+        ui.find(figure).actions()[place].trigger()
+        ui.pick_file(tmp_path / name)
+    assert read_patterns(tmp_path / "p.csv").values.tolist() == [[1, 1, 1, 0]]
+    np.testing.assert_array_equal(read_weights(tmp_path / "w.npy"), ui.session.solver.current.net.weights)
+    with Image.open(tmp_path / "run.gif") as gif, Image.open(tmp_path / "grid.png") as png:
+        assert (gif.n_frames, png.width) == (3, 2 * ui.find("Grid").width())
+    assert "<b>x</b>" in "".join(ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())
+    assert (tmp_path / "trace.csv").read_text("utf-8-sig").splitlines()[-1] == "4,2,2.0,0.0,1.0,-2.0,-4.0"
+    assert "tabular" in (tmp_path / "run.tex").read_text()
+    ui.menu("Copy as Python")
+    assert "schedule=(0, 3, 2, 1)" in QApplication.clipboard().text()
+    ui.find("Overlaps").actions()[0].trigger()
+    assert not QApplication.clipboard().image().isNull()
+
+
+@pytest.mark.parametrize("work", ["census", "training"])
+def test_closing_in_the_middle_of_long_work_is_clean(ui, work):
+    ui.menu("New")
+    ui.session.document.edit("Test", lambda scene: shelf_edits.generate(scene, "random", 99, 0, 1))
+    ui.settle()
+    if work == "census":
+        ui.tab("Basins")
+        ui.type("Samples", "1000000")
+        ui.click("Find attractors", wait=False)
+    else:
+        ui.session.document.edit("Test", lambda scene: model_edits.set_setting(scene, "rule", "oja"))
+    ui.window.files.filing.settle(None)
+    assert ui.window.close()
+    assert not any(worker.busy for worker in ui.window.findChildren(Worker))

@@ -16,6 +16,7 @@ from attractorlab.core.labs.checking import Answer
 from attractorlab.core.labs.hand_in import write_hand_in
 from attractorlab.core.labs.journal import Entry, Sheet
 from attractorlab.core.labs.reading import built_in_labs
+from attractorlab.core.labs.variants import student_id
 from attractorlab.core.progress import checkpoint
 from support import ROOT
 
@@ -154,3 +155,12 @@ def test_help_loads_neither_numba_nor_jinja():
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "grade" in printed
     assert printed.endswith("set()\n")
+
+
+@pytest.mark.parametrize("words", ["åsa öberg", "é", "王小明", "иван", "müller − ½ ≤ θ 🙂"])
+def test_ids_and_text_in_any_script_arrive_unchanged(grade, tmp_path, words):
+    lab = built_in_labs()["hebb"]
+    student = student_id(words)
+    write_hand_in(lab, Sheet(lab.id, student, entries={"why-bipolar": Entry(Answer(words))}), tmp_path / "a")
+    row = grade("hebb")["a"]
+    assert (row["student"], row["why-bipolar"]) == (student, words)

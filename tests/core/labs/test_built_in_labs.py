@@ -1,5 +1,7 @@
 """Every task of every built-in lab, for many ids. Set LAB_IDS for more of them."""
 
+import hashlib
+import json
 import os
 import runpy
 from pathlib import Path
@@ -80,3 +82,16 @@ def test_the_fixed_answers_that_rest_on_runs_are_what_the_engine_gives():
     for heat, survives in ((0.42, 1), (0.5, 0)):
         query = Query(of="experiment", name="temperature", column="mixture_survives", options={"temperature": heat})
         assert value_of(query, bench) == survives
+
+
+@each_lab
+def test_a_students_variant_stays_as_it_was_released(lab, version_1):
+    """If this fails, hand-ins that students have made already would be marked against other questions."""
+    released = json.loads((version_1 / "variants.json").read_text("utf-8"))
+    variant, digest = Variant(lab, "ab1234"), hashlib.sha256()
+    for scene in (variant.bench(name).scene for name in lab.scenes):
+        arrays = [*scene.cues, *(side for memory in scene.shelf for side in memory.sides), scene.weights]
+        arrays.append(scene.cities and scene.cities.points)
+        values = [np.asarray(array, float).tolist() for array in arrays if array is not None]
+        digest.update(json.dumps([values, scene.seed, scene.first_schedule]).encode())
+    assert digest.hexdigest()[:12] == released[lab.id]

@@ -58,7 +58,7 @@ class TaskView(QWidget):
         self._attach.setToolTip("Put a figure that is on show into this task's part of the report")
         buttons = (self._set_up, self._hint, self._check)
         for each in buttons:
-            each.setMinimumWidth(50)
+            each.setMinimumWidth(44)
         worth = f" · {number(task.worth)} point{'s' * (task.worth != 1)}" if task.worth else ""
         self.setLayout(
             column(

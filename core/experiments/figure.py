@@ -14,6 +14,7 @@ from attractorlab.core.settings.kinds import Choice, Flag
 from attractorlab.core.wording import counted
 
 _MOST_LINES_UNASKED = 5
+_WIDEST_LINEAR_RANGE = 150
 _SYMBOLS = {"units": "n", "y_units": "m", "patterns": "P", "activity": "a"}
 
 
@@ -38,6 +39,8 @@ class Figure:
     theory: str
     """What the lines' predictions are."""
     marks: dict[str, float]
+    logarithmic: bool
+    """Whether every x is the logarithm, to base 2, of a number of patterns."""
     span: tuple[float, float] | None
     """Of the vertical axis, where it should not follow the values."""
 
@@ -64,11 +67,13 @@ def _phrases(table: Table, value: Cell) -> dict[str, str]:
     return phrases
 
 
+def _is_default(experiment: Experiment, name: str) -> bool:
+    return name in experiment.form and experiment.values[name] == experiment.form[name].default
+
+
 def _untouched(experiment: Experiment, name: str) -> bool:
-    if name not in experiment.form:
-        return False
-    setting, default = experiment.form[name]
-    return bool(experiment.values[name] == default and (setting.rare or default is None))
+    """Whether it is a setting that the user may never have seen."""
+    return _is_default(experiment, name) and (experiment.form[name].setting.rare or experiment.values[name] is None)
 
 
 class Overlay:
@@ -76,17 +81,26 @@ class Overlay:
         self.kind, self.tables = kind, tables
         self.places = [(table, row) for table in tables for row in range(len(table))]
         """For each row of the joined table: where it comes from."""
+        counts = [x for table in tables if kind.across == "patterns" for x in table["patterns"]] or [1]
+        self._logarithmic = kind.logarithmic or bool(max(counts) > _WIDEST_LINEAR_RANGE * min(counts))
         curves: dict[tuple[Table, Cell], list[int]] = {}
         for joined, (table, row) in enumerate(self.places):
             curves.setdefault((table, table.family_value(row)), []).append(joined)
         phrases = [_phrases(*curve) for curve in curves]
-        differing = {
-            name for own in phrases for name in own if len({other.get(name, own[name]) for other in phrases}) > 1
-        }
+        differing = {name for own in phrases for name in own if any(other.get(name) != own[name] for other in phrases)}
+        partial = {name for name in differing if any(name not in other for other in phrases)}
         self._curves: list[tuple[str, Table, list[int]]] = []
         for own, ((table, _), rows) in zip(phrases, curves.items(), strict=True):
-            # What follows from the model goes without saying, where the models differ.
-            implied = {name for name in own if "model" in differing and _untouched(table.experiment, name)}
+            # A default goes without saying where it follows from the model or the rule.
+            implied = {
+                name
+                for name in own
+                if (
+                    _is_default(table.experiment, name)
+                    if name in partial
+                    else "model" in differing and _untouched(table.experiment, name)
+                )
+            }
             name = ", ".join(words for name, words in own.items() if name in differing - implied)
             if len(tables) > 1 and (not name or name in [taken for taken, _, _ in self._curves]):
                 name = f"{name} (run {tables.index(table) + 1})".strip()
@@ -136,7 +150,13 @@ class Overlay:
         highest = max((line.y.max(initial=0) for line in lines), default=1)
         whole_range = all(measure.high == 1 for measure in measures) and highest > 0.5
         theory = dict(self.kind.theories).get(measures[0].theory, "")
-        return Figure(self._title, up, lines, theory, self._marks(), (float(lowest), 1.0) if whole_range else None)
+        marks = {name: float(self._placed(x)) for name, x in self._marks().items()}
+        return Figure(
+            self._title, up, lines, theory, marks, self._logarithmic, (float(lowest), 1.0) if whole_range else None
+        )
+
+    def _placed(self, x: Any) -> Any:
+        return np.log2(x) if self._logarithmic else x
 
     def _marks(self) -> dict[str, float]:
         """Those of the latest run. Where sizes are overlaid, each says which size it is for."""
@@ -159,7 +179,7 @@ class Overlay:
             column(measure.name),
             (column(measure.name + end) for end in LIMITS),
         )
-        x, known, theory = np.log2(x) if self.kind.logarithmic else x, np.isfinite(y), None
+        x, known, theory = self._placed(x), np.isfinite(y), None
         if measure.theory:
             predicted = np.isfinite(column(measure.theory))
             theory = x[predicted], column(measure.theory)[predicted]

@@ -94,6 +94,9 @@ def hebb_recalls(
             found[trial, column] = results[0, 0] == Ending.FIXED.value and agreement == size
             if column == 1:
                 found[trial, 0] = agreement / size
+                if found[trial, 1]:  # a run can only settle on a stable pattern
+                    found[trial, 2] = 1
+                    break
         if halt[0]:
             break
     return found

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 from time import monotonic, process_time
 from typing import Any
 
@@ -36,13 +36,15 @@ def _measured(batch: _Batch) -> Floats:
 def _waves(batches: Iterator[_Batch]) -> Iterator[list[tuple[Tally, range, Floats]]]:
     """The batches' results in order, as many at a time as take a moment."""
     # A trial's own reports, such as a training's epochs, would make the progress bar jump about.
-    quiet, size, threaded = Task(), CORES, True
+    quiet, first = Task(), next(batches)
     quiet.halt = current_task().halt
+    compiled = len(first[1]) > 1  # such batches are short, whereas one trial may take any time
+    batches, size, threaded = chain([first], batches), CORES * (4 if compiled else 1), True
     while wave := list(islice(batches, size)):
         started, worked = monotonic(), process_time()
         with quiet.active(), one_blas_thread():
             results = on_all_cores(_measured, wave) if threaded else list(map(_measured, wave))
-        threaded = len(wave[0][1]) > 1 or process_time() - worked > len(wave) * _SECONDS_WORTH_A_THREAD
+        threaded = compiled or process_time() - worked > len(wave) * _SECONDS_WORTH_A_THREAD
         growth = min(_SECONDS_A_WAVE / (monotonic() - started + 1e-6), 2)  # slowly, for later points may cost far more
         size = min(max(round(size * growth), CORES), _MOST_BATCHES_A_WAVE)
         yield [(*batch, values) for batch, values in zip(wave, results, strict=True)]
@@ -75,7 +77,7 @@ def failed_trial(table: Table, row: int, index: int = 0) -> Scene:
     if not 0 <= row < len(table):
         raise ValueError(f"There is no row {row}: in Python this table's rows are 0 to {len(table) - 1}.")
     failed, trials = int(table["failed"][row]), int(table["trials"][row])
-    if not 0 <= index < failed:
+    if not 0 <= index < min(failed, trials):
         raise ValueError(f"This point has {counted(failed, 'failed trial')}, so there is no failure {index + 1:,}.")
     point: dict[str, Any] = {table.experiment.across: table.columns[table.experiment.across][row]}
     curve = replace(table.experiment.curve(table.family_value(row)), **point)

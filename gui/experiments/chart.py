@@ -36,7 +36,7 @@ class Chart(Plot):
         for side in ("left", "bottom"):  # pyqtgraph works a prefix out even as it is told to use none
             self.getAxis(side).autoSIPrefixScale = 1.0
         powers = [[(power, f"{2**power:,}") for power in range(_MOST_POWER)], []]
-        self.getAxis("bottom").setTicks(powers if kind.logarithmic else None)
+        self.getAxis("bottom").setTicks(powers if figure.logarithmic else None)
         for place, (name, x) in enumerate(sorted(figure.marks.items(), key=lambda mark: mark[1])):
             self._mark(name, x, 0.36 - 0.075 * place)
         self._title, self._lines = figure.title, figure.lines

@@ -177,6 +177,16 @@ def test_curves_are_named_by_what_sets_them_apart():
     figure = Overlay(Capacity, tables).figure("overlap")
     assert [line.name for line in figure.lines] == ["Hebb, n = 100", "Storkey, n = 50"]
     assert figure.title == "Capacity: Hopfield, noise 0, 2 trials, seed 1"
+    tables[1] = experiments.capacity(
+        model="dense", model_settings={"interaction": "polynomial"}, patterns=512, trials=1
+    )
+    figure = Overlay(Capacity, tables).figure("overlap")
+    assert [line.name for line in figure.lines] == [
+        "Hopfield, 2 trials",
+        "Dense memory, interaction polynomial, 1 trial",
+    ]
+    assert [line.x.tolist() for line in figure.lines] == [[1], [9]]
+    assert 2 ** figure.marks["0.15 n"] == pytest.approx(15)
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ from functools import partial
 from importlib import import_module
 from importlib.resources import files
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QWidget
 
 from attractorlab.core.scene.sketch import examples, scene_of
@@ -45,15 +45,20 @@ class MainWindow(QMainWindow):
         self._lab_sheet = action(self, "&Lab sheet", self._toggle_lab, "Ctrl+5", "Exercises that check themselves")
         self._lab_sheet.setCheckable(True)
         self.pages.setCornerWidget(tool(self._lab_sheet))
-        self.session.document.notebook_changed.connect(self._follow_notebook)
         self.files = FileMenu(self, self.session)
+        self.files.filing.opened.connect(self._follow_notebook)
         self.appearance = Appearance(self)
         self._build_menus()
         self.session.requests.page.connect(self.pages.open)
         self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1440, 860)))
         self.appearance.restore_layout()
         self.recall.board.grids[0].setFocus()
-        self.session.solver.refresh()
+        self._painted = False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._painted:  # loading numba would hold the first paint up
+            self._painted = True
+            QTimer.singleShot(0, self, self.session.solver.refresh)
 
     def _load_page(self, path: str) -> QWidget:
         module, name = path.split(":")
@@ -88,9 +93,9 @@ class MainWindow(QMainWindow):
         view.addAction(self._lab_sheet)
         view.addSeparator()
         view.addActions(self.appearance.commands)
-        self._menu("&Help").addAction(action(self, "&Manual", self._show_manual, QKeySequence.StandardKey.HelpContents))
+        self._menu("&Help").addAction(action(self, "&Manual", self.show_manual, QKeySequence.StandardKey.HelpContents))
 
-    def _show_manual(self) -> None:
+    def show_manual(self) -> None:
         manual = self.findChild(QWidget, "manual") or import_module("attractorlab.gui.manual").Manual(self)
         manual.show()
         manual.raise_()
@@ -104,7 +109,8 @@ class MainWindow(QMainWindow):
         self._lab.setVisible(wanted)
 
     def _follow_notebook(self) -> None:
-        if self._lab is None and "lab" in self.session.document.notebook:
+        """Opening a file with lab work shows the sheet."""
+        if not self._lab_sheet.isChecked() and "lab" in self.session.document.notebook:
             self._lab_sheet.trigger()
 
     def open_example(self, key: str) -> None:
@@ -115,6 +121,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self.appearance.remember_layout()
+        self.hide()  # at once, even if some work takes a moment to stop
         self.statusBar().clearMessage()
         self.session.player.pause()
         for worker in self.findChildren(Worker):

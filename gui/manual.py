@@ -1,6 +1,6 @@
 """The manual, from the pages that are installed with the product."""
 
-from importlib.resources import files
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
@@ -30,9 +30,8 @@ class Manual(QWidget):
         super().__init__(parent, Qt.WindowType.Window)
         self.setObjectName("manual")
         self.setWindowTitle("Attractor Lab manual")
-        pages = {
-            path.stem: path for path in sorted(Path(str(files("attractorlab.manual") / "tour.md")).parent.glob("*.md"))
-        }
+        folder = Path(import_module("attractorlab.manual").__path__[0])
+        pages = {path.stem: path for path in sorted(folder.glob("*.md"))}
         self._paths = [pages.pop(name) for name in _FIRST_PAGES] + list(pages.values())
         self._contents, self.page = described(QListWidget(), "Contents"), described(_Page(), "Page of the manual")
         self._contents.addItems([path.read_text("utf-8").partition("\n")[0].lstrip("# ") for path in self._paths])

@@ -72,8 +72,8 @@ def label_basins(
 ) -> int:
     """Give the states from ``start`` to ``stop`` their attractor's number plus 1, and their distance from it.
 
-    ``labels`` and ``found`` begin as zeros. The rows of ``found`` are each attractor's least code, period, basin size and longest
-    transient. Returns how many attractors are known.
+    ``labels`` and ``found`` begin as zeros. The rows of ``found`` are each attractor's least code, period, basin size
+    and longest transient. Returns how many attractors are known.
     """
     for first in range(start, stop):
         state, length = u64(first), 0

@@ -11,8 +11,8 @@ from attractorlab.core.analysis.census import census
 from attractorlab.core.arrays import Array
 from attractorlab.core.cli.options import add_input, read_options, read_set, scene_from
 from attractorlab.core.cli.output import add_format, print_table
-from attractorlab.core.files import readers
-from attractorlab.core.files.workspace import SUFFIX, Workspace, is_workspace, read_workspace, write_workspace
+from attractorlab.core.files import SUFFIX, readers
+from attractorlab.core.files.workspace import Workspace, is_workspace, read_workspace, write_workspace
 from attractorlab.core.files.writers import write_patterns, write_weights
 from attractorlab.core.patterns import edits
 from attractorlab.core.patterns.draws import Draws

@@ -18,6 +18,7 @@ draw = inner(draws.draw)
 # An unsigned index spares numba its test for negative ones, and a typed literal spares it a second compilation.
 u64: Any = np.uint64
 i64: Any = np.int64
+_LOGITS = np.concatenate([[-np.inf], np.log(np.arange(1, 1024) / np.arange(1023, 0, -1)), [np.inf]])
 
 
 class Walk(NamedTuple):
@@ -90,10 +91,12 @@ def _drawn(net: PackedNet, walk: Walk, unit: int, sharpness: float, key: np.uint
     drive = sharpness * (
         _raw_sum(net, walk, unit) + walk.held[unit] * net.divisor - (net.low[unit] + net.high[unit]) / 2
     )
-    chance, size = (draw(~key, u64(step) * u64(len(walk.state)) + u64(unit)) >> u64(11)) * 2.0**-53, abs(drive)
-    # The start of the exponential's series is a lower bound on it, and settles most draws.
-    against = chance * (2 + size * (1 + size * (0.5 + size / 6))) < 1 and chance * (1 + np.exp(size)) < 1
-    return 1 if (drive > 0) != against else net.rule.off
+    bits, level = draw(~key, u64(step) * u64(len(walk.state)) + u64(unit)), -abs(drive)
+    # It goes against its drive if logit(draw) < level. The draw's first bits bracket that logit, and nearly always do.
+    against = _LOGITS[(bits >> u64(54)) + u64(1)] <= level
+    if against != (_LOGITS[bits >> u64(54)] < level):
+        against = (bits >> u64(11)) * 2.0**-53 * (1 + np.exp(-level)) < 1
+    return int(net.rule.off + (1 - net.rule.off) * ((drive > 0) != against))
 
 
 @inner

@@ -56,6 +56,26 @@ class ThresholdNet(Wired):
         wanted[..., self.inputs] = states[..., self.inputs]
         return wanted
 
+    def unit_update(self, state: Array, held: Array | None, unit: int) -> tuple[float, float, float]:
+        """From the unit's own column, where whole weights make that exact: O(n) in place of O(n·P)."""
+        projection = self.projection_into(unit)
+        if projection is None or not projection.weights.whole:
+            return super().unit_update(state, held, unit)
+        raw = projection.weights.raw_column(unit - projection.target.start) @ state[projection.source].astype(
+            np.float64
+        )
+        total, (low, high) = raw + (0 if held is None else held[unit] * self.divisor), self.tie_band
+        net = self.net_of_totals(np.array([total]), np.array([unit]))[0]
+        return net, self.thresholds[unit], decide(total, low[unit], high[unit], int(state[unit]), self.rule)
+
+    def energy_change(self, state: Array, held: Array | None, unit: int, new: float) -> float:
+        if not self.symmetric:
+            return super().energy_change(state, held, unit, new)
+        (net, threshold, _), change = self.unit_update(state, held, unit), float(new - state[unit])
+        return float(
+            -self.energy_factor * change * (net - threshold + change * self.raw_diagonal[unit] / self.divisor / 2)
+        )
+
     def ties(self, states: Array, held: Array | None = None) -> Array:
         tied: Array = self.net_input(states, held) == self.thresholds
         tied[..., self.inputs] = False

@@ -19,6 +19,7 @@ _WORTH_COMPILING = 2**28
 
 class Weights(ABC):
     divisor: float
+    _last_column: tuple[int, Floats] = -1, np.empty(0)
 
     @property
     @abstractmethod
@@ -55,6 +56,14 @@ class Weights(ABC):
     def block(self, sources: slice = slice(None), targets: slice = slice(None)) -> Floats:
         """A part of W itself."""
         return np.divide(self.raw_block(sources, targets), self.divisor, dtype=np.float64)
+
+    def raw_column(self, target: int) -> Array:
+        """The last one is kept, since the inspector asks for it several times."""
+        known, column = self._last_column
+        if known != target:
+            column = self.raw_block(slice(None), slice(target, target + 1))[:, 0].astype(np.float64)
+            self._last_column = target, column
+        return column
 
     def _all(self, kind: type[np.generic], divisor: float) -> Array:
         return (self.raw_block(slice(None), slice(None)) / np.float64(divisor)).astype(kind, copy=False)
@@ -178,9 +187,10 @@ class OuterProducts(Weights):
         left, right = self._factors
         block: Array = left[:, sources].T @ right[:, targets]
         if self.zero_diagonal:
-            units = np.arange(self.shape[0])
-            _, rows, columns = np.intersect1d(units[sources], units[targets], assume_unique=True, return_indices=True)
-            block[rows, columns] = 0
+            rows, columns = range(self.shape[0])[sources], range(self.shape[1])[targets]
+            for unit in min(rows, columns, key=len):
+                if unit in rows and unit in columns:
+                    block[rows.index(unit), columns.index(unit)] = 0
         return block
 
     def _all(self, kind: type[np.generic], divisor: float) -> Array:

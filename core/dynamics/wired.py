@@ -53,8 +53,7 @@ class Wired(Dynamics):
     def terms(self, state: Array, unit: int) -> Terms:
         if (projection := self.projection_into(unit)) is None:
             return Terms(np.empty(0), np.empty(0))
-        column = unit - projection.target.start
-        weights = projection.weights.block(targets=slice(column, column + 1))[:, 0]
+        weights = projection.weights.raw_column(unit - projection.target.start) / self.divisor
         return Terms(state[projection.source], weights, projection.source.start)
 
     def unit_costs(self, held: Array | None) -> Floats:

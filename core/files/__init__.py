@@ -1,1 +1,3 @@
 """Pattern readers and writers, and the workspace format."""
+
+SUFFIX = ".alab"

@@ -99,7 +99,7 @@ def _tsplib(header: dict[str, str], sections: dict[str, list[float]]) -> Cities:
         raise ValueError(f"Its TYPE is {kind:.20}, and only symmetric problems, TSP, can be read as cities.")
     if rule not in (*_RULES, "EXPLICIT"):
         raise ValueError(
-            f"Its distance type {rule!r:.30} is unknown. EDGE_WEIGHT_TYPE must be {listed([*_RULES, 'EXPLICIT'], 'or')}."
+            f"Its distance type {rule!r:.30} is unknown. It must be {listed([*_RULES, 'EXPLICIT'], 'or')}."
         )
     coordinates = sections.get("NODE_COORD_SECTION") or sections.get("DISPLAY_DATA_SECTION") or []
     count = int(parse_number(header["DIMENSION"], 1)) if "DIMENSION" in header else len(coordinates) // 3

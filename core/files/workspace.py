@@ -3,8 +3,7 @@
 import io
 import os
 import zipfile
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,23 +13,21 @@ import numpy as np
 from attractorlab.core import limits
 from attractorlab.core.analysis.breakpoints import Breakpoint
 from attractorlab.core.arrays import Array, compact, frozen
-from attractorlab.core.dynamics.run import Run
 from attractorlab.core.dynamics.schedules import Detour
+from attractorlab.core.files import SUFFIX
 from attractorlab.core.files.atomic import open_atomically
 from attractorlab.core.files.readers.errors import decoding, naming
 from attractorlab.core.files.readers.limits import MAX_UNPACKED_BYTES, require_within
 from attractorlab.core.files.readers.numpy_files import unpack
 from attractorlab.core.learning.training import Halt, Learnt
-from attractorlab.core.models.model import Model
 from attractorlab.core.models.registry import MODELS
 from attractorlab.core.patterns.cities import Cities
 from attractorlab.core.patterns.coding import numeric
 from attractorlab.core.scene import grid_edits, model_edits
-from attractorlab.core.scene.building import build_net, build_run
 from attractorlab.core.scene.scene import Memory, Scene
+from attractorlab.core.scene.workspace import Workspace as Workspace
 from attractorlab.core.settings.catalogue import MAX_STEPS, RUN_SETTINGS, SEED
 
-SUFFIX = ".alab"
 VERSION = 1
 _FORMAT = "attractor-lab workspace"
 _DOCUMENT = "workspace.json"
@@ -39,22 +36,6 @@ _LARGEST_DEFLATED = 2**24
 """Larger arrays of real weights hardly shrink, and deflating them is slow."""
 
 _Count = Annotated[int, msgspec.Meta(ge=0)]
-
-
-@dataclass(frozen=True, eq=False)
-class Workspace:
-    scene: Scene
-    step: int = 0
-    notebook: Mapping[str, Any] = field(default_factory=dict)
-    """JSON data that other pages keep, by section."""
-    origin: str = ""
-    """In an autosave, the file that the work belongs to."""
-
-    def net(self) -> Model:
-        return build_net(self.scene)
-
-    def run(self) -> Run:
-        return build_run(self.scene, self.net())
 
 
 class _Header(msgspec.Struct):

@@ -34,7 +34,8 @@ class _PatternModel(Model):
         memories = self._read_layer(self.patterns)
         if memories.layers[0].coding != "bipolar":
             raise ValueError(
-                "A dense memory needs bipolar patterns. Convert 0/1 with 2 × pattern − 1, or give coding='bipolar' for grey levels."
+                "A dense memory needs bipolar patterns. Convert 0/1 with 2 × pattern − 1, "
+                "or give coding='bipolar' for grey levels."
             )
         return memories
 

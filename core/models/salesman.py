@@ -48,9 +48,7 @@ class TravellingSalesman(ProblemModel):
     """
 
     key, label = "salesman", "Travelling salesman"
-    summary = (
-        "A unit for each city and position. The energy is the tour's length, plus penalties for breaking its rules."
-    )
+    summary = "A unit for each city and position. The energy is the length, plus penalties for broken rules."
     schedules = ("sync",)
     run_settings = (catalogue.MAX_STEPS,)
 
@@ -61,9 +59,7 @@ class TravellingSalesman(ProblemModel):
     def __post_init__(self) -> None:
         self.places = self.cities if isinstance(self.cities, Cities) else Cities.at(self.cities)
         if len(self.places) < 3:
-            raise ValueError(
-                f"A tour needs at least three cities, and there {'is' if len(self.places) == 1 else 'are'} {len(self.places)}. Add more."
-            )
+            raise ValueError(f"A tour needs at least three cities, not {len(self.places)}. Add some.")
         super().__post_init__()
 
     @classmethod

@@ -15,9 +15,7 @@ MAX_CITIES = 64
 
 def require_few_cities(count: int) -> None:
     if count > MAX_CITIES:
-        raise ValueError(
-            f"There are {count:,} cities, and the limit is {MAX_CITIES}: the net needs a unit for each city and position."
-        )
+        raise ValueError(f"There are {count:,} cities, and the limit is {MAX_CITIES}: N cities need N² units.")
 
 
 @dataclass(frozen=True, eq=False)

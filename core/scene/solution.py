@@ -96,7 +96,7 @@ class Solution:
 
 def solve(scene: Scene, net: Model) -> Solution:
     run = build_run(scene, net)
-    _ = run.verdict, run.log.changes  # worked out here, so that reading them later is instant
+    _ = run.verdict, run.log.changes, run.log.updated(1)  # worked out, or compiled, here: later they are instant
     curves = np.arange(len(net.memories))
     if len(curves) > MOST_OVERLAP_CURVES:
         ends = np.abs([net.memories.overlaps(state) for state in (run.log.start, run.log.final)]).max(axis=0)

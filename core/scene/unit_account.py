@@ -62,7 +62,8 @@ def account_for(net: Model, log: Log, step: int, unit: int, clamped: Container[i
     if temperature := log.plan.leg_at(step).temperature_at(step):
         chance = sigmoid((total - threshold) / temperature, net.layers[0].coding)
         chance = (1 + chance) / 2 if net.layers[0].coding == "bipolar" else chance
-        decision = f"With θ = {number(threshold)} and T = {number(temperature, 3)}, the chance of on is {number(float(chance), 3)}."
+        given = f"With θ = {number(threshold)} and T = {number(temperature, 3)}"
+        decision = f"{given}, the chance of on is {number(float(chance), 3)}."
         new = log.state(step + 1)[unit] if made else new
         decision += f" By the draw it {_action(net, state[unit], new)}." * made
     elif isinstance(dynamics, ContinuousNet):

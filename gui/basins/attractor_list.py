@@ -76,6 +76,7 @@ class AttractorList(View):
         self.table.setItemDelegateForColumn(0, self._thumbnails)
         self.table.lines = 2.4
         self.table.setWordWrap(True)
+        self.table.horizontalHeader().setStretchLastSection(True)
         header = self.table.horizontalHeader()
         header.setSortIndicatorShown(True)
         header.setSortIndicator(5, Qt.SortOrder.DescendingOrder)
@@ -97,6 +98,8 @@ class AttractorList(View):
     def redraw(self) -> None:
         found, header = self._surveyor.survey, self.table.horizontalHeader()
         enable(self._open, "Select an attractor first")
+        if found and not (self._listed and self._listed[0].scene.has_net_of(found.scene)):
+            self._kind.setCurrentIndex(0)  # a filter left from another net would hide its attractors
         if found:
             sort = list(COLUMNS.values())[header.sortIndicatorSection()] or "weights"
             descending, kind = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder, self._kind.currentData()
@@ -106,9 +109,8 @@ class AttractorList(View):
 
     def _list(self, found: Survey, order: Array) -> None:
         self._listed, self._thumbnails.shapes = (found, order), found.scene.shapes[: found.scene.layer_count]
-        for place, letters in enumerate((10, 0, 6, 8, 9, 17 if found.table.sampled else 11, 9)):
-            if letters:
-                self.table.widen(place, letters)
+        for place, letters in enumerate((9, 18, 6, 8, 8, 16 if found.table.sampled else 10, 8)):
+            self.table.widen(place, letters)
         for place, wanted in (
             (3, found.table.net.dynamics.has_energy),
             (4, found.table.counted),

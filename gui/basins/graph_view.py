@@ -81,7 +81,8 @@ class GraphView(View):
         )
         self._caption.setText(
             f"Squares are attractors, and each dot leads towards one. {merged}"
-            "The ringed path is the present run, which may cross basins under another schedule. Click a node to make it the cue."
+            "The ringed path is the present run, which may cross basins under another schedule. "
+            "Click a node to make it the cue."
         )
 
     def _trace(self, places: Floats, nodes: Array) -> None:

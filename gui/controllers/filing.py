@@ -7,8 +7,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QSettings, QStandardPaths, QTimer, Signal
 
-from attractorlab.core.files.workspace import SUFFIX, Workspace, read_workspace, write_workspace
+from attractorlab.core.files import SUFFIX
 from attractorlab.core.learning.training import Learnt
+from attractorlab.core.scene.workspace import Workspace
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.controllers.worker import Worker
 
@@ -23,6 +24,20 @@ def data_folder() -> Path:
 
 def preferences() -> QSettings:
     return QSettings(str(data_folder() / "preferences.ini"), QSettings.Format.IniFormat)
+
+
+def _read(path: Path) -> Workspace:
+    from attractorlab.core.files.workspace import (
+        read_workspace,  # the readers are slow to import, and launch needs none
+    )
+
+    return read_workspace(path)
+
+
+def _write(workspace: Workspace, path: Path, learnt: Learnt | None) -> None:
+    from attractorlab.core.files.workspace import write_workspace
+
+    write_workspace(workspace, path, learnt)
 
 
 class Orphan:
@@ -51,6 +66,7 @@ def orphans() -> Iterator[Orphan]:
 
 class Filing(QObject):
     changed = Signal()
+    opened = Signal()
     failed = Signal(str, object)
     """What was tried, and the ValueError."""
     autosave_failed = Signal(object)
@@ -113,7 +129,7 @@ class Filing(QObject):
             self._show(workspace)
             self.settle(path.absolute())
 
-        self.reader.start(lambda: read_workspace(path), show, lambda error: self.failed.emit("Open", error))
+        self.reader.start(lambda: _read(path), show, lambda error: self.failed.emit("Open", error))
 
     def restore(self, orphan: Orphan) -> None:
         def show(workspace: Workspace) -> None:
@@ -122,13 +138,14 @@ class Filing(QObject):
             self._adopted.append(orphan)  # kept until this window's own autosave has been written
             self._note_change()
 
-        self.reader.start(lambda: read_workspace(orphan.path), show, lambda error: self.failed.emit("Recover", error))
+        self.reader.start(lambda: _read(orphan.path), show, lambda error: self.failed.emit("Recover", error))
 
     def _show(self, workspace: Workspace) -> None:
         self._session.open_on_recall("Open", workspace.scene)
         self._session.document.history.clear()
         self._session.document.set_notebook(workspace.notebook)
         self._session.player.go_to(workspace.step)
+        self.opened.emit()
 
     def save(self, path: Path, then: Callable[[], object] | None = None) -> None:
         """Saves are made one after another, so that an earlier one can never land on a later."""
@@ -147,7 +164,7 @@ class Filing(QObject):
                 call()
 
         self._writes += 1
-        Worker(self, once=True).start(lambda: write_workspace(workspace, path, learnt), end, end)
+        Worker(self, once=True).start(lambda: _write(workspace, path, learnt), end, end)
 
     def when_written(self, call: Callable[[], object]) -> bool:
         """Whether a save is under way. If so, ``call`` follows it."""
@@ -165,7 +182,7 @@ class Filing(QObject):
             own.path.parent.mkdir(parents=True, exist_ok=True)
             if not own.lock.isLocked():
                 own.lock.tryLock(0)
-            write_workspace(workspace, own.path, learnt)
+            _write(workspace, own.path, learnt)
 
         self._autosaver.start(
             write if self.modified else own.discard, lambda _: self._release_adopted(), self.autosave_failed.emit

@@ -38,7 +38,7 @@ class Solver(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
-        self.worker = Worker(self)
+        self.worker = Worker(self, threads=3)
         self.built: Built | None = None
         """The last net that could be built, which may be of an earlier scene."""
         self.solution: Solution | None = None

@@ -30,11 +30,14 @@ class Worker(QObject):
     """The running Task, a few times a second once the work has taken long enough to notice."""
     _ended = Signal(object)
 
-    def __init__(self, parent: QObject, *, once: bool = False) -> None:
-        """A worker for ``once`` writes a file: it is let finish when the window closes, and then deletes itself."""
+    def __init__(self, parent: QObject, *, once: bool = False, threads: int = 1) -> None:
+        """A worker for ``once`` writes a file: it is let finish when the window closes, and then deletes itself.
+
+        With more ``threads``, new work need not wait for cancelled work that is stuck in a LAPACK call.
+        """
         super().__init__(parent)
         self._once = once
-        self._pool = ThreadPoolExecutor(1, "attractor-lab")
+        self._pool = ThreadPoolExecutor(threads, "attractor-lab")
         self.destroyed.connect(lambda _=None, pool=self._pool: pool.shutdown(wait=False))
         self._job: _Job | None = None
         self._closed = False

@@ -11,7 +11,6 @@ from attractorlab.core.dynamics.weights import Weights
 from attractorlab.core.files.atomic import write_atomically
 from attractorlab.core.files.latex import MOST_UNITS, worked_latex
 from attractorlab.core.files.script import python_script
-from attractorlab.core.files.writers import write_patterns, write_weights
 from attractorlab.core.scene.exchange import shelf_patterns
 from attractorlab.core.scene.solution import Solution
 from attractorlab.gui.controllers.session import Session
@@ -85,6 +84,8 @@ class ExportMenu(QMenu):
             menu.setEnabled(not menu.isEmpty())
 
     def _export_patterns(self) -> None:
+        from attractorlab.core.files.writers import write_patterns  # it loads the readers, which launch does not need
+
         scene = self._session.scene
         kinds = {**_TABLES, "npz": "NumPy archive, with names and targets", "txt": "Text art"}
         export_file(
@@ -92,6 +93,8 @@ class ExportMenu(QMenu):
         )
 
     def _export_weights(self, block: Weights) -> None:
+        from attractorlab.core.files.writers import write_weights
+
         export_file(self._window, "Export weights", "weights", _TABLES, lambda path: write_weights(block.matrix, path))
 
     def _export_gif(self) -> None:

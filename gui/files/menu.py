@@ -6,19 +6,15 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, Qt
-from PySide6.QtGui import QDropEvent, QGuiApplication, QImage, QKeySequence
+from PySide6.QtGui import QDropEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QMessageBox
 
-from attractorlab.core.files import readers
-from attractorlab.core.files.cities import read_cities
-from attractorlab.core.files.workspace import SUFFIX, is_workspace
-from attractorlab.core.scene import model_edits
+from attractorlab.core.files import SUFFIX
 from attractorlab.core.scene.scene import Scene
 from attractorlab.gui.controllers.filing import Filing, orphans
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.files.export_menu import ExportMenu
-from attractorlab.gui.files.import_dialog import ImportDialog
-from attractorlab.gui.widgets.exporting import ask_where, complain, png_bytes
+from attractorlab.gui.widgets.exporting import ask_where, complain
 from attractorlab.gui.widgets.parts import action
 
 _Button = QMessageBox.StandardButton
@@ -161,11 +157,9 @@ class FileMenu(QMenu):
         self._choose("Open", f"Workspaces (*{SUFFIX})", QFileDialog.FileMode.ExistingFile)
 
     def _import(self, mode: QFileDialog.FileMode) -> None:
-        self._choose(
-            "Import",
-            f"Patterns, weights and cities ({' '.join('*' + suffix for suffix in (*readers.SUFFIXES, '.tsp'))})",
-            mode,
-        )
+        from attractorlab.gui.files.intake import FILE_KINDS  # the readers are slow to import, and launch needs none
+
+        self._choose("Import", FILE_KINDS, mode)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         if self.filing.path:
@@ -179,29 +173,22 @@ class FileMenu(QMenu):
 
     def take_paths(self, paths: list[Path]) -> None:
         """Open a workspace, and import anything else."""
+        from attractorlab.core.files.workspace import is_workspace
+        from attractorlab.gui.files.intake import import_files
+
         if len(paths) == 1 and is_workspace(paths[0]):
             self._unless_unsaved(self.filing.modified, partial(self.filing.open, paths[0]))
-        elif len(paths) == 1 and (paths[0].suffix.lower() == ".tsp" or self._session.scene.has_cities):
-            edit = partial(_with_cities_of, paths[0])
-            self._session.document.edit_slowly("Import cities", edit, partial(complain, self._window, "Import cities"))
         elif paths:
-            ImportDialog(self._window, self._session, paths[0].name, lambda: readers.load(paths)).open()
+            import_files(self._window, self._session, paths)
 
     def take(self, data: QMimeData) -> None:
         """Whatever is pasted or dropped."""
+        from attractorlab.gui.files.intake import import_content
+
         if paths := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]:
             self.take_paths(paths)
-        elif (
-            text := data.text().strip("\n") if not data.hasUrls() else ""
-        ):  # a spreadsheet offers a picture of its cells too
-            ImportDialog(self._window, self._session, "pasted text", lambda: readers.load_text(text)).open()
-        elif data.hasImage():
-            image = QImage(data.imageData())
-            ImportDialog(
-                self._window, self._session, "a pasted image", lambda: readers.load_image_bytes(png_bytes(image))
-            ).open()
         else:
-            complain(self._window, "Paste", ValueError("There is no text, image or file to read. Copy one first."))
+            import_content(self._window, self._session, data)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QDropEvent) or event.source() is not None:
@@ -230,7 +217,3 @@ class FileMenu(QMenu):
         box.button(_Button.Open).setText("Recover")
         box.button(_Button.Cancel).setText("Later")
         box.rejected.connect(orphan.lock.unlock)
-
-
-def _with_cities_of(path: Path, scene: Scene) -> Scene:
-    return model_edits.set_cities(scene, read_cities(path))

@@ -31,5 +31,6 @@ class SharesPanel(View):
         self.plot.getAxis("bottom").setTicks(ticks)
         self.plot.setYRange(0, 1)
         self._caption.setText(
-            f"The next state is the mean of the memories under these weights. {names[int(shares.argmax())]} has {shares.max():.3f}."
+            f"The next state is the mean of the memories under these weights. "
+            f"{names[int(shares.argmax())]} has {shares.max():.3f}."
         )

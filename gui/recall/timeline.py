@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
 from attractorlab.core.scene.frame import Frame
-from attractorlab.core.wording import counted, listed
+from attractorlab.core.wording import counted, listed, number
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.lazy import View
@@ -23,6 +23,11 @@ class Timeline(View):
         self._slider.valueChanged.connect(
             lambda notch: session.player.go_to(notch * self._steps // max(1, self._slider.maximum()))
         )
+        self._speed, self._rate = described(QSlider(Qt.Orientation.Horizontal), "Speed", "The speed of Play"), label()
+        self._speed.setRange(-12, 12)
+        self._speed.setFixedWidth(5 * self.fontMetrics().height())
+        self._speed.valueChanged.connect(self._set_speed)
+        self._rate.setMinimumWidth(self.fontMetrics().horizontalAdvance("0,000/s"))
         self._place, self._problem = label(), Notice()
         self.status = described(label(wrap=True), "Verdict")
         self._why = button("Why?", lambda: session.requests.explanation.emit(None), "Explain how this run ends")
@@ -37,7 +42,7 @@ class Timeline(View):
         busy = BusyBar(session.solver.worker, session.solver.stop)
         self.setLayout(
             column(
-                row((self._slider, 1), self._place),
+                row((self._slider, 1), self._place, "  Speed", self._speed, self._rate),
                 row((self.status, 1), (self._problem, 1), (busy, 1), self._unbranch, self._why),
             )
         )
@@ -45,6 +50,7 @@ class Timeline(View):
     def redraw(self) -> None:
         frame, problem = self._session.player.frame, self._session.solver.problem
         self._problem.say(problem)
+        self._rate.setText(f"{number(float(f'{self._session.player.steps_per_second:.2g}'))}/s")
         self.status.setVisible(not problem)
         self._why.setVisible(frame is not None and frame.at_end)
         self._unbranch.setVisible(self._session.scene.ghost is not None)
@@ -65,6 +71,10 @@ class Timeline(View):
         self.status.setText(_status(frame))
         if self.status.font().bold() != frame.at_end:
             embolden(self.status, frame.at_end)
+
+    def _set_speed(self, notch: int) -> None:
+        self._session.player.pace = 2 ** (notch / 2)
+        self.redraw()
 
     def _drop_branches(self) -> None:
         self._session.document.edit("Undo branches", lambda scene: replace(scene, detours=(), ghost=None))

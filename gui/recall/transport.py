@@ -1,11 +1,9 @@
 """The stepping controls, the schedule, the speed and the seed."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from attractorlab.core.scene import run_edits
 from attractorlab.core.settings.catalogue import SCHEDULE, SEED
-from attractorlab.core.wording import number
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.parts import (
     Notice,
@@ -16,7 +14,6 @@ from attractorlab.gui.widgets.parts import (
     described,
     embolden,
     enable,
-    label,
     offer,
     row,
     set_quietly,
@@ -88,21 +85,13 @@ class Transport(QWidget):
         )
         self._order.setMaxLength(2**24)
         self._order.editingFinished.connect(self._type_order)
-        self._speed = described(
-            configured(QSlider(Qt.Orientation.Horizontal), minimum=-12, maximum=12, minimumWidth=50, maximumWidth=110),
-            "Speed",
-            "The speed of Play",
-        )
-        self._speed.valueChanged.connect(self._set_speed)
-        self._rate, self._notice = label(), Notice()
+        self._notice = Notice()
         self._seed = spin("Seed", 0, 2**31 - 1, 1, tip=SEED.help)
         self._seed.setMaximumWidth(6 * self.fontMetrics().height())
         self._seed.valueChanged.connect(
             lambda seed: session.document.edit("Set the seed", lambda scene: run_edits.restarted(scene, seed=seed))
         )
-        controls = row(
-            *buttons, self._schedule, self._order, None, "Speed", (self._speed, 1), self._rate, " Seed", self._seed
-        )
+        controls = row(*buttons, self._schedule, self._order, None, "Seed", self._seed)
         self.setLayout(column(controls, self._notice))
         self._shown_order: object = None
         for signal in (player.frame_changed, player.playing_changed):
@@ -141,8 +130,6 @@ class Transport(QWidget):
             self._order.setCursorPosition(0)
             self._notice.say()
         set_quietly(self._seed, min(scene.seed, self._seed.maximum()))
-        rate = player.steps_per_second
-        self._rate.setText(f"{number(round(rate, 2 if rate < 10 else 0), 2)}/s")
 
     def _choose_schedule(self, name: str) -> None:
         scene, player = self._session.scene, self._session.player
@@ -159,7 +146,3 @@ class Transport(QWidget):
             self._order.setModified(False)
             with self._notice.catching():
                 self._session.player.set_schedule(run_edits.typed_order(self._session.scene, self._order.text()))
-
-    def _set_speed(self, notch: int) -> None:
-        self._session.player.pace = 2 ** (notch / 2)
-        self._refresh()

@@ -48,6 +48,14 @@ class LazyTabs(QTabWidget):
         self.currentChanged.connect(self._make_current)
         self._make_current()
 
+    def event(self, event: QEvent) -> bool:
+        # Any label's new text asks for a layout, and a tab widget answers by repainting everything in it.
+        if event.type() == QEvent.Type.LayoutRequest:
+            least, self._least = getattr(self, "_least", None), (self.minimumSizeHint(), self.tabBar().sizeHint())
+            if least == self._least:
+                return True
+        return super().event(event)
+
     def _make_current(self) -> None:
         self.part(self.tabText(self.currentIndex()))
 

@@ -8,7 +8,6 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from attractorlab.core.files.atomic import write_atomically
-from attractorlab.core.files.writers import table_csv
 from attractorlab.core.progress import report, slices
 from attractorlab.core.wording import number
 from attractorlab.gui.controllers.worker import Worker
@@ -152,6 +151,8 @@ class PagedTable(QTableView):
         self.pages.reset(len(rows), lambda first, count: rows[first : first + count], pages)
 
     def _writer(self) -> Callable[[Path], None]:
+        from attractorlab.core.files.writers import table_csv
+
         headers, count, fetch = self.pages.headers, self.pages.count, self.pages.fetch
 
         def rows() -> Iterator[Sequence[Any]]:

@@ -26,6 +26,7 @@ def compare(work, ours, peers, target):
     ratio = peers[fastest] / ours
     outcome = "met" if ratio >= target else "MISSED"
     print(
-        f"{work}: {duration(ours)} against {fastest}'s {duration(peers[fastest])}, {ratio:.1f}× (target {target}×, {outcome})",
+        f"{work}: {duration(ours)} against {fastest}'s {duration(peers[fastest])}, "
+        f"{ratio:.1f}× (target {target}×, {outcome})",
         flush=True,
     )

@@ -17,7 +17,8 @@ weights <- as.matrix(read.table(commandArgs(TRUE)[1]))
 n <- nrow(weights)
 states <- 2 * sapply(n:1, function(bit) (0:(2^n - 1) %/% 2^(bit - 1)) %% 2) - 1
 rule <- function(i) list(input = 1:n, func = as.integer(states %*% weights[, i] >= 0), expression = "")
-net <- structure(list(interactions = lapply(1:n, rule), genes = paste0("u", 1:n), fixed = rep(-1, n)), class = "BooleanNetwork")
+net <- list(interactions = lapply(1:n, rule), genes = paste0("u", 1:n), fixed = rep(-1, n))
+class(net) <- "BooleanNetwork"
 seconds <- min(replicate(3, system.time(found <<- getAttractors(net, returnTable = FALSE))[["elapsed"]]))
 found <- getAttractors(net)
 cat(seconds, sapply(found$attractors, function(attractor) attractor$basinSize))
@@ -50,5 +51,7 @@ if __name__ == "__main__":
         seconds = best_times({"ours": lambda net=net: len(census(net))}, 1)["ours"]
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         print(
-            f"Census, {name}: {duration(seconds)}, {seconds / net.size / 2**net.size * 1e9:.2f} ns for each unit and state, peak {peak:,.0f} MB"
+            f"Census, {name}: {duration(seconds)}, {seconds / net.size / 2**net.size * 1e9:.2f} ns "
+            "for each unit and state, "
+            f"peak {peak:,.0f} MB"
         )

@@ -33,13 +33,16 @@ def plain(text):
 class Driver:
     patience = None
 
-    def __init__(self, qtbot=None, size=(1280, 640)):
+    def __init__(self, qtbot=None, size=(1280, 640), settled=True):
         self.qtbot, self.window = qtbot, MainWindow()
         self.window.resize(*size)
         self.window.show()
         self.window.activateWindow()
         self.session = self.window.session
-        self.settle()
+        QTest.qWaitForWindowExposed(self.window)
+        QApplication.processEvents()
+        if settled:
+            self.settle()
 
     @property
     def scene(self):

@@ -1,0 +1,38 @@
+"""Sends files, pasted text and pasted images to the right reader."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
+
+from attractorlab.core.files import readers
+from attractorlab.core.files.cities import read_cities
+from attractorlab.core.scene import model_edits
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.files.import_dialog import ImportDialog
+from attractorlab.gui.widgets.exporting import complain, png_bytes
+
+FILE_KINDS = f"Patterns, weights and cities (*.tsp *{' *'.join(readers.SUFFIXES)})"
+
+
+def import_files(window: QWidget, session: Session, paths: list[Path]) -> None:
+    if len(paths) == 1 and (paths[0].suffix.lower() == ".tsp" or session.scene.has_cities):
+        failed = partial(complain, window, "Import cities")
+        session.document.edit_slowly(
+            "Import cities", lambda scene: model_edits.set_cities(scene, read_cities(paths[0])), failed
+        )
+    else:
+        ImportDialog(window, session, paths[0].name, lambda: readers.load(paths)).open()
+
+
+def import_content(window: QWidget, session: Session, data: QMimeData) -> None:
+    """Text comes first, since a spreadsheet offers a picture of its cells too."""
+    if not data.hasUrls() and (text := data.text()):
+        ImportDialog(window, session, "pasted text", lambda: readers.load_text(text)).open()
+    elif data.hasImage():
+        image = QImage(data.imageData())
+        ImportDialog(window, session, "a pasted image", lambda: readers.load_image_bytes(png_bytes(image))).open()
+    else:
+        complain(window, "Paste", ValueError("There is no text, image or file to read. Copy one first."))

@@ -1,0 +1,46 @@
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QAbstractSpinBox, QApplication, QComboBox, QSplitter
+
+from attractorlab.gui.widgets.theme import theme
+from support.screenshots import take_the_tour
+
+
+def test_on_the_tour_every_control_has_a_name_and_a_disabled_one_says_why(ui):
+    for _ in take_the_tour(ui):
+        for control in ui.shown():
+            if isinstance(control, QComboBox | QAbstractSpinBox) or control.inherits("QSlider"):
+                assert control.accessibleName()
+            if (
+                isinstance(control, QAbstractButton | QAbstractSlider)
+                and not control.isEnabled()
+                and not control.inherits("QScrollBar")
+            ):
+                usual = (control.defaultAction() if control.inherits("QToolButton") else control).property("tip")
+                assert control.toolTip() not in ("", usual)
+
+
+def test_the_manual_opens_with_its_pictures(ui):
+    ui.menu("Manual")
+    page = ui.find("Page of the manual")
+    assert page.toPlainText().startswith("A five-minute tour")
+    assert page.loadResource(2, "images/recall.png").width() == 760
+
+
+def test_larger_text_and_the_dark_theme_reach_the_plots(ui):
+    palette, size = QApplication.palette(), ui.find("Verdict").font().pointSizeF()
+    try:
+        ui.menu("Larger text")
+        ui.menu("Switch light and dark")
+        plot = ui.find("Energy")
+        assert plot.getAxis("left").style["tickFont"].pointSizeF() == ui.find("Verdict").font().pointSizeF() > size
+        assert plot.backgroundBrush().color().name() == theme().paper != "#ffffff"
+    finally:
+        ui.menu("Usual text size")
+        QApplication.setPalette(palette)
+
+
+def test_the_layout_is_remembered(launch):
+    first = launch()
+    first.window.findChild(QSplitter, "inspector").setSizes([150, 330])
+    first.quit()
+    plots, panels = launch().window.findChild(QSplitter, "inspector").sizes()
+    assert panels > 1.5 * plots

@@ -13,15 +13,19 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # numba's cache notices an edit to a kernel's own file only. These files are compiled into kernels too.
 _SHARED_SOURCES = (
-    "compiled",
-    "dynamics/lanes",
-    "dynamics/log",
-    "dynamics/packing",
-    "dynamics/schedules",
-    "dynamics/units",
-    "patterns/draws",
+    "kept_sums",
+    "kernels",
+    "lanes",
+    "log",
+    "packing",
+    "schedules",
+    "units",
+    "../patterns/draws",
+    "../compiled",
 )
-_EDITION = zlib.crc32(b"".join((Path(__file__).parent / f"{name}.py").read_bytes() for name in _SHARED_SOURCES))
+_EDITION = zlib.crc32(
+    b"".join((Path(__file__).parent / "dynamics" / f"{name}.py").read_bytes() for name in _SHARED_SOURCES)
+)
 
 # A part cannot allocate, which spares the reference counting of every array that it is passed.
 _PART = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}

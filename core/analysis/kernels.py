@@ -3,12 +3,10 @@
 import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.compiled import inner, kernel
-from attractorlab.core.dynamics import units
+from attractorlab.core.compiled import kernel
+from attractorlab.core.dynamics.kept_sums import decide, u64
 from attractorlab.core.dynamics.units import UnitRule
 
-decide = inner(units.decide)
-u64 = np.uint64
 _CHUNK = 1024
 
 

@@ -1,180 +1,25 @@
-"""The compiled update of threshold nets, which serves stepping, batches and analysis alike."""
-
-from typing import Any, NamedTuple
+"""The compiled run of a threshold net, which serves stepping, batches and analysis alike."""
 
 import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.compiled import inner, kernel, outlined
-from attractorlab.core.dynamics import units
-from attractorlab.core.dynamics.lanes import add_scaled, dot
+from attractorlab.core.dynamics.kept_sums import (
+    Walk,
+    copy,
+    draw,
+    drawn_value,
+    fill_sums,
+    i64,
+    record,
+    spread,
+    u64,
+    want,
+    wanted_value,
+)
 from attractorlab.core.dynamics.log import Ending
 from attractorlab.core.dynamics.packing import LANES, Form, PackedNet
 from attractorlab.core.dynamics.schedules import Pick
-from attractorlab.core.patterns import draws
-
-decide = inner(units.decide)
-draw = inner(draws.draw)
-# An unsigned index spares numba its test for negative ones, and a typed literal spares it a second compilation.
-u64: Any = np.uint64
-i64: Any = np.int64
-_LOGITS = np.concatenate([[-np.inf], np.log(np.arange(1, 1024) / np.arange(1023, 0, -1)), [np.inf]])
-
-
-class Walk(NamedTuple):
-    """One run's working memory."""
-
-    state: Array
-    held: Array
-    whole_sums: Array
-    real_sums: Floats
-    overlaps: Array
-    order: Array
-    wanted: Array
-    mark: Array
-    hash_keys: Array
-
-
-@inner
-def _copy(source: Array, target: Array) -> None:
-    for index in range(len(source)):
-        target[index] = source[index]
-
-
-@inner
-def _add_overlaps(walk: Walk, side: int, factor: Array, unit: int, change: int) -> None:
-    width = factor.shape[1]
-    add_scaled(walk.overlaps, side * width, factor, i64(unit) * width, width, change)
-
-
-@inner
-def _through_overlaps(net: PackedNet, walk: Walk, side: int, factor: Array, unit: int) -> int:
-    width = factor.shape[1]
-    return int(
-        dot(walk.overlaps, side * width, factor, i64(unit) * width, width) - net.removed[unit] * walk.state[unit]
-    )
-
-
-@inner
-def _spread(net: PackedNet, walk: Walk, unit: int, change: int) -> None:
-    """Correct the kept sums, or the overlaps, for a change in one unit."""
-    if net.form == Form.BYTES:
-        add_scaled(walk.whole_sums, net.spans[unit, 1], net.byte_rows, net.spans[unit, 0], net.spans[unit, 2], change)
-    elif net.form == Form.WHOLE:
-        add_scaled(walk.whole_sums, net.spans[unit, 1], net.whole_rows, net.spans[unit, 0], net.spans[unit, 2], change)
-    elif net.form == Form.REAL:
-        add_scaled(walk.real_sums, net.spans[unit, 1], net.real_rows, net.spans[unit, 0], net.spans[unit, 2], change)
-    else:
-        _add_overlaps(walk, 0, net.emit, unit, change)
-        if not net.symmetric:
-            _add_overlaps(walk, 1, net.gather, unit, change)
-
-
-@inner
-def _raw_sum(net: PackedNet, walk: Walk, unit: int) -> float:
-    if net.form <= Form.WHOLE:
-        return float(walk.whole_sums[unit])
-    if net.form == Form.REAL:
-        return float(walk.real_sums[unit])
-    return float(_through_overlaps(net, walk, 0, net.gather, unit))
-
-
-@inner
-def _wanted(net: PackedNet, walk: Walk, unit: int) -> int:
-    total = _raw_sum(net, walk, unit) + walk.held[unit] * net.divisor
-    return int(decide(total, net.low[unit], net.high[unit], walk.state[unit], net.rule))
-
-
-@inner
-def _drawn(net: PackedNet, walk: Walk, unit: int, sharpness: float, key: np.uint64, step: int) -> int:
-    """A stochastic unit: on with probability 1 / (1 + exp(−sharpness × (total − threshold)))."""
-    drive = sharpness * (
-        _raw_sum(net, walk, unit) + walk.held[unit] * net.divisor - (net.low[unit] + net.high[unit]) / 2
-    )
-    bits, level = draw(~key, u64(step) * u64(len(walk.state)) + u64(unit)), -abs(drive)
-    # It goes against its drive if logit(draw) < level. The draw's first bits bracket that logit, and nearly always do.
-    against = _LOGITS[(bits >> u64(54)) + u64(1)] <= level
-    if against != (_LOGITS[bits >> u64(54)] < level):
-        against = (bits >> u64(11)) * 2.0**-53 * (1 + np.exp(-level)) < 1
-    return int(net.rule.off + (1 - net.rule.off) * ((drive > 0) != against))
-
-
-@inner
-def _want_range(net: PackedNet, walk: Walk, sums: Array, first: int, last: int) -> None:
-    """What every unit in a range would become, in one loop that the compiler can vectorise."""
-    wanted, held, state, low, high = walk.wanted, walk.held, walk.state, net.low, net.high
-    for unit in range(u64(first), u64(last + 1)):
-        wanted[unit] = decide(sums[unit] + held[unit] * net.divisor, low[unit], high[unit], state[unit], net.rule)
-
-
-@inner
-def _want(net: PackedNet, walk: Walk, units: Array) -> int:
-    """Work out ``wanted`` for these units, which are in rising order, and count those that would change."""
-    if net.form <= Form.WHOLE:
-        _want_range(net, walk, walk.whole_sums, units[0], units[-1])
-    elif net.form == Form.REAL:
-        _want_range(net, walk, walk.real_sums, units[0], units[-1])
-    else:
-        for unit in units:
-            walk.wanted[unit] = _wanted(net, walk, u64(unit))
-    changes = 0
-    if units[-1] - units[0] == len(units) - 1:
-        for unit in range(u64(units[0]), u64(units[-1] + 1)):
-            changes += walk.wanted[unit] != walk.state[unit]
-    else:
-        for unit in units:
-            changes += walk.wanted[unit] != walk.state[unit]
-    return changes
-
-
-@inner
-def _fill_sums(net: PackedNet, walk: Walk) -> None:
-    sums, state = walk.whole_sums, walk.state
-    for unit in range(len(state)):
-        sums[unit] = -net.removed[unit] * state[unit]
-    if len(net.shortcut_spans):
-        count, width, spans = net.shortcuts.shape[1], net.shortcuts.shape[2], net.shortcut_spans
-        for row in range(count):
-            overlap = dot(state, spans[row, 0], net.shortcuts, row * width + spans[row, 0], spans[row, 1])
-            add_scaled(
-                sums, spans[row, 2], net.shortcuts, (count + row) * width + spans[row, 2], spans[row, 3], overlap
-            )
-        return
-    for unit in range(len(walk.real_sums)):
-        walk.real_sums[unit] = 0
-    for index in range(walk.overlaps.shape[1]):
-        walk.overlaps[0, index] = walk.overlaps[1, index] = 0
-    for unit in range(len(state)):
-        _spread(net, walk, unit, state[unit])
-
-
-@inner
-def _record(net: PackedNet, walk: Walk, unit: int, new: int, step: int, log: Array, count: int) -> None:
-    change = new - walk.state[unit]
-    incoming = outgoing = _raw_sum(net, walk, unit)
-    if change and not net.symmetric:
-        if net.form == Form.OVERLAPS:
-            outgoing = _through_overlaps(net, walk, 1, net.emit, unit)
-        else:
-            start, first, length = net.spans[unit, 0], net.spans[unit, 1], net.spans[unit, 2]
-            outgoing = 0.0
-            for index in range(min(length, len(walk.state) - first)):
-                at = start + index
-                weight = (
-                    net.byte_rows[at]
-                    if net.form == Form.BYTES
-                    else net.whole_rows[at]
-                    if net.form == Form.WHOLE
-                    else net.real_rows[at]
-                )
-                outgoing += weight * walk.state[first + index]
-    entry = log[count]
-    entry["step"] = step + 1
-    entry["total"] = incoming
-    entry["pair_change"] = change * (incoming + outgoing + change * net.diagonal[unit])
-    entry["unit"] = unit
-    entry["old"] = walk.state[unit]
-    entry["new"] = new
 
 
 @inner
@@ -194,15 +39,15 @@ def _order_sweep(order: Array, pick: int, free: Array, key: np.uint64, first_ste
             order[place] = order[other]
             order[other] = free[place]
     else:
-        _copy(free, order)
+        copy(free, order)
 
 
 @inner
 def _set(net: PackedNet, walk: Walk, unit: int, new: int, step: int, log: Array, count: int) -> int:
     """Returns the log's length."""
     if len(log):
-        _record(net, walk, unit, new, step, log, count)
-    _spread(net, walk, unit, new - walk.state[unit])
+        record(net, walk, unit, new, step, log, count)
+    spread(net, walk, unit, new - walk.state[unit])
     walk.state[unit] = new
     return count + (len(log) > 0)
 
@@ -221,22 +66,24 @@ def _take_steps(
             if pick == Pick.FORCED:
                 new = net.rule.off if old == 1 else 1
             else:
-                new = _drawn(net, walk, unit, sharpness, key, step) if temperature else _wanted(net, walk, unit)
+                new = (
+                    drawn_value(net, walk, unit, sharpness, key, step) if temperature else wanted_value(net, walk, unit)
+                )
             if new != old or every_visit:
                 count, last_flip = _set(net, walk, unit, new, step, log, count), step + 1
         return count, last_flip
     for step in range(start, stop):
         place = step - first_step
         block = walk.order[block_ends[place - 1] if place else 0 : block_ends[place]]
-        changes = 0 if temperature else _want(net, walk, block)
+        changes = 0 if temperature else want(net, walk, block)
         for unit in block[: len(block) * (temperature > 0)]:
-            walk.wanted[unit] = _drawn(net, walk, u64(unit), sharpness, key, step)
+            walk.wanted[unit] = drawn_value(net, walk, u64(unit), sharpness, key, step)
             changes += walk.wanted[unit] != walk.state[unit]
         last_flip = step + 1 if changes else last_flip
         if 0 < len(net.shortcut_spans) < changes and not len(log):  # starting afresh beats so many corrections
             for unit in block:
                 walk.state[u64(unit)] = walk.wanted[u64(unit)]
-            _fill_sums(net, walk)
+            fill_sums(net, walk)
         elif changes or every_visit:
             for unit in block:
                 if walk.wanted[unit] != walk.state[unit] or every_visit:
@@ -248,9 +95,9 @@ def _take_steps(
 def _is_fixed(net: PackedNet, walk: Walk, rising: Array) -> bool:
     # The first few units settle the question for most states.
     for unit in rising[: len(rising) if net.form == Form.OVERLAPS else 4]:
-        if _wanted(net, walk, u64(unit)) != walk.state[unit]:
+        if wanted_value(net, walk, u64(unit)) != walk.state[unit]:
             return False
-    return net.form == Form.OVERLAPS or len(rising) <= 4 or _want(net, walk, rising) == 0
+    return net.form == Form.OVERLAPS or len(rising) <= 4 or want(net, walk, rising) == 0
 
 
 @inner
@@ -275,14 +122,14 @@ def _returns_after(
     net: PackedNet, walk: Walk, pick: int, block_ends: Array, sweep: int, sweeps: int, log: Array
 ) -> bool:
     """Prove a repeat that the hashes suggest, by going round once more. The state is left as it was."""
-    _copy(walk.state, walk.mark)
+    copy(walk.state, walk.mark)
     for _ in range(sweeps):
         _take_steps(net, walk, pick, block_ends, i64(0), i64(0), sweep, log[:0], i64(0), sweep < 0, 0.0, u64(0))
     same = True
     for unit in range(len(walk.state)):
         if walk.mark[unit] != walk.state[unit]:
             same = False
-            _spread(net, walk, unit, walk.mark[unit] - walk.state[unit])
+            spread(net, walk, unit, walk.mark[unit] - walk.state[unit])
             walk.state[unit] = walk.mark[unit]
     return same
 
@@ -313,9 +160,9 @@ def run_leg(
     clock = 1
     for trial in range(len(states)):
         row, external = states[trial], held[min(trial, len(held) - 1)]
-        _copy(row, state)
-        _copy(external, cue)
-        _fill_sums(net, walk)
+        copy(row, state)
+        copy(external, cue)
+        fill_sums(net, walk)
         key = draw(draw(u64(0), seed), u64(first_trial + trial))
         ending, period, count, epoch = Ending.OPEN.value, 0, i64(0), clock
         step, last_flip = start, results[trial, 4]
@@ -344,7 +191,7 @@ def run_leg(
                 net, walk, pick, block_ends, first_step, step, end, log, count, every_visit, temperatures[stage], key
             )
             step, last_flip = end, max(last_flip, flip)
-        _copy(state, row)
+        copy(state, row)
         results[trial, 0], results[trial, 1], results[trial, 2] = ending, step, period
         results[trial, 3], results[trial, 4] = count, last_flip
 

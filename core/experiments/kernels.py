@@ -1,33 +1,18 @@
 """Trials of Hebb nets that are too short for Python to set up one by one. Each draws its own real patterns."""
 
-import zlib
-from collections.abc import Callable
-from pathlib import Path
-from typing import TypeVar
-
 import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.compiled import inner, kernel
 from attractorlab.core.dynamics import kernels
-from attractorlab.core.dynamics.kernels import decide, draw, i64, u64
+from attractorlab.core.dynamics.kept_sums import decide, draw, i64, u64
+from attractorlab.core.dynamics.lanes import count_bits
 from attractorlab.core.dynamics.log import Ending
 from attractorlab.core.dynamics.packing import PackedNet
 from attractorlab.core.dynamics.units import UnitRule
 
-_Function = TypeVar("_Function", bound=Callable[..., Floats])
-
 _SIGNS_OF_BYTES = (2 * np.unpackbits(np.arange(256, dtype=np.uint8)).view(np.int8) - 1).view(np.uint64)
 """For each byte, the eight signs that ``Draws.signs`` makes of it."""
-
-
-@inner
-def _ones(bits: np.uint64) -> int:
-    """LLVM knows this way of counting bits, and puts the processor's own instruction in its place."""
-    bits = bits - ((bits >> u64(1)) & u64(0x5555555555555555))
-    bits = (bits & u64(0x3333333333333333)) + ((bits >> u64(2)) & u64(0x3333333333333333))
-    bits = (bits + (bits >> u64(4))) & u64(0x0F0F0F0F0F0F0F0F)
-    return int(i64((bits * u64(0x0101010101010101)) >> u64(56)))
 
 
 @kernel
@@ -41,7 +26,7 @@ def one_step_errors(keys: Array, size: int, count: int, keep_diagonal: bool, rul
             width = min(64, size - 64 * word)
             cue, used = draw(key, u64(word)), ~u64(0) >> u64(64 - width)
             for pattern in range(count):
-                differing = _ones((draw(key, u64(pattern * words + word)) ^ cue) & used)
+                differing = count_bits(i64((draw(key, u64(pattern * words + word)) ^ cue) & used))
                 total += (2 * i64(draw(key, u64(pattern * words)) & u64(1)) - 1) * (width - 2 * differing)
         old = 2 * i64(draw(key, u64(0)) & u64(1)) - 1
         wrong[trial] = decide(total if keep_diagonal else total - count * old, 0, 0, old, rule) != old
@@ -59,14 +44,7 @@ def _draw_patterns(key: np.uint64, used: Array, rows: Array) -> None:
             taken += u64(1)
 
 
-def _holds_the_engine(function: _Function) -> _Function:
-    """The cache would not notice an edit to the engine, which is compiled into this kernel."""
-    function.__qualname__ += f"_{zlib.crc32(Path(kernels.__file__).read_bytes()):08x}"
-    return function
-
-
 @kernel
-@_holds_the_engine
 def hebb_recalls(
     net: PackedNet, used: Array, keys: Array, flips: Array, seeds: Array, pick: int, free: Array, block_ends: Array,
     stop: int, cold: Floats, seen: Array, no_log: Array, halt: Array,

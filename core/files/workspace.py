@@ -21,6 +21,7 @@ from attractorlab.core.files.readers.limits import MAX_UNPACKED_BYTES, require_w
 from attractorlab.core.files.readers.numpy_files import unpack
 from attractorlab.core.learning.training import Halt, Learnt
 from attractorlab.core.models.registry import MODELS
+from attractorlab.core.models.weighted import read_matrix
 from attractorlab.core.patterns.cities import Cities
 from attractorlab.core.patterns.coding import numeric
 from attractorlab.core.scene import grid_edits, model_edits
@@ -99,8 +100,7 @@ def _taken_apart(scene: Scene, learnt: Learnt | None) -> tuple[_Scene, dict[str,
     for layer, (patterns, cue) in enumerate((("patterns", "cue"), ("partners", "second_cue"))):
         rows = [memory.sides[layer] for memory in scene.shelf if len(memory.sides) > layer]
         arrays |= {patterns: np.array(rows).reshape(len(rows), len(scene.cues[layer])), cue: scene.cues[layer]}
-    if scene.weights is not None:
-        arrays["weights"] = scene.weights
+    arrays |= {name: typed for name in ("weights", "spare_weights") if (typed := getattr(scene, name)) is not None}
     if scene.cities is not None:
         arrays |= {"cities": scene.cities.points, "distances": scene.cities.distances}
     saved = _Scene(
@@ -224,6 +224,8 @@ def _scene(document: _Scene, arrays: dict[str, Array], aside: Scene | None) -> S
     cities = None if document.distance_rule is None else _cities(document.distance_rule, arrays)
     scene = replace(scene, cities=cities, aside=aside)
     scene = model_edits.set_settings(scene, document.settings)
+    if "spare_weights" in arrays:
+        scene = replace(scene, spare_weights=frozen(read_matrix(arrays["spare_weights"])))
     if "weights" in arrays:
         scene = model_edits.set_weights(scene, arrays["weights"])
     scene = replace(

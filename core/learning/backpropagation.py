@@ -50,7 +50,7 @@ class Backpropagation(TrainedRule):
     uses = frozenset({"rate", "epochs", "margin"})
     needs_signs = True
     needs_matrix = False
-    by_pattern = compiled_by_pattern = False
+    by_pattern = divisible = False
 
     def __init__(self, lesson: Lesson) -> None:
         super().__init__(lesson)

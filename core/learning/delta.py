@@ -18,7 +18,7 @@ class Delta(LinearRule, TrainedRule):
     help = "Corrects the weights by each pattern's error, until it reaches the pseudo-inverse."
     uses = frozenset({"diagonal", "rate", "epochs"})
     default_epochs = 100_000
-    compiled_by_pattern = False
+    divisible = False
     noise = 1e-8
 
     def __init__(self, lesson: Lesson) -> None:

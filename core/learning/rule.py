@@ -67,6 +67,8 @@ class Rule(ABC):
     """Whether a binary net that learnt on ±1 gets ½ Σ w added to θ, so that it behaves as the bipolar net."""
     needs_matrix: ClassVar[bool] = True
     by_pattern: ClassVar[bool] = True
+    divisible: ClassVar[bool] = True
+    """Whether part of an epoch costs only its share, so that a long epoch can be cut up to allow cancelling."""
 
     def __init__(self, lesson: Lesson) -> None:
         if self.needs_matrix:
@@ -106,8 +108,6 @@ class TrainedRule(Rule):
 
     default_epochs: ClassVar[int] = 20_000
     error_name: ClassVar[str] = "mean squared error"
-    compiled_by_pattern: ClassVar[bool] = True
-    """Whether part of an epoch costs only its share, so that a long epoch can be cut up to allow cancelling."""
     parameters: Array
     """All that training changes, so that the last good values can be put back."""
 

@@ -4,7 +4,6 @@ import numpy as np
 
 from attractorlab.core.dynamics.weights import Matrix
 from attractorlab.core.learning.rule import Lesson, Mapping, Rule
-from attractorlab.core.progress import checkpoint
 
 
 class Storkey(Rule):
@@ -29,7 +28,6 @@ class Storkey(Rule):
     def present(self, start: int, stop: int) -> None:
         size = len(self._diagonal)
         for index in range(start, stop):
-            checkpoint()
             pattern, earlier, partners = self._patterns[index], self._patterns[:index], self._partners[:index]
             net = (earlier @ pattern) @ partners + (partners @ pattern) @ earlier - self._diagonal * pattern
             partners *= 1 + 2 / size

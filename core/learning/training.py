@@ -63,12 +63,13 @@ class Training:
         stop = np.inf if patterns is None else self.presented + patterns
         lesson = self.rule.lesson
         stride = max(1, _WORK_BETWEEN_CHECKS // (lesson.inputs.shape[1] * lesson.targets.shape[1]))
-        in_parts = isinstance(self.rule, TrainedRule) and self.rule.compiled_by_pattern
         with np.errstate(over="ignore", invalid="ignore"), one_blas_thread():  # a diverging rate is caught below
             while self.halt is None and self.presented < stop:
                 checkpoint()
                 start = self.presented % self.count
-                count = int(min(self.count - start, stop - self.presented, stride if in_parts else self.count))
+                count = int(
+                    min(self.count - start, stop - self.presented, stride if self.rule.divisible else self.count)
+                )
                 self.rule.present(start, start + count)
                 self.presented += count
                 if start + count == self.count:

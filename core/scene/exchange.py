@@ -60,7 +60,9 @@ def replaced(scene: Scene, patterns: PatternSet) -> Scene:
     settings = dict(scene.settings)
     with suppress(ValueError):  # some models have one coding only
         settings = dict(model_edits.set_setting(scene, "coding", _coding(patterns.values)).settings)
-    emptied = replace(scene, shelf=(), weights=None, settings=settings, title="", note="", words=False)
+    emptied = replace(
+        scene, shelf=(), weights=None, spare_weights=None, settings=settings, title="", note="", words=False
+    )
     return shelf_edits.use_as_cue(added(emptied, patterns), 0)
 
 

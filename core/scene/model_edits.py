@@ -38,8 +38,8 @@ def set_model(scene: Scene, key: str) -> Scene:
             # What was only the old model's default does not carry over, even if a file has spelt it out.
             if scene.settings[setting.name] != scene.model_class.defaults()[setting.name]:
                 settings[setting.name] = setting.check(scene.settings[setting.name])
-    weights = scene.weights if model.takes_weights else None
-    switched = replace(scene, model=key, settings=settings, weights=weights, schedule=None, title="", note="")
+    typed = scene.spare_weights if scene.weights is None else scene.weights
+    switched = replace(scene, model=key, settings=settings, schedule=None, title="", note="")
     switched = replace(
         switched,
         hold_cue=scene.hold_cue and HOLD_CUE in model.run_settings,
@@ -49,6 +49,8 @@ def set_model(scene: Scene, key: str) -> Scene:
         switched = replace(
             grid_edits.renumbered(switched), words=scene.words and switched.layer_count == scene.layer_count
         )
+    fits = typed is not None and model.takes_weights and typed.shape == (switched.sizes[0], switched.sizes[-1])
+    switched = replace(switched, weights=typed if fits else None, spare_weights=None if fits else typed)
     return shelf_edits.with_shelf(_cooled(switched), scene.shelf)
 
 

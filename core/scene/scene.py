@@ -40,6 +40,8 @@ class Scene:
     """Those that the user has set. The rest follow the model's defaults."""
     weights: Array | None = None
     """Typed or imported, in place of learnt ones."""
+    spare_weights: Array | None = None
+    """Typed weights that the present model cannot use. They return with one that can."""
     cities: Cities | None = None
     aside: "Scene | None" = None
     """While a model solves a problem on a grid of its own, the scene that holds the user's patterns."""

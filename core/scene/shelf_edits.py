@@ -142,5 +142,5 @@ def generate(scene: Scene, kind: str, number: int, level: float, seed: int) -> S
     sides = [make(scene.sizes[0])] + [
         draws.signs(number, size) if kind == "orthogonal" else make(size) for size in scene.sizes[1:]
     ]
-    emptied = replace(scene, shelf=(), weights=None, title="", note="", words=False)
+    emptied = replace(scene, shelf=(), weights=None, spare_weights=None, title="", note="", words=False)
     return use_as_cue(add(emptied, list(zip(*sides, strict=True))), 0)

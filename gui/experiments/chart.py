@@ -33,8 +33,6 @@ class Chart(Plot):
 
     def draw(self, kind: type[Experiment], figure: Figure) -> None:
         self.start(kind.axis, figure.up, counts="x" * (kind.across == "patterns"))
-        for side in ("left", "bottom"):  # pyqtgraph works a prefix out even as it is told to use none
-            self.getAxis(side).autoSIPrefixScale = 1.0
         powers = [[(power, f"{2**power:,}") for power in range(_MOST_POWER)], []]
         self.getAxis("bottom").setTicks(powers if figure.logarithmic else None)
         for place, (name, x) in enumerate(sorted(figure.marks.items(), key=lambda mark: mark[1])):

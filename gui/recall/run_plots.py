@@ -39,6 +39,9 @@ class RunPlot(View):
     def describe(self, frame: Frame) -> str:
         raise NotImplementedError
 
+    def follow(self, frame: Frame) -> None:
+        """Move whatever marks the step on show, besides the cursor."""
+
     def grow(self, plot: Plot, steps: Array, values: Array, line: Any, name: str = "") -> None:
         if len(steps) > _MOST_THICK_POINTS:  # thick pens are slow on many points
             line.setWidth(1)
@@ -69,6 +72,7 @@ class RunPlot(View):
                 item.setData(x, y)
         for cursor in self._cursors:
             cursor.setPos(frame.step)
+        self.follow(frame)
         self.caption.setText(self.describe(frame))
 
     def _add_cursor(self, plot: Plot) -> Any:
@@ -116,9 +120,14 @@ class EnergyPlot(RunPlot):
             self.grow(
                 plot, series.steps[1:], series.two_state, pen(colours.green, 2, Qt.PenStyle.DashLine), "two-state"
             )
+        self._now = pg.ScatterPlotItem(size=9, pen=None, brush=colours.blue)
+        plot.addItem(self._now, ignoreBounds=True)
         if series.terms and len(series.steps) > 10:  # the first steps' huge penalties would flatten the rest
             shown = np.array([series.heights, *series.terms.values()])[:, 3:]
             plot.setRange(xRange=(0, 1.6 * series.steps[-1]), yRange=(shown.min(), shown.max()), padding=0.04)
+
+    def follow(self, frame: Frame) -> None:
+        self._now.setData([frame.step], [frame.height])
 
     def describe(self, frame: Frame) -> str:
         if frame.solution.net.dynamics.has_energy:

@@ -39,6 +39,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             enableMenu=False, axisItems={side: _Axis(side, maxTickLength=3) for side in ("left", "bottom")}
         )
         make_exportable(self, name)
+        for side in ("left", "bottom"):  # while it has no label: later, this very call would fix a prefix in place
+            self.getAxis(side).enableAutoSIPrefix(False)
         self.setMouseEnabled(zoomable, zoomable)
         if not zoomable:
             self.hideButtons()
@@ -76,7 +78,6 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             axis = self.getAxis(side)
             axis.whole = letter in counts
             axis.setLabel(html.escape(text), color=theme().ink)
-            axis.enableAutoSIPrefix(False)
         self.enableAutoRange()
 
     @property

@@ -60,7 +60,7 @@ def test_branching_keeps_the_earlier_run_and_can_be_undone(ui):
     ui.click("Flip")
     ui.drag(0)
     assert (ui.frame.step, ui.session.solver.solution.parting) == (145, 145)
-    assert len(ui.find("Energy").listDataItems()) == 2
+    assert len(ui.find("Energy").listDataItems()[0].getData()[0]) == len(ui.session.solver.solution.ghost.steps)
     ui.choose("Schedule", "Synchronous")
     assert [detour.action for detour in ui.scene.detours] == ["flip", "schedule"]
     ui.click("Undo branches")

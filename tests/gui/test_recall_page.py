@@ -303,3 +303,17 @@ def test_a_fault_shows_its_details_and_the_work_stays(ui, monkeypatch):
     ui.click("Copy details")
     assert "ZeroDivisionError" in QApplication.clipboard().text()
     assert ui.scene is scene
+
+
+def test_typed_weights_return_after_a_model_that_cannot_use_them(ui):
+    ui.example("example-12")
+    for model in ("BAM", "Dense memory", "N queens", "Hopfield"):
+        ui.choose("Model", model)
+    assert ui.session.solver.current.net.weights.tolist() == [[0, 1], [-1, 0]]
+
+
+def test_an_axis_never_takes_a_hidden_factor(ui):
+    ui.example("example-13")
+    ui.find("Energy").setYRange(0, 0.004)
+    ui.example("box")
+    assert ui.find("Energy").getAxis("left").autoSIPrefixScale == 1

@@ -71,6 +71,8 @@ def _warm(log: Log, memories: Memories) -> Verdict:
 def _notes(log: Log, memories: Memories, evidence: Array, identity: Identity, is_output: bool) -> Iterator[str]:
     if log.ending is Ending.FIXED and not len(log.changes) and not memories.output_only:
         yield "the cue was already stable, so nothing changed"
+    if log.ending is Ending.FIXED and log.plan.leg_at(log.steps).temperature_at(log.steps):
+        yield "no unit flipped again as it cooled to 0"
     if identity.kind is Kind.STORED:
         distances = np.count_nonzero(memories.signs * evidence < 0, axis=1)
         nearest, reached = int(distances.argmin()), int(distances[list(identity.patterns)].min())

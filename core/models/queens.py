@@ -29,8 +29,8 @@ class NQueens(ProblemModel):
 
     A run anneals by default. At ``temperature=0`` it mostly sticks with too few queens.
 
-    >>> NQueens(8).recall(seed=1).verdict
-    fixed point: a solution, with 8 queens and no attacks
+    >>> NQueens(8).recall(seed=1).verdict.headline
+    'fixed point: a solution, with 8 queens and no attacks'
     """
 
     key, label = "queens", "N queens"

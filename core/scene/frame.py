@@ -58,6 +58,11 @@ def frame_at(solution: Solution, step: int, selected: int | None) -> Frame:
     would_change[free] = True
     wanted = net.dynamics.respond(state, log.held)
     would_change &= net.dynamics.differs(wanted, state)
+    if len(net.layers) == 2 and log.plan.leg_at(step).schedule.pick is Pick.BLOCKS:
+        upcoming = np.zeros(net.size, np.bool_)
+        upcoming[log.updated(step + 1)] = True
+        if (would_change & upcoming).any():  # what the other layer wants will have changed by its turn
+            would_change &= upcoming
     restless = int(np.count_nonzero(would_change))
     if net.dynamics.tolerance:
         would_change &= net.memories.signs_of(wanted) != net.memories.signs_of(state)

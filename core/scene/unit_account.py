@@ -53,7 +53,7 @@ def account_for(net: Model, log: Log, step: int, unit: int, clamped: Container[i
         terms.append((f"{len(products) - len(shown):,} others", None, None, parts[-1]))
     if held is not None:
         parts.insert(0, held[unit])
-        terms.insert(0, ("held cue x", None, None, float(held[unit])))
+        terms.insert(0, ("cue x", None, None, float(held[unit])))
     total, threshold, new = dynamics.unit_update(state, held, unit)
     added = " + ".join(number(part, 3) for part in parts).replace("+ −", "−\u00a0").replace("+ ", "+\u00a0")
     sign = "=" if total == threshold else ">" if total > threshold else "<"

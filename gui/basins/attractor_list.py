@@ -78,6 +78,7 @@ class AttractorList(View):
         self.table.setWordWrap(True)
         self.table.horizontalHeader().setStretchLastSection(True)
         header = self.table.horizontalHeader()
+        header.moveSection(5, 2)  # the share matters most, so it stays in view in a narrow window
         header.setSortIndicatorShown(True)
         header.setSortIndicator(5, Qt.SortOrder.DescendingOrder)
         header.sortIndicatorChanged.connect(self.invalidate)

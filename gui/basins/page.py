@@ -51,7 +51,7 @@ class BasinsPage(View):
             },
         )
         controls = row(self._method, self._schedule, self._samples, self._go, (BusyBar(self.surveyor.worker), 3), None)
-        body = split(Qt.Orientation.Horizontal, (self.list, 6), (self.views, 5))
+        body = split(Qt.Orientation.Horizontal, (self.list, 1), (self.views, 1))
         self.setLayout(column(controls, row((self._notice, 1), self._sample), self._summary, (body, 1), margin=5))
         self.surveyor.changed.connect(self._report)
         self._arrived = False

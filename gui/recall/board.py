@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QDoubleSpinBox, QMenu, QSizePolicy, QToolBar, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QMenu, QSizePolicy, QWidget
 
 from attractorlab.core.analysis.breakpoints import Breakpoint
 from attractorlab.core.arrays import Array
@@ -21,10 +21,10 @@ from attractorlab.gui.widgets.grid import Grid, GridState
 from attractorlab.gui.widgets.lazy import View
 from attractorlab.gui.widgets.parts import (
     Notice,
+    SlimTool,
     action,
     button,
     column,
-    configured,
     described,
     enable,
     label,
@@ -50,20 +50,22 @@ class Board(View):
             session.player.frame_changed, session.document.editing_changed, session.player.selection_changed
         )
         self._session, self._notice = session, Notice()
-        self._tools, bar = QActionGroup(self), configured(QToolBar(), accessibleName="Tools")
+        self._tools, bar = QActionGroup(self), row()
         for name, tip in _TOOLS.items():
             made = action(self._tools, name, lambda: None, tip=tip)
             made.setCheckable(True)
             self._tools.addAction(made)
         self._choose("Draw")
-        bar.addActions(self._tools.actions())
+        bar.setSpacing(0)
+        for each in self._tools.actions():
+            bar.addWidget(SlimTool(each))
+        bar.addStretch(1)
         self._level = described(
             QDoubleSpinBox(minimum=-1, maximum=1, singleStep=0.25, value=1),
             "Grey level",
             "The level that Draw paints, from −1 (off) to 1 (on)",
         )
-        self._level_slot = bar.insertWidget(self._tools.actions()[1], self._level)
-        bar.insertSeparator(self._tools.actions()[3])
+        self._level.setPrefix("level ")
         self._title, self._direction = label(bold=True), label(bold=True)
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._done = button("Done", lambda: session.document.set_editing(None), "Go back to the cue")
@@ -83,7 +85,7 @@ class Board(View):
             grid.walked.connect(partial(self._inspect, layer))
             grid.menu_wanted.connect(partial(self._show_menu, layer))
         self._grids_row = row((self._panels[0], 3), (self._panels[1], 2), (companion, 16))
-        heading = row((self._title, 1), self._direction, self._done)
+        heading = row((self._title, 1), self._direction, self._level, self._done)
         self.setLayout(column(bar, heading, (self._grids_row, 1), Legend(), self.patterns, self._notice))
         self._stroke: tuple[object, int, float] | None = None
         """While the mouse is down: the gesture, the last unit, and the value that it paints."""
@@ -144,7 +146,7 @@ class Board(View):
         )
         self._direction.setText(shown.direction if shown else "")
         self._done.setVisible(editing is not None)
-        self._level_slot.setVisible(scene.grey)
+        self._level.setVisible(scene.grey)
         self._offer_tools()
 
     def _caption(self, layer: int, values: Array) -> str:

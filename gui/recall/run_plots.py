@@ -105,9 +105,7 @@ class EnergyPlot(RunPlot):
 
     def draw(self, solution: Solution) -> None:
         (plot,), series, colours, dynamics = self.plots, solution.series, theme(), solution.net.dynamics
-        height = (
-            dynamics.energy_name if dynamics.has_energy else "largest change" if dynamics.tolerance else "units changed"
-        )
+        height = dynamics.energy_name if dynamics.has_energy else "change" if dynamics.tolerance else "flips"
         plot.start("step", height, counts="x" if dynamics.has_energy or dynamics.tolerance else "xy")
         if solution.ghost:
             plot.curve(solution.ghost.steps, solution.ghost.heights, pen(colours.faint, 1), "earlier run")

@@ -1,6 +1,7 @@
 """The inspector of one unit."""
 
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPalette, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
 
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.lazy import View
@@ -27,7 +28,12 @@ class UnitPanel(View):
         words = scrolling(
             column(self._title, self._sum, self._decision, self._energy, None, self._hint, row(self._follow, None))
         )
-        self.setLayout(row((words, 1), (self._terms, 1), margin=5))
+        self._box = row((words, 1), (self._terms, 1), margin=5)
+        self.setLayout(self._box)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        wide = self.width() > 34 * self.fontMetrics().height()
+        self._box.setDirection(QBoxLayout.Direction.LeftToRight if wide else QBoxLayout.Direction.TopToBottom)
 
     def redraw(self) -> None:
         player = self._session.player

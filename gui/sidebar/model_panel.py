@@ -19,7 +19,6 @@ from attractorlab.gui.widgets.parts import (
     label,
     offer,
     panel,
-    row,
     scrolling,
 )
 from attractorlab.gui.widgets.settings_form import SettingsForm
@@ -47,7 +46,8 @@ class ModelPanel(QWidget):
         self._scroll = scrolling(column(self._rare, None))
         self.setLayout(
             column(
-                row(label("Model", bold=True), (self._model, 1)),
+                label("Model", bold=True),
+                self._model,
                 self._notice,
                 self._common,
                 self._partial,

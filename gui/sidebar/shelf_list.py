@@ -51,7 +51,7 @@ class ShelfModel(QAbstractListModel):
         if wrong:
             return f"✗ {wrong:,} {'wrong' if one_way or len(net.layers) > 1 else 'would flip'}", colours.red
         good = "leads on" if net.memories.in_sequence else "recalled" if net.one_way else "stable"
-        return f"✓ {good}{', on ties' if ties else ''}", colours.green
+        return f"✓ {good}{', on ties' if ties and not one_way else ''}", colours.green
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else len(self.scene.shelf)
@@ -91,7 +91,14 @@ class _Row(QStyledItemDelegate):
         return QSize(100, 2 * option.fontMetrics.height() + 12)
 
     def _text_area(self, rect: QRect) -> QRect:
-        return rect.adjusted(30 + rect.height() * self._model.scene.layer_count, 4, -2, -4)
+        return rect.adjusted(
+            30
+            + (3 + 2 * self._model.scene.layer_count) * rect.height() // 5
+            + 10 * (self._model.scene.layer_count - 1),
+            4,
+            -2,
+            -4,
+        )
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
         editor.setGeometry(self._text_area(option.rect))
@@ -133,7 +140,7 @@ class ShelfList(QListView):
 
     def __init__(self, scene: Scene) -> None:
         super().__init__()
-        configured(self, accessibleName="Memories", uniformItemSizes=True, minimumHeight=90)
+        configured(self, accessibleName="Memories", uniformItemSizes=True)
         self.memories = ShelfModel(scene, self)
         self.setModel(self.memories)
         self.setItemDelegate(_Row(self.memories, self))
@@ -141,6 +148,9 @@ class ShelfList(QListView):
         self.setEditTriggers(QAbstractItemView.EditTrigger.EditKeyPressed)
         self.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(14 * self.fontMetrics().height(), 6 * self.fontMetrics().height())
 
     @property
     def places(self) -> list[int]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QFont, QKeySequence, QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -143,6 +143,20 @@ def tool(source: QAction) -> QToolButton:
     made.setDefaultAction(source)
     made.setAccessibleName(source.iconText())
     return made
+
+
+class SlimTool(QToolButton):
+    """Narrower than usual, for a long row of tools that must all stay on show."""
+
+    def __init__(self, source: QAction) -> None:
+        super().__init__(autoRaise=True)
+        self.setDefaultAction(source)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance(self.text()) + 11, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
 
 def menu_tool(text: str, menu: QMenu) -> QToolButton:

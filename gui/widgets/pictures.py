@@ -16,7 +16,7 @@ _GAP = 4
 
 @cache
 def _colour_table(colours: Theme) -> list[int]:
-    marked = ramp(colours.off, colours.orange, colours.on, count=9)[[3, 5]]
+    marked = ramp(colours.off, colours.orange, colours.on, count=9)[[2, 7]]
     return [
         QColor(*rgb).rgb()
         for rgb in np.vstack([ramp(colours.off, colours.unknown, colours.on, count=_LEVELS), marked]).tolist()

@@ -172,7 +172,7 @@ def test_training_ends_with_its_reason():
 @pytest.mark.parametrize("rule", ["delta", "oja", "extended-delta"])
 def test_a_diverging_rate_is_named_and_the_last_good_weights_stay(rule, rate):
     patterns = noisy(np.tile(random_signs(0, 60), (9, 1)), 0.1)
-    with pytest.raises(ValueError, match="rate .* is too large"):
+    with pytest.raises(ValueError, match=r"rate .* is too large"):
         Hopfield(patterns, rule=rule, rate=rate)
     stopped = Hopfield(patterns, rule=rule, rate=rate, stop_after=10**6)
     assert stopped.outcome.reason == "diverged"

@@ -26,7 +26,7 @@ class NotCompiled(Exception):
 
     def wait(self) -> None:
         while True:
-            report("Compiling the engine. This happens once, and takes a few seconds")
+            report("Compiling, on first use only")
             try:
                 self._process.wait(0.02)
                 return

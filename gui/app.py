@@ -12,8 +12,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
-_MODULES_WORTH_FREEZING = 40
-
 
 def prepare_process() -> None:
     """Before NumPy loads."""
@@ -21,31 +19,16 @@ def prepare_process() -> None:
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
     os.environ.setdefault("PYQTGRAPH_QT_LIB", "PySide6")
-    gc.disable()  # see prepare_application
+    gc.disable()  # it slows the imports, and the window then collects for itself
     sys.setswitchinterval(0.0005)  # a busy worker hands the GIL back to the UI thread this soon
 
 
 def prepare_application(application: "QApplication") -> None:
-    from PySide6.QtCore import QTimer
-
     from attractorlab.core import warm_up
 
     application.setApplicationName("attractor-lab")
     application.setStyle("Fusion")
     warm_up.compile_elsewhere()
-    modules = 0
-
-    def collect() -> None:
-        """On the UI thread alone, since Qt objects must not be destroyed on another."""
-        nonlocal modules
-        if len(sys.modules) > modules + _MODULES_WORTH_FREEZING:  # walking a large library's objects is a visible stall
-            modules = len(sys.modules)
-            gc.freeze()
-        gc.collect()
-
-    collector = QTimer(application, interval=2000)
-    collector.timeout.connect(collect)
-    collector.start()
 
 
 def main() -> int:

@@ -13,6 +13,7 @@ from attractorlab.gui.appearance import Appearance
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.files.menu import FileMenu
+from attractorlab.gui.garbage import Collector
 from attractorlab.gui.recall.page import RecallPage
 from attractorlab.gui.sidebar.model_panel import ModelPanel
 from attractorlab.gui.sidebar.problem_panel import ProblemPanel
@@ -32,6 +33,7 @@ _FRAME = QSize(8, 36)
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
+        self._collector = Collector(self)
         self.setWindowIcon(QIcon(str(files("attractorlab.resources") / "icon.svg")))
         self.session = Session.on(scene_of(next(iter(examples().values()))), self)
         self.recall, self.shelf = RecallPage(self.session), Shelf(self.session)
@@ -49,6 +51,8 @@ class MainWindow(QMainWindow):
         self.files.filing.opened.connect(self._follow_notebook)
         self.appearance = Appearance(self)
         self._build_menus()
+        self.statusBar().hide()
+        self.statusBar().messageChanged.connect(lambda message: self.statusBar().setVisible(bool(message)))
         self.session.requests.page.connect(self.pages.open)
         self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1440, 860)))
         self.appearance.restore_layout()
@@ -77,7 +81,9 @@ class MainWindow(QMainWindow):
         undo.setShortcut(QKeySequence.StandardKey.Undo)
         redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         edit.addActions([undo, redo, *self.files.edit_commands])
-        self._menu("&Pattern").addActions([self.shelf.store, *self.recall.board.patterns.commands])
+        pattern = self._menu("&Pattern")
+        pattern.addMenu("&Tool").addActions(self.recall.board.commands)
+        pattern.addActions([self.shelf.store, *self.recall.board.patterns.commands])
         self._menu("&Run").addActions(self.recall.transport.commands)
         menu, groups = self._menu("E&xamples"), dict[str, QMenu]()
         for key, sketch in examples().items():
@@ -123,6 +129,7 @@ class MainWindow(QMainWindow):
         self.appearance.remember_layout()
         self.hide()  # at once, even if some work takes a moment to stop
         self.statusBar().clearMessage()
+        self._collector.stop()
         self.session.player.pause()
         for worker in self.findChildren(Worker):
             worker.close()

@@ -19,7 +19,10 @@ class _Page(QTextBrowser):
         url = self.source().resolved(QUrl(name))
         if not url.path().endswith(".png"):
             return super().loadResource(kind, name)
-        width = int(_PICTURE_WIDTH * self.devicePixelRatioF())
+        width = int(
+            min(_PICTURE_WIDTH, self.window().width() - 16 * self.fontMetrics().height() - 30)
+            * self.devicePixelRatioF()
+        )
         picture = QImage(url.toLocalFile()).scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
         picture.setDevicePixelRatio(self.devicePixelRatioF())
         return picture
@@ -42,5 +45,5 @@ class Manual(QWidget):
         self._contents.currentRowChanged.connect(
             lambda place: self.page.setSource(QUrl.fromLocalFile(self._paths[place]))
         )
-        self._contents.setCurrentRow(0)
         self.resize(1040, 620)
+        self._contents.setCurrentRow(0)

@@ -34,7 +34,7 @@ def census(
     every net input. For a heteroassociator the starts are the inputs, and the attractors the outputs.
     """
     template, units = fixed_part(net, cue, clamped, needed=hold_cue)
-    order = net.plan(schedule=schedule, clamped=units, temperature=0).schedule
+    order = net.plan(schedule=schedule, clamped=units, hold_cue=hold_cue, temperature=0).schedule
     if not order.deterministic:
         raise ValueError(
             f"A census needs a schedule that is the same every time: 'sync', 'sequential' or a list of units, not "

@@ -30,7 +30,9 @@ def odds_table(
     net: Model, start: Array, uncued: Layer | None, clamped: ArrayLike | None, hold_cue: bool
 ) -> AttractorTable:
     plan, held = (
-        net.plan(uncued, schedule="sequential" if "sequential" in net.schedules else None, clamped=clamped),
+        net.plan(
+            uncued, schedule="sequential" if "sequential" in net.schedules else None, clamped=clamped, hold_cue=hold_cue
+        ),
         start if hold_cue else None,
     )
     free = np.sort(plan.schedule.units)

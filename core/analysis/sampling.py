@@ -29,9 +29,9 @@ def sample_attractors(
     """Where runs from uniformly random starts end, with 95% intervals. ``cue`` gives clamped units their values."""
     if options.get("hold_cue"):
         raise ValueError("Random starts have no one cue to hold. Switch hold_cue off, or sample the runs from the cue.")
-    template, _ = fixed_part(net, cue, None, needed=options.get("clamped") is not None)
     plan = net.plan(**options)
     free = np.arange(net.layers[0].size) if net.memories.output_only else plan.schedule.units
+    template, _ = fixed_part(net, cue, None, needed=not net.one_way and len(plan.schedule.rising) < net.size)
     return _tally(net, StateSpace.of(net, template, free), plan, SAMPLES.check(samples))
 
 

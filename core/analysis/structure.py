@@ -32,7 +32,9 @@ def structure(net: Model) -> Structure:
     square = len(net.blocks) == len(net.layers) == 1
     rank = int(np.linalg.matrix_rank(products, hermitian=True)) if count else 0
     remark = f"Rank {rank:,} of {count:,}: the patterns are linearly {'in' if rank == count else ''}dependent."
-    if count and np.array_equal(products, size * np.eye(count)):
+    if not count:
+        remark = "There are no stored patterns."
+    elif np.array_equal(products, size * np.eye(count)):
         remark = f"The {count:,} patterns are mutually orthogonal, so their rank is {rank:,}." if count > 1 else remark
         remark += _theorem(net, count, size) if square else ""
     if len(net.memories) > count:

@@ -9,7 +9,7 @@ import numpy as np
 
 from attractorlab.core.analysis.census import census
 from attractorlab.core.arrays import Array
-from attractorlab.core.cli.options import add_input, read_options, read_set, scene_from
+from attractorlab.core.cli.options import add_input, read_options, read_set, scene_from, warn_of_idle
 from attractorlab.core.cli.output import add_format, print_table
 from attractorlab.core.files import SUFFIX, readers
 from attractorlab.core.files.workspace import Workspace, is_workspace, read_workspace, write_workspace
@@ -60,6 +60,8 @@ def _with_cue(scene: Scene, cue: Array) -> Scene:
 
 
 def _cues(scene: Scene, arguments: argparse.Namespace) -> list[tuple[str, Scene]]:
+    if arguments.cue is not None and arguments.cues:
+        raise ValueError("Give --cue or --cues, not both.")
     if arguments.cue is not None:
         return [("1", _with_cue(scene, grid_edits.typed_pattern(scene, 0, arguments.cue)))]
     if arguments.cues:
@@ -134,6 +136,7 @@ def count(arguments: argparse.Namespace) -> None:
     scene = scene_from(arguments)
     if arguments.cue is not None:
         scene = _with_cue(scene, grid_edits.typed_pattern(scene, 0, arguments.cue))
+    warn_of_idle(vars(arguments).keys() & {"one_pass", "max_steps", "temperature", "cooled_to"})
     net, schedule = build_net(scene), scene.first_schedule
     if arguments.schedule is None and schedule in ("random", "shuffled", "manual"):
         schedule = "sync"
@@ -169,7 +172,9 @@ def convert(arguments: argparse.Namespace) -> None:
         write_workspace(replace(kept, scene=scene), output, build_net(scene).keepsake())
     elif arguments.write_weights or arguments.weights is not None:
         write_weights(build_net(scene_from(arguments)).weights, output)
-    elif is_workspace(arguments.file):
-        write_patterns(exchange.shelf_patterns(scene_from(arguments)), output)
+    elif is_workspace(arguments.file) or arguments.store or "coding" in arguments:
+        scene = scene_from(arguments)
+        shelf = tuple(memory for memory in scene.shelf if memory.enabled or not arguments.store)
+        write_patterns(exchange.shelf_patterns(replace(scene, shelf=shelf)), output)
     else:
         write_patterns(read_set(arguments.file, arguments), output)

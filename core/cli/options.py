@@ -2,10 +2,13 @@
 
 import argparse
 import re
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from attractorlab.core.files import readers
 from attractorlab.core.files.workspace import is_workspace, read_workspace
@@ -104,6 +107,8 @@ def scene_from(arguments: argparse.Namespace) -> Scene:
     given, patterns = vars(arguments), None
     if is_workspace(arguments.file):
         scene = read_workspace(arguments.file).scene
+        if read_options(arguments) != readers.ReadOptions() and not given.get("cues"):
+            raise ValueError("The options for reading patterns do not apply to a workspace. Leave them out.")
     else:
         scene = replace(Scene.blank((1, 2)), seed=0)
         if arguments.weights is None:
@@ -124,9 +129,21 @@ def scene_from(arguments: argparse.Namespace) -> Scene:
         scene = shelf_edits.with_shelf(
             scene, [replace(memory, enabled=place in stored) for place, memory in enumerate(scene.shelf)]
         )
-    for name in catalogue.MODEL_SETTINGS:
-        if name in given and (name != "seed" or name in scene.values):
-            scene = model_edits.set_setting(scene, name, given[name])
+    chosen = {
+        name: given[name]
+        for name in catalogue.MODEL_SETTINGS
+        if name in given and (name != "seed" or name in scene.values)
+    }
+    if "power" in chosen:
+        chosen.setdefault("interaction", "polynomial")
+    if chosen:
+        scene = model_edits.set_settings(scene, chosen)
+    if scene.weights is not None and chosen.pop("diagonal", "") == "zero":
+        scene = model_edits.set_weights(scene, scene.weights - np.diag(scene.weights.diagonal()))
+    warn_of_idle(
+        chosen.keys()
+        & scene.model_class.idle_settings(scene.values, typed_weights=scene.weights is not None) - {"coding"}
+    )
     changes = {
         setting.name: given[setting.name]
         for setting in (*catalogue.RUN_SETTINGS, catalogue.SEED)
@@ -137,6 +154,11 @@ def scene_from(arguments: argparse.Namespace) -> Scene:
     if arguments.clamp:
         changes["clamped"] = frozenset(numbered(arguments.clamp, sum(scene.sizes), "unit"))
     return run_edits.restarted(scene, **changes) if changes else scene
+
+
+def warn_of_idle(names: Iterable[str]) -> None:
+    for name in sorted(names):
+        print(f"attractor-lab-cli: warning: --{name.replace('_', '-')} has no effect here.", file=sys.stderr)
 
 
 def read_set(path: Path, arguments: argparse.Namespace) -> PatternSet:

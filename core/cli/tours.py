@@ -21,17 +21,20 @@ def add_commands(commands: "argparse._SubParsersAction[Any]") -> None:
     parser.add_argument("file", type=Path, help="two numbers a line, a TSPLIB problem, or a workspace with cities")
     add_settings(parser, (RUNS, catalogue.SEED, catalogue.CONSTANTS))
     add_format(parser)
-    parser.set_defaults(run=tour, runs=1, seed=0, constants="annealed")
+    parser.set_defaults(run=tour, runs=1)
 
 
 def tour(arguments: argparse.Namespace) -> None:
-    cities = (
-        read_workspace(arguments.file).scene.cities if is_workspace(arguments.file) else read_cities(arguments.file)
-    )
+    if is_workspace(arguments.file):
+        scene = read_workspace(arguments.file).scene
+        cities, defaults = scene.cities, {"seed": scene.seed, **scene.values}
+    else:
+        cities, defaults = read_cities(arguments.file), {"seed": 0}
     if cities is None:
         raise ValueError(f"{arguments.file.name}: this workspace has no cities.")
-    net = TravellingSalesman(cities, constants=arguments.constants)
-    tours = map(net.tour, net.solve_many(arguments.runs, seed=arguments.seed).final)
+    chosen = TravellingSalesman.defaults() | defaults | vars(arguments)
+    net = TravellingSalesman(cities, constants=chosen["constants"])
+    tours = map(net.tour, net.solve_many(arguments.runs, seed=chosen["seed"]).final)
     rows = [
         (run, int(found.valid), found.length, [city + 1 for city in found.order] if found.valid else None, found.fault)
         for run, found in enumerate(tours, 1)

@@ -6,6 +6,7 @@ from typing import overload
 
 import numpy as np
 
+from attractorlab.core import limits
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.layers import Memories
 from attractorlab.core.dynamics.log import Log
@@ -32,8 +33,16 @@ class States(Sequence[Array]):
     @overload
     def __getitem__(self, index: slice) -> Sequence[Array]: ...
     def __getitem__(self, index: int | slice) -> Array | Sequence[Array]:
+        if not isinstance(index, int | np.integer | slice):  # such as [:, 0]
+            chosen: Array = np.asarray(self)[index]
+            return chosen
         steps = range(len(self))[index]
-        return widened(self._log.state(steps) if isinstance(steps, int) else self._log.states(np.array(steps)))
+        if isinstance(steps, int):
+            return widened(self._log.state(steps))
+        limits.require_matrix_fits(
+            len(steps), len(self._log.start), "Take the states a few at a time, as in states[::100]."
+        )
+        return widened(self._log.states(np.array(steps)))
 
     def __array__(self, dtype: np.dtype[np.generic] | None = None, copy: bool | None = None) -> Array:
         return np.asarray(self[:], dtype)

@@ -92,6 +92,14 @@ class Detour:
     schedule: str | tuple[int, ...] = "random"
     temperature: float = 0.0
 
+    def __post_init__(self) -> None:
+        if self.action not in ("flip", "update", "schedule", "temperature") or not isinstance(
+            self.step, int | np.integer
+        ):
+            raise ValueError(
+                f"A detour is a whole step, then 'flip', 'update', 'schedule' or 'temperature', not {self}."
+            )
+
     @property
     def takes_a_step(self) -> bool:
         return self.action in ("flip", "update")

@@ -99,7 +99,11 @@ class TourNet(ContinuousNet):
             terms["units on"] = weights.count_penalty / 2 * np.square(grids.sum(axis=both) - self.wanted_on)
         else:
             terms["undecided units"] = weights.self_weight / 2 * (grids.sum(axis=both) - squares)
-        return terms | {"length": (weights.costs @ grids * np.roll(grids, 1, -1)).sum(axis=both)}
+        return terms | {
+            "length" if self.pairwise else "shifted length": (weights.costs @ grids * np.roll(grids, 1, -1)).sum(
+                axis=both
+            )
+        }
 
     def energy(self, states: Array, held: Array | None = None) -> Floats:
         """The sum of the terms, without the integral that a finite gain adds."""

@@ -1,7 +1,7 @@
 """How a run ended, in words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
@@ -17,13 +17,22 @@ _LARGEST_CLOSED_SET = 4096
 _LONGEST_NAMED_CYCLE = 64
 
 
-@dataclass(frozen=True, repr=False)
-class Verdict:
+class Verdict(str):
+    """The headline and its notes as text, with what they were made from."""
+
     kind: Kind
     headline: str
-    notes: tuple[str, ...] = ()
-    identity: Identity | None = None
+    notes: tuple[str, ...]
+    identity: Identity | None
     """What the fixed point or the output is."""
+
+    def __new__(cls, kind: Kind, headline: str, notes: tuple[str, ...] = (), identity: Identity | None = None) -> Self:
+        verdict = super().__new__(cls, "; ".join((headline, *notes)))
+        verdict.kind, verdict.headline, verdict.notes, verdict.identity = kind, headline, notes, identity
+        return verdict
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return self.kind, self.headline, self.notes, self.identity
 
     @property
     def pattern(self) -> int | None:
@@ -31,7 +40,7 @@ class Verdict:
         return self.identity.patterns[0] if self.identity and self.kind is Kind.STORED else None
 
     def __repr__(self) -> str:
-        return "; ".join((self.headline, *self.notes))
+        return str(self)
 
 
 def judge(log: Log, memories: Memories, evidence: Array) -> Verdict:

@@ -8,17 +8,20 @@ from pathlib import Path
 import numpy as np
 
 from attractorlab.core.arrays import Floats, frozen
-from attractorlab.core.files.readers import ReadOptions, load_text
+from attractorlab.core.files.readers import ReadOptions, cells, load_text
 from attractorlab.core.files.readers.errors import naming
 from attractorlab.core.files.readers.limits import require_within
+from attractorlab.core.files.readers.notes import is_comment
 from attractorlab.core.files.readers.text import decode
 from attractorlab.core.patterns.cities import Cities, require_few_cities
-from attractorlab.core.patterns.typed import parse_number, plain
+from attractorlab.core.patterns.typed import parse_number, plain, quoted
 from attractorlab.core.wording import listed
 
 _MOST_BYTES = 2**22
-_KEYWORD = re.compile(r"\s*([A-Z_]{3,})\s*(?::\s*(.*?)|)\s*")
-_IS_TSPLIB = re.compile(r"^\s*(?:NODE_COORD_SECTION|EDGE_WEIGHT_TYPE|TOUR_SECTION)\b", re.M)
+_KEYWORD = re.compile(r"([A-Z_]{3,}+)\s*+(?::\s*+(.*))?")
+_COUNT = re.compile(r"\A[0-9]++(?: [^\W\d]++)*+$", re.M)
+"""A first line such as "10" or "10 cities"."""
+_IS_TSPLIB = re.compile(r"^(?:NODE_COORD_SECTION|EDGE_WEIGHT_TYPE|TOUR_SECTION)\b", re.M)
 
 
 def _geographic(points: Floats) -> Floats:
@@ -44,7 +47,7 @@ _RULES: dict[str, Callable[[Floats], Floats]] = {
 
 def _text(path: Path) -> str:
     require_within(path.stat().st_size, _MOST_BYTES, "bytes to read")
-    return decode(path.read_bytes())
+    return "\n".join(line.strip(" ") for line in decode(path.read_bytes()).splitlines())
 
 
 def read_cities(path: str | os.PathLike[str]) -> Cities:
@@ -54,6 +57,7 @@ def read_cities(path: str | os.PathLike[str]) -> Cities:
         text = _text(path)
         if _IS_TSPLIB.search(text):
             return _tsplib(*_sections(text))
+    text = _COUNT.sub(r"# \g<0>", text)
     source = load_text(text, path.name)
     try:
         table = source.patterns(ReadOptions(shape=(1, 2), layout="rows")).values  # this reading allows names
@@ -64,7 +68,21 @@ def read_cities(path: str | os.PathLike[str]) -> Cities:
             table = table[:, 1:]
         if table.shape[1] != 2:
             raise ValueError(f"Each line must hold a city's x and y, but these have {table.shape[1]:,} numbers.")
+        _require_no_lost_city(text, len(table))
         return Cities.at(table)
+
+
+def _require_no_lost_city(text: str, count: int) -> None:
+    """In so narrow a table, a first city with a slip in it would pass for a heading."""
+    lines = text.split("\n")
+    delimiter = cells.find_delimiter(lines)
+    rows = [
+        (number, cells.split(line, delimiter)) for number, line in enumerate(lines, 1) if line and not is_comment(line)
+    ]
+    alike = [(number, row) for number, row in rows if len(row) == len(rows[-1][1]) and any(map(cells.is_number, row))]
+    for number, row in alike[:-count]:
+        if slips := [cell for cell in row[-2:] if not cells.is_number(cell)]:
+            raise ValueError(f"Line {number}: {quoted(slips[0])} is not a number.")
 
 
 def read_tour(path: str | os.PathLike[str]) -> list[int]:
@@ -81,7 +99,7 @@ def _sections(text: str) -> tuple[dict[str, str], dict[str, list[float]]]:
     sections: dict[str, list[float]] = {}
     numbers: list[float] | None = None
     for line, content in enumerate(plain(text).splitlines(), 1):
-        if keyword := _KEYWORD.fullmatch(content):
+        if keyword := _KEYWORD.fullmatch(content.strip()):
             if keyword[1] == "EOF":
                 break
             numbers = sections.setdefault(keyword[1], []) if keyword[1].endswith("_SECTION") else None

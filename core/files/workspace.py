@@ -183,13 +183,16 @@ def _within(arrays: dict[str, Array], folder: str) -> dict[str, Array]:
 
 
 def _cities(rule: str, arrays: dict[str, Array]) -> Cities:
-    points, distances = Cities.at(arrays.get("cities", [])).points, arrays.get("distances", np.empty(0))
+    points, distances = (
+        Cities.at(arrays.get("cities", [])).points,
+        arrays.get("distances", np.empty(0)).astype(np.float64),
+    )
     if (
         distances.shape != (len(points), len(points))
         or not 0 <= distances.min(initial=0) <= distances.max(initial=0) <= 1e101
     ):
         raise ValueError("It is damaged: its distances do not fit its cities.")
-    return Cities(points, frozen(distances.astype(np.float64)), rule)
+    return Cities(points, frozen(distances), rule)
 
 
 def _scene(document: _Scene, arrays: dict[str, Array], aside: Scene | None) -> Scene:

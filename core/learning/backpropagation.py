@@ -1,6 +1,7 @@
 """Backpropagation (Rumelhart, Hinton and Williams, 1986), with Adam's step sizes (Kingma and Ba, 2015)."""
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -72,7 +73,18 @@ class Backpropagation(TrainedRule):
             weights[:] = (2 * draws.uniform(*weights.shape) - 1) * np.sqrt(6 / sum(weights.shape))
         for stack, (_, wanted) in zip(self._stacks, self._data, strict=True):
             stack[-1][1][:] = np.arctanh(0.95 * wanted.mean(axis=0))
-        self._rate = lesson.rate or min(0.03, 0.15 / np.sqrt(max(rows for rows, _ in shapes)))
+        # Adam moves every weight by about the rate, so a unit with many inputs needs a smaller one.
+        ends = np.cumsum([rows * columns for rows, columns in shapes]).tolist()
+        self._steps: list[Any] = [
+            (
+                *(
+                    values[end - rows * columns : end]
+                    for values in (self.parameters, self._gradient, self._mean, self._square)
+                ),
+                lesson.rate or min(0.03, 0.5 / rows),
+            )
+            for (rows, columns), end in zip(shapes, ends, strict=True)
+        ]
         self._epochs, self._outcome = 0, (1.0, False)
 
     def present(self, start: int, stop: int) -> None:
@@ -87,7 +99,8 @@ class Backpropagation(TrainedRule):
         done = least > self.margin
         self._outcome = (squares if least > -200 else np.inf), done
         if not done:
-            adam(self.parameters, self._gradient, self._mean, self._square, float(self._rate), self._epochs + 1)
+            for parameters, gradient, mean, square, rate in self._steps:
+                adam(parameters, gradient, mean, square, rate, self._epochs + 1)
             self._epochs += 1
 
     def end_epoch(self) -> tuple[float, bool]:

@@ -44,6 +44,8 @@ class Delta(LinearRule, TrainedRule):
 
     def end_epoch(self) -> tuple[float, bool]:
         error = float(np.vdot(self._residual, self._residual)) / (len(self._gram) * self._outputs)
+        if error < 1e-21:  # the last of the error, which would otherwise decide ties, is solved away
+            self.parameters += np.linalg.lstsq(self._gram, self._residual, rcond=1e-12)[0]
         return error, error < 1e-21
 
     def solution(self) -> Floats:

@@ -60,4 +60,4 @@ class Perceptron(TrainedRule):
             return "Two patterns (or one and another's inverse) differ in just one unit, which no other unit can tell."
         if count > 1.2 * self._size:
             return f"{count:,} patterns are near or past the most that {counted(self._size, 'input')} can hold, 2n."
-        return ""
+        return "There may be no such weights: a unit has no bias, and parts its inputs by a plane through 0."

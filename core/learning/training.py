@@ -33,8 +33,10 @@ class Learnt:
 
     def array(self, name: str, shape: tuple[int, ...]) -> Floats:
         values = self.arrays.get(name)
-        if values is None or values.shape != shape:
-            raise ValueError(f"The saved weights do not fit the net: “{name}” is missing or has another shape.")
+        if values is None or values.shape != shape or not float(np.abs(values).max()) <= 1e100:
+            raise ValueError(
+                f"The saved weights do not fit the net: “{name}” is missing, too large or of another shape."
+            )
         return values.astype(np.float64)
 
 

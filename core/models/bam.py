@@ -37,7 +37,7 @@ class BAM(TwoLayerModel, WeightedModel):
     ys: ArrayLike | None
     _: KW_ONLY
     units: str = "threshold"
-    gain: float = 1.0
+    gain: float | None = None
     tie: str = "keep"
     energy_form: str = "half"
 
@@ -57,5 +57,5 @@ class BAM(TwoLayerModel, WeightedModel):
     def _dynamics(self, projections: list[Projection], thresholds: Floats) -> Dynamics:
         factor, coding = 2.0 if self.energy_form == "full" else 1.0, self.layers[0].coding
         if self.units == "sigmoid":
-            return SigmoidNet(projections, thresholds, factor, gain=self.gain, coding=coding)
+            return SigmoidNet(projections, thresholds, factor, gain=self.gain or 1.0, coding=coding)
         return ThresholdNet(projections, thresholds, factor, rule=UnitRule.of(coding, self.tie))

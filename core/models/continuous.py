@@ -21,7 +21,7 @@ class ContinuousHopfield(GreyLayerModel):
     summary = "Grey levels flow downhill in continuous time. A net of two units has a phase plane."
     schedules = ("sync",)
 
-    gain: float = 4.0
+    gain: float | None = None
     activation: str = "tanh"
     time_step: float = 0.1
 
@@ -31,7 +31,7 @@ class ContinuousHopfield(GreyLayerModel):
             thresholds,
             self._energy_factor,
             coding=self.layers[0].coding,
-            gain=self.gain,
+            gain=self.gain or (4.0 if self.coding == "bipolar" else 8.0),  # 0/1 states halve the net inputs
             arctan=self.activation == "arctan",
             time_step=self.time_step,
         )

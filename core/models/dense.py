@@ -63,7 +63,7 @@ class DenseMemory(_PatternModel):
 
     _: KW_ONLY
     interaction: str = "exponential"
-    power: int = 3
+    power: int | None = None
     tie: str = "keep"
 
     @classmethod
@@ -71,7 +71,9 @@ class DenseMemory(_PatternModel):
         return {"coding"} | ({"power"} if values["interaction"] == "exponential" else set())
 
     def _dynamics(self) -> DenseNet:
-        return DenseNet(self.memories.states, self.power if self.interaction == "polynomial" else None, self.tie)
+        if self.interaction == "exponential" and self.power:
+            raise ValueError("power is for a polynomial energy. Give interaction='polynomial' with it.")
+        return DenseNet(self.memories.states, (self.power or 3) if self.interaction == "polynomial" else None, self.tie)
 
 
 @dataclass(eq=False, repr=False)

@@ -25,6 +25,8 @@ from attractorlab.core.settings import catalogue
 from attractorlab.core.settings.kinds import Setting
 from attractorlab.core.wording import counted
 
+_UPDATES_TO_LAST = 200
+
 
 @dataclass(frozen=True)
 class Stability:
@@ -79,6 +81,11 @@ class Model(Planner, ABC):
         self._wire()
         if self.training and self.training.halt is Halt.DIVERGED and self.stop_after is None:
             raise ValueError(str(self.outcome))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in catalogue.MODEL_SETTINGS and "dynamics" in vars(self):
+            raise AttributeError(f"A net's settings are fixed. Make another: dataclasses.replace(net, {name}=...).")
+        super().__setattr__(name, value)
 
     @abstractmethod
     def _read_memories(self) -> Memories: ...
@@ -172,6 +179,15 @@ class Model(Planner, ABC):
         """The state that should follow each memory."""
         return self.memories.states
 
+    def _lasting_response(self, states: Array) -> Array:
+        """One update decides for discrete units. Grey ones can keep their signs for a while, and then fade."""
+        for _ in range(_UPDATES_TO_LAST if self.dynamics.tolerance else 1):
+            checkpoint()
+            states, before = self.dynamics.respond(states), states
+            if not self.dynamics.differs(states, before).any():
+                break
+        return states
+
     @cached_property
     def stability(self) -> Stability:
         states, wanted = self.memories.states, self.memories.signs_of(self.expected())
@@ -179,7 +195,7 @@ class Model(Planner, ABC):
         for rows in slices(len(states), max(1, 2**21 // self.size)):
             checkpoint()
             with one_blas_thread():
-                responses, tied = self.dynamics.respond(states[rows]), self.dynamics.ties(states[rows])
+                responses, tied = self._lasting_response(states[rows]), self.dynamics.ties(states[rows])
             wrong[rows] = np.count_nonzero(
                 (self.memories.signs_of(responses) != wanted[rows]) & (wanted[rows] != 0), axis=1
             )
@@ -256,7 +272,7 @@ class Model(Planner, ABC):
         return self.run_from(*self.start_from(cue), **options)
 
     def recall_many(self, cues: ArrayLike, **options: Unpack[RecallOptions]) -> Batch:
-        """Run from each row of ``cues``, on all cores and with no log. Row k is ``recall(cues[k], trial=k)``."""
+        """Run from each row of ``cues``, with no log. Row k is ``recall(cues[k], trial=k)``."""
         return self._batch(self.read_states(cues, "cues", many=True), None, options)
 
     def __repr__(self) -> str:

@@ -65,7 +65,8 @@ class ProblemModel(Model):
 
     def solve_many(self, runs: int, **options: Unpack[RecallOptions]) -> Batch:
         """Row k is ``recall(trial=k)``."""
-        if RUNS.check(runs) * self.size > 2**25:
+        runs = RUNS.check(runs)
+        if runs * self.size > 2**25:
             raise ValueError(f"A problem of this size allows at most {2**25 // self.size:,} runs at once.")
         starts = [self._blank(options.get("seed", 0), options.get("trial", 0) + run) for run in range(runs)]
         return self.recall_many(np.array(starts), **options)

@@ -18,10 +18,12 @@ class SigmoidAutoassociator(GreyLayerModel):
     key, label = "sigmoid", "Sigmoid autoassociator"
     summary = "Units take grey levels. With asymmetric weights a run may never repeat."
 
-    gain: float = 4.0
+    gain: float | None = None
 
     def _dynamics(self, projections: list[Projection], thresholds: Floats) -> SigmoidNet:
-        return SigmoidNet(projections, thresholds, self._energy_factor, gain=self.gain, coding=self.layers[0].coding)
+        # 0/1 states halve the net inputs, and the logistic function is half as steep as tanh.
+        gain = self.gain or (4.0 if self.coding == "bipolar" else 16.0)
+        return SigmoidNet(projections, thresholds, self._energy_factor, gain=gain, coding=self.layers[0].coding)
 
     def lyapunov_exponent(self, cue: ArrayLike, *, transient: int = 200, steps: int = 2000) -> float:
         """An estimate of the largest exponent, per synchronous step. Above 0, nearby runs part: that is chaos."""

@@ -30,7 +30,7 @@ def read_matrix(matrix: ArrayLike) -> Floats:
     if array.ndim != 2 or array.size == 0:
         raise ValueError(f"The weights must be a matrix, with a row for each unit, but their shape is {array.shape}.")
     limits.require_matrix_fits(len(array), array.shape[1], "Use fewer units.")
-    if np.abs(array).max() > _LARGEST_WEIGHT:
+    if float(np.abs(array).max()) > _LARGEST_WEIGHT:
         raise ValueError(f"A weight is larger than {_LARGEST_WEIGHT:g}, so sums could overflow. Scale them down.")
     return array.astype(np.float64, order="C")
 
@@ -67,12 +67,15 @@ class WeightedModel(Model):
     @abstractmethod
     def _dynamics(self, projections: list[Projection], thresholds: Floats) -> Dynamics: ...
 
-    @property
-    def _on_bipolar_form(self) -> bool:
-        return RULES[self.rule].needs_signs or not self.learns_as_coded
+    def _learnt_as_bipolar(self, layer: Layer) -> bool:
+        """An input layer that is only read need not suit the rule's taste for ±1."""
+        only_read = self.one_way and layer is self.layers[0]
+        return not self.learns_as_coded or (RULES[self.rule].needs_signs and not only_read)
 
     def _as_learnt(self, states: Array, layer: Layer) -> Array:
-        values = to_bipolar(states[:, layer.span], layer.coding) if self._on_bipolar_form else states[:, layer.span]
+        values = (
+            to_bipolar(states[:, layer.span], layer.coding) if self._learnt_as_bipolar(layer) else states[:, layer.span]
+        )
         return np.ascontiguousarray(signs(values) if RULES[self.rule].needs_signs else values)
 
     def _begin_training(self) -> Training | None:
@@ -80,7 +83,7 @@ class WeightedModel(Model):
             return None
         inputs = self._as_learnt(self.memories.states, self.layers[0])
         targets = inputs if self.mapping is Mapping.AUTO else self._as_learnt(self.expected(), self.layers[-1])
-        binary = self.layers[-1].coding == "binary" and not self._on_bipolar_form
+        binary = self.layers[-1].coding == "binary" and not self._learnt_as_bipolar(self.layers[-1])
         lesson = Lesson(
             inputs, targets, self.mapping, self.zero_diagonal, binary, self.scale, self.rate, self.epochs, self.margin
         )
@@ -139,6 +142,6 @@ class WeightedModel(Model):
             return 0.0
         rule = self.training.rule
         levels = rule.levels(block, backward=backward) if self.threshold is None else 0.0
-        if source.coding == "binary" and self._on_bipolar_form and rule.shifts_binary_thresholds:
+        if source.coding == "binary" and self._learnt_as_bipolar(source) and rule.shifts_binary_thresholds:
             return (levels + block.raw_sums(np.ones(source.size, np.int8)) / block.divisor) / 2
         return levels

@@ -1,5 +1,8 @@
 """Bipolar and binary coding, and the checks on patterns and cues."""
 
+from collections.abc import Iterator, Mapping
+from collections.abc import Set as AbstractSet
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -119,8 +122,10 @@ def in_coding(values: Array, coding: str, what: str, *, grey: bool = False, unkn
 
 def unit_indices(units: ArrayLike, size: int, what: str) -> Array:
     """Checked indices from 0. A mask with one truth value for each unit is read as a mask."""
-    if isinstance(units, set | frozenset):
-        units = sorted(units)
+    if isinstance(units, Mapping):
+        raise ValueError(f"The {what} must be a list of units. Put their values in the cue.")
+    if isinstance(units, Iterator | AbstractSet):
+        units = list(units)
     array = numeric(units, what).ravel()
     if array.dtype.kind == "b":
         if len(array) != size:

@@ -16,6 +16,8 @@ from attractorlab.core.scene.scene import Scene
 def net_arguments(scene: Scene) -> tuple[list[Array | None], dict[str, Any]]:
     """The model's patterns, a set for each layer, and its keywords."""
     memories, values = [scene.shelf[place] for place in scene.stored], scene.values
+    idle = scene.model_class.idle_settings(values, typed_weights=scene.weights is not None) - {"coding"}
+    values |= {name: default for name, default in scene.model_class.defaults().items() if name in idle}
     if not scene.model_class.stores_patterns:
         return [], values | ({"cities": scene.cities or Cities.at(np.empty((0, 2)))} if scene.has_cities else {})
     if not memories and scene.weights is None:

@@ -51,6 +51,9 @@ def diagnose_memory(scene: Scene, net: Model, place: int) -> Diagnosis:
         return Diagnosis(scene, f"Is {name} stable?", "It is switched off, so the weights know nothing of it.")
     pattern = scene.stored.index(place)
     found, picture = instability(net, pattern), ((name, net.memories.bipolar(net.expected()[pattern])),)
+    if not len(found.wrong) and net.stability.wrong_bits[pattern]:
+        answer = "One update keeps its signs, but further ones fade or drift away from it. A higher gain may hold it."
+        return Diagnosis(scene, f"Why is {name} not stable?", answer, picture)
     if not len(found.wrong):
         ties = int(net.stability.ties[pattern])
         answer = "Yes: one update gives what it should." + (

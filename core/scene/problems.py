@@ -10,7 +10,7 @@ from attractorlab.core.models.model import Model
 from attractorlab.core.models.problem import ProblemModel
 from attractorlab.core.models.salesman import TravellingSalesman
 from attractorlab.core.patterns.cities import Cities
-from attractorlab.core.scene import model_edits
+from attractorlab.core.scene import grid_edits, model_edits
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.wording import number
 
@@ -30,6 +30,13 @@ def route_of(net: Model, state: Array) -> Route | None:
     grid = state.reshape(net.side, net.side)
     onward = grid @ np.roll(grid, -1, axis=1).T
     return Route(onward + onward.T, identify(state, net.memories).text)
+
+
+def with_tour(scene: Scene, order: list[int]) -> Scene:
+    if not scene.has_cities or scene.cities is None:
+        raise ValueError("Import the tour's cities first.")
+    scene.cities.length(order)  # refuses what is no tour of them
+    return grid_edits.set_cues(scene, [(2 * np.eye(len(order))[order].T - 1).ravel()])
 
 
 def toggle_city(scene: Scene, point: tuple[float, float], existing: int | None) -> Scene:

@@ -101,7 +101,10 @@ class Study:
             self._one_shot_errors[training.presented] = net.stability.wrong_bits.mean() / len(
                 net.thresholds[net.memories.compared]
             )
-            curve, error_name = np.array(list(self._one_shot_errors.items())).T, "share of wrong bits"
+            curve, error_name = (
+                np.array(list(self._one_shot_errors.items())[1:]).reshape(-1, 2).T,
+                "share of wrong bits",
+            )
         count = training.presented - (before.presented if before else 0)
         last = (
             f"pattern {net.memories.names[(training.presented - 1) % training.count]}"

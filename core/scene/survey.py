@@ -54,17 +54,18 @@ class Survey:
         )
 
     def opened(self, scene: Scene, state: Array) -> Scene:
-        """The scene that runs from this state, as the survey did."""
+        """The present scene with this state as its cue, and the schedule of the survey."""
         net = self.table.net
         sides = [net.memories.bipolar(state)[layer.span] for layer in net.layers]
         if scene.hold_cue:
             raise ValueError(
                 "The cue is held, so another cue would be another net input. Switch Hold the cue off first."
             )
+        if scene.sizes != self.scene.sizes:
+            raise ValueError("This table is of a net with other units. Press Find attractors.")
+        usable = scene.model == self.scene.model
         return restarted(
-            grid_edits.set_cues(self.scene if self.outdated_by(scene) else scene, sides),
-            schedule=self.schedule,
-            one_pass=False,
+            grid_edits.set_cues(scene, sides), schedule=self.schedule if usable else scene.schedule, one_pass=False
         )
 
 

@@ -50,7 +50,7 @@ def account_for(net: Model, log: Log, step: int, unit: int, clamped: Container[i
     parts = products[shown].tolist()
     if len(shown) < len(products):
         parts.append(round(products.sum() - sum(parts), 12))
-        terms.append((f"{len(products) - len(shown):,} others", None, None, parts[-1]))
+        terms.append(("the rest", None, None, parts[-1]))
     if held is not None:
         parts.insert(0, held[unit])
         terms.insert(0, ("cue x", None, None, float(held[unit])))

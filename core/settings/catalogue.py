@@ -51,7 +51,14 @@ UNITS = Choice(
     "Threshold units are on or off. Sigmoid units take grey levels.",
     options={"threshold": "Threshold", "sigmoid": "Sigmoid"},
 )
-GAIN = Number("gain", "Gain", "The steepness of the sigmoid.", low=1e-6, high=1e6)
+GAIN = Number(
+    "gain",
+    "Gain",
+    "The steepness of the sigmoid. Left empty it suits the coding.",
+    automatic="automatic",
+    low=1e-6,
+    high=1e6,
+)
 ACTIVATION = Choice(
     "activation",
     "Sigmoid",
@@ -69,7 +76,9 @@ INTERACTION = Choice(
     "The energy is −Σ F(s·y), over the memories s.",
     options={"polynomial": "Polynomial", "exponential": "Exponential"},
 )
-POWER = Number("power", "Power", "F(m) = m to this power. 2 gives the Hopfield net.", low=2, high=10**6, whole=True)
+POWER = Number(
+    "power", "Power", "F(m) = m to this power. 2 gives the Hopfield net.", automatic="3", low=2, high=10**6, whole=True
+)
 BETA = Number(
     "beta", "Sharpness β", "The larger it is, the more the nearest memory outweighs the rest.", low=1e-9, high=1e9
 )

@@ -76,7 +76,7 @@ class AttractorList(View):
         self.table.setItemDelegateForColumn(0, self._thumbnails)
         self.table.lines = 2.4
         self.table.setWordWrap(True)
-        self.table.horizontalHeader().setStretchLastSection(True)
+        self.table.elastic = 1
         header = self.table.horizontalHeader()
         header.moveSection(5, 2)  # the share matters most, so it stays in view in a narrow window
         header.setSortIndicatorShown(True)
@@ -99,6 +99,12 @@ class AttractorList(View):
     def redraw(self) -> None:
         found, header = self._surveyor.survey, self.table.horizontalHeader()
         enable(self._open, "Select an attractor first")
+        if found is None:
+            self._worker.cancel()
+            self._listed = None
+            self.table.show_rows([])
+            self._count.clear()
+            self._strip.hide()
         if found and not (self._listed and self._listed[0].scene.has_net_of(found.scene)):
             self._kind.setCurrentIndex(0)  # a filter left from another net would hide its attractors
         if found:
@@ -110,14 +116,14 @@ class AttractorList(View):
 
     def _list(self, found: Survey, order: Array) -> None:
         self._listed, self._thumbnails.shapes = (found, order), found.scene.shapes[: found.scene.layer_count]
-        for place, letters in enumerate((9, 18, 6, 8, 8, 16 if found.table.sampled else 10, 8)):
-            self.table.widen(place, letters)
         for place, wanted in (
             (3, found.table.net.dynamics.has_energy),
             (4, found.table.counted),
             (6, found.table.transients is not None),
         ):
             self.table.setColumnHidden(place, not wanted)
+        for place, letters in enumerate((9, 18, 6, 8, 8, 16 if found.table.sampled else 10, 8)):
+            self.table.widen(place, letters)
         self.table.show_paged(len(order), partial(survey_rows, found.table, order))
         self._count.setText(
             f"{len(order):,} listed" if len(order) <= MOST_ROWS else f"the first {MOST_ROWS:,} of {len(order):,}"

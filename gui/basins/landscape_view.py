@@ -67,9 +67,17 @@ class LandscapeView(View):
         across, up = land.path.T
         plot.curve(across, up, pen(colours.orange, 3))
         plot.dots(across[:1], up[:1], colours.orange, 12, "d")
-        marks = {"cue": land.path[0], **land.marks}
+        marks = {**land.marks, "cue": land.path[0]}
         for name, (x, y) in marks.items():
-            plot.text(name, x, y, (float(x > land.extent[0] / 2), float(y <= land.extent[1] / 2)))
+            plot.text(
+                name,
+                x,
+                y,
+                (
+                    float(x > land.extent[0] / 2),
+                    float(y <= land.extent[1] / 2) + (name == "cue") * (1.1 if y <= land.extent[1] / 2 else -1.1),
+                ),
+            )
         self._caption.setText(
             f"Dark is low: E runs from {number(low, 5)} to {number(high, 5)}. "
             "Each point is a real state, and the run is projected onto the slice."

@@ -17,6 +17,7 @@ class Requests(QObject):
 
     page = Signal(str)
     importing = Signal()
+    """Of cities."""
     explanation = Signal(object)
     """Of the memory at this place on the shelf, or with None of the run's end."""
 

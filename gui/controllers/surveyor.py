@@ -16,6 +16,14 @@ class Surveyor(QObject):
         self._session, self.worker = session, Worker(self)
         self.survey: Survey | None = None
         self.problem: ValueError | None = None
+        session.document.changed.connect(self._follow_scene)
+
+    def _follow_scene(self) -> None:
+        """A table of a slightly different net is kept, and marked. One of other units would only mislead."""
+        self.problem = None
+        if self.survey and self.survey.scene.sizes != self._session.scene.sizes:
+            self.survey = None
+            self.changed.emit()
 
     @property
     def outdated(self) -> bool:
@@ -35,5 +43,5 @@ class Surveyor(QObject):
         self.changed.emit()
 
     def _fail(self, error: ValueError) -> None:
-        self.problem = error
+        self.problem, self.survey = error, None if self.outdated else self.survey
         self.changed.emit()

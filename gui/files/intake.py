@@ -8,23 +8,34 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from attractorlab.core.files import readers
-from attractorlab.core.files.cities import read_cities
-from attractorlab.core.scene import model_edits
+from attractorlab.core.files.cities import read_cities, read_tour
+from attractorlab.core.scene import model_edits, problems
+from attractorlab.core.scene.scene import Scene
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.files.import_dialog import ImportDialog
 from attractorlab.gui.widgets.exporting import complain, png_bytes
 
-FILE_KINDS = f"Patterns, weights and cities (*.tsp *{' *'.join(readers.SUFFIXES)})"
+FILE_KINDS = f"Patterns and weights (*{' *'.join(readers.SUFFIXES)})"
 
 
 def import_files(window: QWidget, session: Session, paths: list[Path]) -> None:
-    if len(paths) == 1 and (paths[0].suffix.lower() == ".tsp" or session.scene.has_cities):
-        failed = partial(complain, window, "Import cities")
-        session.document.edit_slowly(
-            "Import cities", lambda scene: model_edits.set_cities(scene, read_cities(paths[0])), failed
-        )
+    if len(paths) == 1 and (paths[0].suffix.lower() in (".tsp", ".tour") or session.scene.has_cities):
+        import_cities(window, session, paths[0])
     else:
         ImportDialog(window, session, paths[0].name, lambda: readers.load(paths)).open()
+
+
+def import_cities(window: QWidget, session: Session, path: Path) -> None:
+    """Or a TSPLIB tour through the present cities, which becomes the cue."""
+
+    def edit(scene: Scene) -> Scene:
+        return (
+            problems.with_tour(scene, read_tour(path))
+            if path.suffix.lower() == ".tour"
+            else model_edits.set_cities(scene, read_cities(path))
+        )
+
+    session.document.edit_slowly("Import cities", edit, partial(complain, window, "Import cities"))
 
 
 def import_content(window: QWidget, session: Session, data: QMimeData) -> None:

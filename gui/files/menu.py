@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QMessageBox
 
 from attractorlab.core.files import SUFFIX
 from attractorlab.core.scene.scene import Scene
+from attractorlab.core.wording import counted
 from attractorlab.gui.controllers.filing import Filing, orphans
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.files.export_menu import ExportMenu
@@ -41,7 +42,7 @@ class FileMenu(QMenu):
         self.addAction(
             action(
                 self,
-                "&Import patterns, weights or cities…",
+                "&Import patterns or weights…",
                 partial(self._import, QFileDialog.FileMode.ExistingFiles),
                 "Ctrl+Shift+O",
             )
@@ -49,6 +50,7 @@ class FileMenu(QMenu):
         self.addAction(
             action(self, "Import a &folder of images…", partial(self._import, QFileDialog.FileMode.Directory))
         )
+        self.addAction(action(self, "Import &cities or a tour…", self._import_cities))
         self.addMenu(self.export)
         self.addSeparator()
         self.addAction(action(self, "&Quit", window.close, "Ctrl+Q"))
@@ -62,7 +64,7 @@ class FileMenu(QMenu):
         self.filing.autosave_failed.connect(
             lambda error: window.statusBar().showMessage(f"Autosave has failed, so save your work yourself. {error}")
         )
-        session.requests.importing.connect(partial(self._import, QFileDialog.FileMode.ExistingFiles))
+        session.requests.importing.connect(self._import_cities)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
         self._set_title()
@@ -144,12 +146,14 @@ class FileMenu(QMenu):
             self.filing.worth_a_prompt or (self.filing.modified and bool(self._session.document.notebook)), afresh
         )
 
-    def _choose(self, title: str, kinds: str, mode: QFileDialog.FileMode) -> None:
+    def _choose(
+        self, title: str, kinds: str, mode: QFileDialog.FileMode, take: Callable[[list[Path]], None] | None = None
+    ) -> None:
         dialog = QFileDialog(
             self._window, title, str(self.filing.path.parent) if self.filing.path else "", f"{kinds};;All files (*)"
         )
         dialog.setFileMode(mode)
-        dialog.filesSelected.connect(lambda names: self.take_paths([Path(name) for name in names]))
+        dialog.filesSelected.connect(lambda names: (take or self.take_paths)([Path(name) for name in names]))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()
 
@@ -160,6 +164,12 @@ class FileMenu(QMenu):
         from attractorlab.gui.files.intake import FILE_KINDS  # the readers are slow to import, and launch needs none
 
         self._choose("Import", FILE_KINDS, mode)
+
+    def _import_cities(self) -> None:
+        from attractorlab.gui.files.intake import import_cities
+
+        kinds, mode = "Cities and tours (*.tsp *.tour *.csv *.dat *.txt)", QFileDialog.FileMode.ExistingFile
+        self._choose("Import cities", kinds, mode, lambda paths: import_cities(self._window, self._session, paths[0]))
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         if self.filing.path:
@@ -209,9 +219,11 @@ class FileMenu(QMenu):
 
         when = datetime.fromtimestamp(orphan.path.stat().st_mtime).strftime("%d %B at %H:%M")
         restore = partial(self._unless_unsaved, self.filing.modified, partial(self.filing.restore, orphan))
+        others = sum(1 for _ in orphans())
+        more = f" {counted(others, 'more window')} did too: see File > Recover unsaved work." * bool(others)
         box = self._ask(
             "Recover unsaved work",
-            f"Attractor Lab was closed with unsaved work, on {when}. Bring it back?",
+            f"A window closed with unsaved work, on {when}.{more} Bring it back?",
             {_Button.Open: restore, _Button.Discard: discard},
         )
         box.button(_Button.Open).setText("Recover")

@@ -138,6 +138,7 @@ class Stepper(View):
             for part in (self._weights, self._change):
                 part.show_matrix(None)
             self._outcome.clear()
+            self._about.clear()
             return
         offer(self._block, {name: name for name in progress.weights})
         for part, pictures in ((self._weights, progress.weights), (self._change, progress.changes)):

@@ -28,7 +28,7 @@ class Bars(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, line = theme(), self.fontMetrics().height() + 1
         values = [0, *(value for _, value in self.rows)]
-        names, numbers = 6.5 * line, 3.4 * line
+        names, numbers = 6.5 * line, self.fontMetrics().horizontalAdvance("−0.0003906 ")
         scale = (self.width() - names - numbers - 16) / (max(values) - min(values) or 1)
         zero = names + numbers + 10 - min(values) * scale
         with QPainter(self) as painter:

@@ -51,10 +51,11 @@ class Board(View):
         )
         self._session, self._notice = session, Notice()
         self._tools, bar = QActionGroup(self), row()
-        for name, tip in _TOOLS.items():
-            made = action(self._tools, name, lambda: None, tip=tip)
+        for key, (name, tip) in enumerate(_TOOLS.items(), 1):
+            made = action(self._tools, name, lambda: None, str(key), tip)
             made.setCheckable(True)
             self._tools.addAction(made)
+        self.commands = self._tools.actions()
         self._choose("Draw")
         bar.setSpacing(0)
         for each in self._tools.actions():
@@ -72,7 +73,8 @@ class Board(View):
         self.patterns = PatternTools(session, self._notice)
         self.grids, self._captions = [Grid("Grid"), Grid("Second grid")], [label(), label()]
         self._panels = [
-            panel(column((grid, 1), caption)) for grid, caption in zip(self.grids, self._captions, strict=True)
+            panel(column(None, (grid, 1000), caption, None))
+            for grid, caption in zip(self.grids, self._captions, strict=True)
         ]
         for layer, grid in enumerate(self.grids):
             self._captions[layer].setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -91,6 +93,7 @@ class Board(View):
         """While the mouse is down: the gesture, the last unit, and the value that it paints."""
         self._manual = False
         session.document.changed.connect(self._notice.say)
+        session.requests.page.connect(self._put_branching_tools_down)
 
     @property
     def _tool(self) -> str:
@@ -98,6 +101,10 @@ class Board(View):
 
     def _choose(self, name: str) -> None:
         self._tools.actions()[list(_TOOLS).index(name)].setChecked(True)
+
+    def _put_branching_tools_down(self) -> None:
+        if self._tool in ("Flip", "Update") and not self._manual:
+            self._choose("Draw")
 
     def redraw(self) -> None:
         session = self._session

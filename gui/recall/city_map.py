@@ -54,7 +54,9 @@ class CityMap(View):
         for item, (least, _, _) in zip(self._roads, _STRENGTHS, strict=True):
             ends = points[np.argwhere(np.triu(route.roads, 1) > least).ravel()] if route else np.empty((0, 2))
             item.setData(ends[:, 0], ends[:, 1], connect="pairs")
-        self._reading.setText(f"Now {route.reading}." if route and frame and frame.step else "")
+        self._reading.setText(
+            f"Now {route.reading}." if route and frame and (frame.step or self._session.scene.cues[0].any()) else ""
+        )
 
     def _click(self, event: Any) -> None:
         if (

@@ -51,7 +51,7 @@ class PhaseView(View):
         frame = self._session.player.frame
         if frame is None or not has_phase_plane(frame.solution.net):
             return
-        solution, strength = frame.solution, self._session.scene.values[self._setting]
+        solution, strength = frame.solution, getattr(frame.solution.net.dynamics, self._setting)
         self._strength.setText(f"{MODEL_SETTINGS[self._setting].label} {number(strength, 3)}")
         with QSignalBlocker(self._slider):
             self._slider.setValue(round(_NOTCHES_A_DECADE * np.log10(strength)))

@@ -89,13 +89,14 @@ class RunPlot(View):
 
     def mark_parting(self, plot: Plot, solution: Solution) -> None:
         if solution.parting is not None:
-            words = {"position": 0.08, "color": theme().faint, "anchors": [(0, 0.5), (1, 0.5)]}
+            words = {"position": 0.92, "fill": theme().paper, "color": theme().faint, "anchors": [(0, 0.5), (1, 0.5)]}
             line = pg.InfiniteLine(
                 solution.parting,
                 pen=pen(theme().faint, 1, Qt.PenStyle.DotLine),
                 label=f"they part at {solution.parting:,}",
                 labelOpts=words,
             )
+            line.setZValue(1)
             plot.addItem(line, ignoreBounds=True)
 
 
@@ -150,9 +151,12 @@ class OverlapPlot(RunPlot):
                 plot, series.steps, series.overlaps[index], series_pen(index), solution.net.memories.names[pattern][:12]
             )
         self.mark_parting(plot, solution)
+        plot.set_key_columns(1 + (len(solution.curves) > 5))
         last = max(1, series.steps[-1], solution.ghost.steps[-1] if solution.ghost else 0)
         plot.setRange(
-            xRange=(0, 1.22 * last), yRange=(min(0, series.overlaps.min(initial=0)), 1), padding=0.04
+            xRange=(0, (1.6 if len(solution.curves) > 5 else 1.25) * last),
+            yRange=(min(0, series.overlaps.min(initial=0)), 1),
+            padding=0.04,
         )  # room for the legend
 
     def describe(self, frame: Frame) -> str:

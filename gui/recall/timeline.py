@@ -43,7 +43,7 @@ class Timeline(View):
         self.setLayout(
             column(
                 row((self._slider, 1), self._place, "  Speed", self._speed, self._rate),
-                row((self.status, 1), (self._problem, 1), (busy, 1), self._unbranch, self._why),
+                row((self.status, 1), (self._problem, 1), (busy, 6), self._unbranch, self._why),
             )
         )
 
@@ -57,6 +57,7 @@ class Timeline(View):
         self._slider.setEnabled(not problem)
         if frame is None:
             self.status.clear()
+            self._place.setText("" if problem else self._place.text())
             return
         self._steps = frame.solution.run.steps
         with QSignalBlocker(self._slider):

@@ -39,6 +39,7 @@ class TracePanel(View):
             self._following = True
             self.table.setCurrentIndex(self.table.pages.index(trace.row_of_step(*shown, frame.step), 0))
             self._following = False
+            self.table.scrollTo(self.table.currentIndex())
 
     def _go_to_row(self, index: QModelIndex) -> None:
         if self._shown and index.isValid() and not self._following:

@@ -34,11 +34,10 @@ class ModelPanel(QWidget):
         self._model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._common, self._rare = SettingsForm(self._set), SettingsForm(self._set)
         self._heat = TemperatureSlider(session)
-        full = button(
-            "Learn in full",
-            lambda: session.document.edit("Learn in full", lambda scene: run_edits.restarted(scene, stop_after=None)),
+        self._origin = label(wrap=True)
+        self._partial = panel(
+            column(self._origin, button("Learn in full", self._learn, "Learn the weights from the whole shelf"))
         )
-        self._partial = panel(column(label("The weights are only partly learnt.", wrap=True), full))
         self._fold = configured(
             QToolButton(), text="More settings", checkable=True, autoRaise=True, accessibleName="More settings"
         )
@@ -68,7 +67,10 @@ class ModelPanel(QWidget):
         idle = model.idle_settings(scene.values, typed_weights=scene.weights is not None)
         settings = [setting for setting in (*model.settings(), *model.run_settings) if setting.name not in idle]
         values = {**scene.values, **{setting.name: getattr(scene, setting.name) for setting in model.run_settings}}
-        self._partial.setVisible(scene.stop_after is not None)
+        self._partial.setVisible(scene.stop_after is not None or (scene.weights is not None and bool(scene.shelf)))
+        self._origin.setText(
+            "The weights are only partly learnt." if scene.weights is None else "The weights are typed in, not learnt."
+        )
         self._heat.setVisible("temperature" not in idle and catalogue.TEMPERATURE in model.run_settings)
         self._common.show_settings([setting for setting in settings if not setting.rare], values)
         if unfolded:
@@ -76,6 +78,11 @@ class ModelPanel(QWidget):
         self._scroll.setVisible(unfolded)
         self._scroll.setMinimumHeight(min(8 * self.fontMetrics().height() + 40, self._rare.sizeHint().height()))
         self._fold.setArrowType(Qt.ArrowType.DownArrow if unfolded else Qt.ArrowType.RightArrow)
+
+    def _learn(self) -> None:
+        self._session.document.edit(
+            "Learn in full", lambda scene: run_edits.restarted(scene, stop_after=None, weights=None)
+        )
 
     def _set_model(self, key: str) -> None:
         with self._notice.catching():

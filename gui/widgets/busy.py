@@ -40,8 +40,10 @@ class BusyBar(QWidget):
 def show_while_busy(window: QWidget, worker: Worker, title: str) -> None:
     """Put a short-lived worker's progress in the window's status bar."""
     if isinstance(window, QMainWindow):
-        bar = BusyBar(worker)
+        bar, status = BusyBar(worker), window.statusBar()
         bar.setToolTip(title)
-        window.statusBar().addPermanentWidget(bar, 1)
+        status.addPermanentWidget(bar, 1)
         bar.hide()
+        worker.progressed.connect(lambda _: status.setVisible(not bar.isHidden() or status.isVisible()))
+        worker.busy_changed.connect(lambda: status.setVisible(bool(status.currentMessage())))
         worker.destroyed.connect(bar.deleteLater)

@@ -4,7 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from attractorlab.core.arrays import Array, Shape
@@ -58,7 +68,20 @@ class Grid(QWidget):
         if state.shape != self.state.shape:
             self._zoom, self._pan, self._cursor = 1.0, QPointF(), 0
         self.state = state
+        self._hug()
         self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._hug()
+
+    def _hug(self) -> None:
+        """Take no more height than the units can fill, so that a caption stands close under them."""
+        rows, columns = self.state.shape
+        height = max(
+            self.minimumSizeHint().height(), int(rows * min(_LARGEST_CELL, self.width() / columns) * self._zoom) + 8
+        )
+        if height != self.maximumHeight():
+            self.setMaximumHeight(height)
 
     @property
     def cell(self) -> float:
@@ -92,6 +115,7 @@ class Grid(QWidget):
         anchor, before = (about or centre) - centre, self._zoom
         self._zoom = max(1.0, min(self._zoom * factor, self._zoom * _LARGEST_CELL / self.cell))
         self._pan = anchor + (self._pan - anchor) * (self._zoom / before)
+        self._hug()
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

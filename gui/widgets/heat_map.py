@@ -75,8 +75,11 @@ class HeatMap(QWidget):
             largest = (
                 f"{self._largest:.0e}".replace("-0", "−") if 0 < self._largest < 0.01 else number(self._largest, 2)
             )
-            painter.drawText(scale, Qt.AlignmentFlag.AlignTop, f"+{largest}")
-            painter.drawText(scale, Qt.AlignmentFlag.AlignBottom, f"−{largest}")
+            if self._largest:
+                painter.drawText(scale, Qt.AlignmentFlag.AlignTop, f"+{largest}")
+                painter.drawText(scale, Qt.AlignmentFlag.AlignBottom, f"−{largest}")
+            else:
+                painter.drawText(scale, Qt.AlignmentFlag.AlignVCenter, "all 0")
             self._draw_text(painter, self.values, area)
 
     def _draw_text(self, painter: QPainter, values: Array, area: QRectF) -> None:

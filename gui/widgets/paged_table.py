@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from attractorlab.core.files.atomic import write_atomically
@@ -112,6 +113,8 @@ class PagedTable(QTableView):
         self.lines = 1.0
         """The height of a row, in lines of text."""
         self._widths: dict[int, int] = {}
+        self.elastic: int | None = None
+        """Where every column has a width, the one that takes any room that is left."""
         columns.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         columns.setHighlightSections(False)
         columns.setMinimumSectionSize(24)
@@ -136,6 +139,14 @@ class PagedTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(int(self.lines * self.fontMetrics().height()) + 4)
         for column, letters in self._widths.items():
             self.setColumnWidth(column, letters * self.fontMetrics().averageCharWidth() + 10)
+        if self.elastic is not None and (spare := self.viewport().width() - self.horizontalHeader().length()) > 0:
+            self.setColumnWidth(self.elastic, self.columnWidth(self.elastic) + spare)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_text()
+        if event.oldSize().height() != event.size().height():
+            self.scrollTo(self.currentIndex())
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

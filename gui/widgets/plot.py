@@ -84,7 +84,11 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def has_key(self) -> bool:
         return bool(self._legend and self._legend.isVisible())
 
-    def key(self, item: Any, text: str, columns: int = 1) -> None:
+    def set_key_columns(self, columns: int) -> None:
+        if self._legend:
+            self._legend.setColumnCount(columns)
+
+    def key(self, item: Any, text: str) -> None:
         """Name an item in the legend."""
         if self._legend is None:
             self._legend = pg.LegendItem(offset=(-4, 2), verSpacing=-7, horSpacing=6)
@@ -94,7 +98,6 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._legend.setBrush(paper)
         self._legend.setLabelTextColor(theme().ink)
         self._legend.setLabelTextSize(f"{self.font().pointSizeF()}pt")
-        self._legend.setColumnCount(columns)
         self._legend.addItem(item, html.escape(text))
         self._legend.show()
 

@@ -26,7 +26,7 @@ class Theme:
 
     @property
     def series(self) -> list[str]:
-        return [self.blue, self.red, self.green, self.purple, self.orange, self.sky, self.ink, self.faint]
+        return [self.blue, self.red, self.green, self.purple, self.sky, self.ink, self.orange, self.faint]
 
 
 _LIGHT = Theme(

@@ -1,5 +1,6 @@
 """A real window for each test. A test that leaves a thread, a timer or a window behind fails."""
 
+import gc
 import threading
 
 import pytest
@@ -24,6 +25,8 @@ def launch(qtbot, tmp_path, monkeypatch):
     for driver in drivers:
         driver.dispose()
     qtbot.waitUntil(lambda: set(threading.enumerate()) <= threads)
+    gc.collect()
+    gc.enable()  # a window turns it off
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
 
 

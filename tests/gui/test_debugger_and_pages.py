@@ -49,8 +49,9 @@ def test_the_trace_the_timeline_and_the_grid_show_one_step(ui):
 
 def test_a_trace_of_a_million_steps(ui):
     ui.session.open_on_recall("Test", scene_of(Sketch(weights=[[0, 1], [-1, 0]], cue=[1, 1], max_steps=10**6)))
-    ui.tab("Trace")
     ui.click("Run")
+    ui.tab("Trace")
+    assert ui.find("Trace").rowAt(0) > 999_000
     assert cells(ui, "Trace", 10**6)[0] == "1,000,000"
 
 
@@ -184,7 +185,10 @@ def test_the_census_is_filtered_opened_and_outdated(ui):
     ui.choose("Coding", "Binary (0/1)")
     assert "out of date" in ui.text()
     click_row(ui, "Attractors", 0, double=True)
-    assert (ui.window.pages.currentIndex(), ui.run.period) == (0, 2)
+    assert (ui.window.pages.currentIndex(), ui.grid(), ui.scene.values["coding"]) == (0, [-1, -1], "binary")
+    ui.example("salesman")
+    ui.tab("Basins")
+    assert ("grey levels" in ui.text(), ui.find("Attractors").model().rowCount()) == (True, 0)
 
 
 def test_odds_sampling_and_the_pictures(ui):

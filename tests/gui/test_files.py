@@ -147,6 +147,10 @@ def test_weights_and_cities_are_imported(ui, tmp_path):
     (tmp_path / "three.tsp").write_text("EDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 3 0\n3 0 4\n")
     drop(ui, tmp_path / "three.tsp")
     assert "length 12 " in str(ui.run.verdict)
+    for name in ("burma14.tsp", "burma14.opt.tour"):
+        ui.menu("Import cities")
+        ui.pick_file(shared_file(name))
+    assert "length 3,323 " in ui.text("Tour")
 
 
 def test_everything_is_exported(ui, tmp_path):

@@ -117,3 +117,10 @@ assert not [name for name in sys.modules if name.startswith(("PySide6", "pyqtgra
         "examples:"
         in subprocess.run([sys.executable, "-c", program], check=True, capture_output=True, text=True).stdout
     )
+
+
+def test_options_take_effect(table, art, tmp_path):
+    table("convert", art, tmp_path / "one.csv", "--store", "2", "--coding", "binary")
+    assert (tmp_path / "one.csv").read_text("utf-8-sig").splitlines()[1:] == ['"2",1,0,1,0,1,0']
+    (tmp_path / "w.csv").write_text("-5,1\n1,-5\n")
+    assert table("recall", tmp_path / "w.csv", "--weights", "--cue", "1 1", "--diagonal", "zero")[0]["steps"] == "0"

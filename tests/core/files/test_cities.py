@@ -22,6 +22,7 @@ def tsplib(rule, body, extra=""):
         "% four cities\n\n0, 0\n3.5, 0\n3.5, 4\n-1, 2\n",
         "x;y\r\n0;0\r\n3,5;0\r\n3,5;4\r\n−1;2\r\n",
         "city,x,y\nAix,0,0\nLe Puy,3.5,0\nSète,3.5,4\nPau,-1,2\n",
+        "4 cities\n0 0\n3.5 0\n3.5 4\n-1 2" + "\n" * 50_000,
         "1 0 0\n2 3.5 0\n3 3.5 4\n4 -1 2",
         "[[0, 0], [3.5, 0], [3.5, 4], [-1, 2]]",
     ],
@@ -40,7 +41,12 @@ def test_burma14():
     [("EUC_2D", 10 + 10 + 14), ("CEIL_2D", 10 + 10 + 15), ("MAN_2D", 40), ("MAX_2D", 30), ("ATT", 4 + 4 + 5)],
 )
 def test_each_distance_rule(tmp_path, rule, length):
-    assert cities(tmp_path, tsplib(rule, "NODE_COORD_SECTION\n1 0 0\n2 10 0\n3 1e1 10")).length([0, 1, 2]) == length
+    assert (
+        cities(tmp_path, tsplib(rule, "NODE_COORD_SECTION\n1 0 0\n2 10 0\n3 1e1 10").replace("\n", "\r")).length(
+            [0, 1, 2]
+        )
+        == length
+    )
 
 
 @pytest.mark.parametrize(
@@ -65,6 +71,7 @@ def test_explicit_distances_get_a_map(tmp_path, form, numbers):
         (tsplib("EUC_2D", "NODE_COORD_SECTION\n1 0 0\n2 1 1"), "cut short"),
         (tsplib("EUC_2D", "NODE_COORD_SECTION\n1 0 zero"), "Line 6"),
         (tsplib("EUC_2D", "").replace(": 3", ": 5000"), "limit is 64"),
+        ("name,x,y\nA,n/a,1\nB,4,3\nC,2,2\nD,1,7\n", "Line 2"),
         ("1 2 3 4\n5 6 7 8\n", "x and y"),
         ("", "empty|no "),
     ],

@@ -178,3 +178,24 @@ def test_a_diverging_rate_is_named_and_the_last_good_weights_stay(rule, rate):
     assert stopped.outcome.reason == "diverged"
     assert np.abs(stopped.weights).max() < 100
     assert np.isfinite(stopped.training.errors).all()
+
+
+def test_the_delta_rule_ties_where_the_pseudo_inverse_does():
+    for seed in range(100):
+        patterns, cues = random_signs(seed, 3, 11), random_signs(seed + 1, 20, 11)
+        finals = (
+            Hopfield(patterns, rule=rule).recall_many(cues, schedule="sequential").final
+            for rule in ("delta", "pseudo-inverse")
+        )
+        np.testing.assert_array_equal(*finals)
+
+
+@pytest.mark.parametrize("rule", ["perceptron", "extended-delta"])
+def test_binary_inputs_are_learnt_as_they_are_coded(rule):
+    assert Heteroassociator([[1, 0], [0, 1]], [[1], [1]], rule=rule).outcome.reason == "learnt"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_hidden_layer_holds_the_kth_pictures(seed):
+    pictures = read_patterns(shared_file("kth_pict.dat"), shape=(32, 32))
+    assert HiddenLayerMemory(pictures, seed=seed).outcome.reason == "learnt"

@@ -14,7 +14,7 @@ from attractorlab.core.scene.building import build_net, first_state
 from attractorlab.core.scene.sketch import examples, scene_of
 
 VARIANTS = [(key, {}) for key in MODELS] + [
-    ("bam", {"units": "sigmoid", "scale": "1/n", "gain": 3}),
+    ("bam", {"units": "sigmoid", "scale": "1/n", "gain": 30}),
     ("dense", {"interaction": "polynomial"}),
 ]
 VARIANTS += [

@@ -1,7 +1,19 @@
+import pickle
+
 import numpy as np
 import pytest
 
-from attractorlab.core import BAM, Heteroassociator, HiddenLayerMemory, Hopfield, SequenceMemory, SigmoidAutoassociator
+from attractorlab.core import (
+    BAM,
+    ContinuousHopfield,
+    DenseMemory,
+    Detour,
+    Heteroassociator,
+    HiddenLayerMemory,
+    Hopfield,
+    SequenceMemory,
+    SigmoidAutoassociator,
+)
 from attractorlab.core.dynamics import stepped
 from attractorlab.core.dynamics.identity import Kind, identify
 from support import noisy, random_signs
@@ -137,3 +149,31 @@ def test_key_frames_stay_within_their_budget_and_replay_exactly(monkeypatch):
     thinned = net.recall([1] * 16, schedule="random", max_steps=600)
     assert len(thinned.log._frames) < 20
     np.testing.assert_array_equal(thinned.states[::-7], whole[::-7])
+
+
+@pytest.mark.parametrize("model", [SigmoidAutoassociator, ContinuousHopfield])
+@pytest.mark.parametrize("rule", ["hebb", "pseudo-inverse"])
+def test_grey_nets_hold_binary_patterns_and_say_when_a_memory_fades(model, rule):
+    patterns = (PATTERNS + 1) // 2
+    assert [model(patterns, rule=rule).recall(pattern).verdict.pattern for pattern in patterns] == [0, 1, 2, 3]
+    assert not model(PATTERNS, rule=rule, gain=0.5).stability.stable.any()
+
+
+def test_nothing_is_silently_ignored():
+    with pytest.raises(AttributeError, match="fixed"):
+        NET.tie = "off"
+    for work, cause in (
+        (lambda: DenseMemory(PATTERNS, power=3), "polynomial"),
+        (lambda: Detour(0, "flpi"), "detour"),
+        (lambda: NET.recall(PATTERNS[0], clamped={0: 1}), "list of units"),
+        (lambda: np.array(NET.recall(PATTERNS[0], temperature=1, max_steps=10**6).states), "too large"),
+    ):
+        with pytest.raises(ValueError, match=cause):
+            work()
+
+
+def test_a_run_behaves_as_scripts_expect():
+    run = pickle.loads(pickle.dumps(NET.recall(noisy(PATTERNS[1], 0.1), schedule=reversed(range(200)))))
+    assert pickle.loads(pickle.dumps(run.verdict)).pattern == 1
+    assert f"{run.verdict:>30}" == " fixed point: stored pattern 2"
+    assert run.states[:, 0].tolist() == [state[0] for state in run.states]

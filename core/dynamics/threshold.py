@@ -15,6 +15,7 @@ from attractorlab.core.dynamics.wired import Wired
 from attractorlab.core.progress import CORES, on_all_cores, slices
 
 _UNITS_WORTH_A_THREAD = 40_000
+_USUAL_SWEEPS = 4
 _ROUNDING = 2.0**-50
 
 
@@ -120,5 +121,7 @@ class ThresholdNet(Wired):
                     self.record(starts[row], replace(plan, trial=plan.trial + int(row))).cycle_steps
                 )
 
-        on_all_cores(settle, slices(count, max(1, _UNITS_WORTH_A_THREAD // self.size, -(-count // (2 * CORES)))))
+        warm_steps = sum(leg.stop - leg.start for leg in plan.legs if leg.temperatures.any())  # these cannot end early
+        worth_a_thread = _UNITS_WORTH_A_THREAD // (self.size + warm_steps // _USUAL_SWEEPS)
+        on_all_cores(settle, slices(count, max(1, worth_a_thread, -(-count // (2 * CORES)))))
         return batch

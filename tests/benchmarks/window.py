@@ -12,6 +12,7 @@ from attractorlab.gui.app import prepare_application, prepare_process
 
 prepare_process()
 os.environ["XDG_DATA_HOME"] = tempfile.mkdtemp()
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each launch would compile the source, as no installed one does
 
 import numpy as np
 from benchmarks._timing import best_times

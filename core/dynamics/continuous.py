@@ -8,11 +8,12 @@ from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.grey import GreyNet
 from attractorlab.core.dynamics.units import sigmoid_integral
 from attractorlab.core.patterns.coding import to_bipolar
-from attractorlab.core.progress import checkpoint
+from attractorlab.core.progress import checkpoint, slices
 
 TOLERANCE = 1e-6
 NEAR_THE_EDGE = 0.999
 """A cue's ±1 would need an infinite u, so it starts here."""
+_VALUES_AT_ONCE = 2**13
 
 
 @dataclass(eq=False, kw_only=True)
@@ -55,19 +56,24 @@ class ContinuousNet(GreyNet):
 
         free = np.zeros(self.size)
         free[units] = 1
-        for row, first in enumerate(inner):
-            bias = (0 if held is None else held[row]) - self.thresholds
+        for rows in slices(len(inner), max(1, _VALUES_AT_ONCE // self.size)):
+            first, bias = inner[rows], (0 if held is None else held[rows]) - self.thresholds
 
-            def rates(_: float, drive: Floats, bias: Floats = bias) -> Floats:
-                return (self.gain * (self.net_input(self.observed(drive)) + bias) - drive) * free
+            def rates(_: float, flat: Floats, bias: Floats = bias) -> Floats:
+                drive = flat.reshape(-1, self.size)
+                return np.ravel((self.gain * (self.net_input(self.observed(drive)) + bias) - drive) * free)
 
-            solver = RK45(rates, 0, first, self.time_step, first_step=self.time_step, rtol=1e-8, atol=1e-10)
+            # The solver bounds the root mean square of the errors, so many rows must not hide one row's.
+            error = 1e-8 / np.sqrt(len(first))
+            solver = RK45(
+                rates, 0, first.ravel(), self.time_step, first_step=self.time_step, rtol=error, atol=error / 100
+            )
             while solver.status == "running":
                 checkpoint()
                 solver.step()
             if solver.status == "failed":
                 raise ValueError("The weights and the gain are too large to integrate. Scale them down.")
-            inner[row] = solver.y
+            inner[rows] = solver.y.reshape(first.shape)
 
     def energy(self, states: Array, held: Array | None = None) -> Floats:
         """With the integral of g's inverse, without which it could rise."""

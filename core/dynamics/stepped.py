@@ -89,13 +89,14 @@ def settle(net: Stepped, final: Array, plan: Plan, watch: Callable[[Array, float
         schedule, step, may_end = leg.schedule, leg.start, leg is plan.legs[-1]
         cycles = may_end and net.can_cycle and schedule.deterministic and not plan.one_pass
         repeats = _Repeats(net, leg, plan, len(final)) if cycles else None
-        if leg.by_hand or plan.one_pass:
-            last_change[:] = leg.stop
+        owed = leg.stop if leg.by_hand or plan.one_pass else 0  # steps that were asked for are taken, and so logged
+        last_change[:] = np.maximum(last_change, owed)
         while len(rows):
             states = final[rows] = net.observed(inner)
             results[rows, 1] = step
             if may_end and step >= net.settles_from:
                 fixed: Any = ~net.differs(net.respond(states, held), states)[:, schedule.units].any(axis=1)
+                fixed &= step >= owed
                 periods = np.zeros(len(rows), np.int64)
                 if repeats and (step - leg.origin) % schedule.sweep == 0:
                     periods = repeats.periods(rows, states, held, ~fixed)

@@ -23,7 +23,7 @@ class PatternsPanel(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session.solver.net_changed)
         self._session, self._worker, self._notice, self._draws = session, Worker(self), Notice(), 0
-        self._count = spin("Number of patterns", 1, limits.MAX_PATTERNS, 3)
+        self._count = spin("Number of patterns", 1, limits.MAX_PATTERNS, 3, " patterns")
         self._kind = combo("Kind of patterns", shelf_edits.GENERATORS, self._choose_kind)
         self._level = spin("Activity or overlap", 1, 99, 10)
         self._level.hide()

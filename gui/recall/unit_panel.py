@@ -21,7 +21,7 @@ class UnitPanel(View):
         self._hint = label("Right-click any unit to inspect it.", wrap=True)
         self._hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self._terms = PagedTable("Terms of the net input", ("from", "y", "w", "y × w"))
-        for place, letters in enumerate((8, 5, 7, 7)):
+        for place, letters in enumerate((8, 6, 7, 7)):
             self._terms.widen(place, letters)
         self._terms.elastic = 0
         self._terms.pages.digits = 2

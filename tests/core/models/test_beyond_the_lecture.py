@@ -196,3 +196,10 @@ def test_queens():
         )
     assert sum(verdicts) >= 17
     assert "no solution" in str(net.recall(temperature=0, schedule="sequential").verdict)
+
+
+def test_continuous_runs_integrated_together_end_as_they_do_alone():
+    random = np.random.default_rng(3)
+    net, cues = ContinuousHopfield(random.choice([-1, 1], (3, 40))), random.uniform(-1, 1, (6, 40))
+    alone = [net.recall(cue, hold_cue=True).final for cue in cues]
+    np.testing.assert_allclose(net.recall_many(cues, hold_cue=True).final, alone, atol=1e-6)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from attractorlab.core.analysis.structure import structure
 from attractorlab.core.dynamics.schedules import Detour
 from attractorlab.core.models.registry import MODELS
 from attractorlab.core.scene import model_edits
@@ -53,6 +54,22 @@ def test_a_batch_row_is_the_single_run_of_that_trial(case):
             run = net.recall(cue, trial=trial, **options)
             np.testing.assert_allclose(batch.final[trial], run.final, atol=1e-12)
             assert (batch.period[trial], batch.steps[trial]) == (run.period, run.steps)
+
+
+def test_one_pass_from_a_settled_state_logs_every_step_that_it_counts(case):
+    net, cue = case
+    settled = net.recall(cue).log.final[net.layers[0].span]
+    for schedule in schedules(net):
+        run = net.recall(settled, schedule=schedule, one_pass=True)
+        assert run.steps > 0
+        np.testing.assert_allclose(run.log.state(run.steps), run.log.final, atol=1e-12)
+
+
+def test_the_spectrum_holds_the_size_of_the_weights(case):
+    net, _ = case
+    found, weights = structure(net), next(iter(net.blocks.values())).matrix
+    expected = np.trace(weights @ weights) if found.spectrum_name == "eigenvalues" else np.square(weights).sum()
+    assert np.square(found.spectrum).sum() == pytest.approx(expected, abs=1e-6)
 
 
 def test_the_log_agrees_with_the_model_at_every_step(case):

@@ -30,7 +30,8 @@ class DistanceView(View):
         self._caption.setText(self._session.solver.problem)
         if built:
             schedule = None if scene.first_schedule == "manual" else scene.first_schedule
-            trials = 10 if built.net.size > 4096 or built.net.dynamics.tolerance else 100  # grey levels settle slowly
+            slow = built.net.dynamics.tolerance > 0  # grey levels take many steps to settle
+            trials = 10 if built.net.size > 4096 else 25 if slow else 100
             work = partial(recall_by_distance, built.net, trials, {"schedule": schedule, "seed": scene.seed})
             self._worker.start(work, partial(self._draw, built.net), lambda error: self._caption.setText(str(error)))
 

@@ -21,14 +21,14 @@ class UnitPanel(View):
         self._hint = label("Right-click any unit to inspect it.", wrap=True)
         self._hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self._terms = PagedTable("Terms of the net input", ("from", "y", "w", "y × w"))
-        for place, letters in enumerate((8, 6, 7, 7)):
+        for place, letters in enumerate((8, 8, 7, 11)):
             self._terms.widen(place, letters)
         self._terms.elastic = 0
         self._terms.pages.digits = 2
         words = scrolling(
             column(self._title, self._sum, self._decision, self._energy, None, self._hint, row(self._follow, None))
         )
-        self._box = row((words, 1), (self._terms, 1), margin=5)
+        self._box = row((words, 4), (self._terms, 5), margin=5)
         self.setLayout(self._box)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -24,6 +24,7 @@ from attractorlab.core.models.registry import MODELS
 from attractorlab.core.scene.building import build_net, build_run
 from attractorlab.core.scene.sketch import examples
 from attractorlab.gui.controllers.worker import Worker
+from attractorlab.gui.sidebar.model_panel import ModelPanel
 from support.driver import LEFT
 from support.scenes import plain
 
@@ -64,7 +65,10 @@ class Use(RuleBasedStateMachine):
     @rule(model=st.sampled_from([model.label for model in MODELS.values()]))
     def switch_the_model(self, model):
         self.leave_dialogs()
-        self.ui.choose("Model", model)
+        box = self.ui.window.findChild(ModelPanel).findChild(QComboBox)  # an experiment has a Model box too
+        assert box.findText(model) >= 0
+        box.setCurrentText(model)
+        box.activated.emit(box.currentIndex())
 
     @rule(numbers=st.lists(ANY, min_size=1, max_size=3))
     def click_buttons(self, numbers):

@@ -60,7 +60,7 @@ class Stepper(View):
                 self._notice,
                 (maps, 5),
                 (self._curve, 4),
-                BusyBar(self._worker, self._toggle),
+                BusyBar(self._worker, lambda: self._advance("nothing")),
                 ending,
             )
         )

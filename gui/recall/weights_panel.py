@@ -71,7 +71,8 @@ class WeightsPanel(View):
             )
         elif frame and frame.products is not None and frame.solution.net is built.net:
             if view == _DIAGRAM and isinstance(built.net.dynamics, Wired):
-                self._diagram.show_net(built.net.dynamics.links(), scene.sizes, frame.values, frame.updated)
+                sizes = [layer.size for layer in built.net.layers]  # the scene may already have others
+                self._diagram.show_net(built.net.dynamics.links(), sizes, frame.values, frame.updated)
             else:
                 self._map.show_matrix(frame.products, rows=[*map(str, range(1, len(frame.products))), "Σ"])
             self._caption.setText("Each cell is x_i × w_ij, and the last row is their sum." * (view == _PRODUCTS))

@@ -3,10 +3,12 @@
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QSlider
+from PySide6.QtWidgets import QAbstractButton, QSlider
 
 from attractorlab.core.scene import model_edits
 from attractorlab.core.scene.sketch import Sketch, scene_of
+from attractorlab.gui.learning.stepper import Stepper
+from attractorlab.gui.widgets.busy import BusyBar
 from support.driver import LEFT
 
 
@@ -253,3 +255,13 @@ def test_cities_are_placed_by_clicking_and_the_memories_return(ui):
     assert ui.text("Result of many runs").startswith("100 of 100")
     ui.choose("Model", "Hopfield")
     assert ui.scene.shelf == shelf
+
+
+def test_cancel_during_one_step_of_learning_does_not_learn_to_the_end(ui):
+    ui.choose("Rule", "Delta")
+    ui.tab("Learning")
+    stepper = ui.window.findChild(Stepper)
+    ui.click("One epoch", wait=False)
+    stepper.findChild(BusyBar).findChild(QAbstractButton).click()
+    ui.settle()
+    assert stepper.progress.presented <= len(ui.scene.shelf)

@@ -9,8 +9,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from attractorlab.core.models.registry import MODELS
+from attractorlab.core.scene import grid_edits
 from attractorlab.core.scene.sketch import examples
 from attractorlab.gui.faults import show_fault
+from attractorlab.gui.recall.weights_panel import WeightsPanel
 from support.driver import LEFT
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -279,6 +281,16 @@ def test_a_heteroassociator_shows_its_product_and_an_output_that_is_no_target(ui
     ui.choose("View of the weights", "Diagram")
     ui.click("Step")
     assert ui.text("Verdict").startswith("Output: no stored target")
+
+
+def test_the_diagram_keeps_to_its_own_net_while_a_new_one_is_built(ui):
+    ui.example("example-1")
+    ui.tab("Weights")
+    ui.choose("View of the weights", "Diagram")
+    before = ui.find("Diagram").grab().toImage()
+    ui.session.document.edit("Resize", lambda scene: grid_edits.resize(scene, 0, (3, 3)))
+    ui.window.findChild(WeightsPanel).redraw()
+    assert ui.find("Diagram").grab().toImage() == before
 
 
 def test_hidden_activities_and_twin_runs_are_on_show(ui):

@@ -56,7 +56,8 @@ class ContinuousNet(GreyNet):
 
         free = np.zeros(self.size)
         free[units] = 1
-        for rows in slices(len(inner), max(1, _VALUES_AT_ONCE // self.size)):
+        # Rows that go together share the solver's step sizes, and a chaotic run, which needs asymmetry, would show it.
+        for rows in slices(len(inner), max(1, _VALUES_AT_ONCE // self.size) if self.symmetric else 1):
             first, bias = inner[rows], (0 if held is None else held[rows]) - self.thresholds
 
             def rates(_: float, flat: Floats, bias: Floats = bias) -> Floats:

@@ -203,3 +203,10 @@ def test_continuous_runs_integrated_together_end_as_they_do_alone():
     net, cues = ContinuousHopfield(random.choice([-1, 1], (3, 40))), random.uniform(-1, 1, (6, 40))
     alone = [net.recall(cue, hold_cue=True).final for cue in cues]
     np.testing.assert_allclose(net.recall_many(cues, hold_cue=True).final, alone, atol=1e-6)
+
+
+def test_a_continuous_net_that_may_be_chaotic_runs_in_a_batch_exactly_as_alone():
+    random = np.random.default_rng(3)
+    net, cues = ContinuousHopfield.from_weights(random.normal(size=(30, 30)), gain=2), random.uniform(-1, 1, (3, 30))
+    alone = [net.recall(cue, max_steps=50).final for cue in cues]
+    np.testing.assert_array_equal(net.recall_many(cues, max_steps=50).final, alone)

@@ -51,8 +51,7 @@ def run_leg(
         sweeps = min((leg.stop - leg.start) // schedule.sweep, 3 ** min(size, 20), _MOST_REMEMBERED_SWEEPS) + 2
         seen = np.zeros((2 << sweeps.bit_length(), 2), np.int64)
     results = np.empty((len(states), 5), np.int64)
-    # A fixed point ends the run at its last flip, but never before a step that the user asked for.
-    results[:, 4] = leg.stop if leg.by_hand or plan.one_pass else last_flips
+    results[:, 4] = plan.owed_steps(leg) or last_flips
     _kernel()(
         net, states, np.zeros((1, size), np.int8) if held is None else held, int(schedule.pick), schedule.units,
         schedule.rising, schedule.block_ends, leg.origin, leg.start, leg.stop, leg.temperatures, np.uint64(plan.seed),

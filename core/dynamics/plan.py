@@ -31,6 +31,10 @@ class Plan:
         """Whether any part of the run is above temperature 0."""
         return any(leg.temperatures.any() for leg in self.legs)
 
+    def owed_steps(self, leg: Leg) -> int:
+        """A fixed point ends a run at its last change, but never before this step, which the user asked for."""
+        return leg.stop if leg.by_hand or self.one_pass else 0
+
     def leg_at(self, step: int) -> Leg:
         """The leg that takes the state after ``step`` steps further."""
         return next(leg for leg in reversed(self.legs) if leg.start <= step)

@@ -89,7 +89,7 @@ def settle(net: Stepped, final: Array, plan: Plan, watch: Callable[[Array, float
         schedule, step, may_end = leg.schedule, leg.start, leg is plan.legs[-1]
         cycles = may_end and net.can_cycle and schedule.deterministic and not plan.one_pass
         repeats = _Repeats(net, leg, plan, len(final)) if cycles else None
-        owed = leg.stop if leg.by_hand or plan.one_pass else 0  # steps that were asked for are taken, and so logged
+        owed = plan.owed_steps(leg)
         last_change[:] = np.maximum(last_change, owed)
         while len(rows):
             states = final[rows] = net.observed(inner)

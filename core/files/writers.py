@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,7 +32,8 @@ def write_patterns(patterns: PatternSet, path: str | os.PathLike[str]) -> None:
         if suffix == ".npy":
             np.save(file, _grids(patterns))
         elif suffix == ".npz":
-            np.savez_compressed(file, allow_pickle=False, **_named_arrays(patterns))
+            arrays: dict[str, Any] = {**_named_arrays(patterns)}
+            np.savez_compressed(file, **arrays)  # before NumPy 2.2, any other keyword becomes an array too
         else:
             # Excel needs the byte-order mark to read names as UTF-8.
             file.write((_pattern_csv if suffix == ".csv" else _art)(patterns).encode("utf-8-sig"))

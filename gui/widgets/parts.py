@@ -102,8 +102,8 @@ def embolden(widget: QWidget, bold: bool = True) -> None:
 def configured(widget: _Widget, **properties: object) -> _Widget:
     """Set Qt properties. Constructors take these too, but their type stubs leave the inherited ones out."""
     for name, value in properties.items():
-        if not widget.setProperty(name, value):
-            raise AttributeError(f"{type(widget).__name__} did not take {name}={value!r}")
+        # Not setProperty, which ignores an enum in PySide6 6.9.
+        getattr(widget, f"set{name[0].upper()}{name[1:]}")(value)
     return widget
 
 

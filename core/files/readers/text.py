@@ -1,6 +1,5 @@
 """Text of any form: finds which form it has, and hands it to that form's reader."""
 
-import math
 import re
 
 import numpy as np
@@ -28,13 +27,10 @@ _DICTIONARY = re.compile(r"""^[ \t]*(?:\w+ *= *)?\{(?=\s*["'])""", re.M)
 
 
 def decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    """By its byte-order mark, or else as UTF-8, or else as Windows-1252."""
+    from bs4 import UnicodeDammit
 
-    # Art and tables look like noise to a detector that expects prose, so no amount of it may rule a reading out.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf).best()
-    if match is None:
-        raise ValueError("It is neither text nor a format that can be read. Check that it is the right file.")
-    return str(match)
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def read_text(text: str) -> dict[str, Content]:

@@ -17,6 +17,7 @@ from attractorlab.gui.garbage import Collector
 from attractorlab.gui.recall.page import RecallPage
 from attractorlab.gui.sidebar.model_panel import ModelPanel
 from attractorlab.gui.sidebar.problem_panel import ProblemPanel
+from attractorlab.gui.sidebar.scene_chooser import SceneChooser
 from attractorlab.gui.sidebar.shelf import Shelf
 from attractorlab.gui.widgets.lazy import LazyTabs
 from attractorlab.gui.widgets.parts import action, column, panel, split, tool
@@ -39,7 +40,15 @@ class MainWindow(QMainWindow):
         self.recall, self.shelf = RecallPage(self.session), Shelf(self.session)
         later = {title: partial(self._load_page, path) for title, path in _LATER_PAGES.items()}
         self.pages = LazyTabs("Pages", {"Recall": lambda: self.recall, **later})
-        sidebar = panel(column((self.shelf, 1), (ProblemPanel(self.session), 1), ModelPanel(self.session), margin=5))
+        sidebar = panel(
+            column(
+                SceneChooser(self.session),
+                (self.shelf, 1),
+                (ProblemPanel(self.session), 1),
+                ModelPanel(self.session),
+                margin=5,
+            )
+        )
         body = split(Qt.Orientation.Horizontal, (sidebar, 0), (self.pages, 1), name="sidebar")
         body.setSizes([15 * self.fontMetrics().height() + 10, 1000])
         self.setCentralWidget(body)
@@ -78,6 +87,11 @@ class MainWindow(QMainWindow):
         self.menuBar().addMenu(self.files)
         history, edit = self.session.document.history, self._menu("&Edit")
         undo, redo = history.createUndoAction(self, "&Undo"), history.createRedoAction(self, "&Redo")
+        for command in (undo, redo):  # they keep their texts up to date, but must ask before they leave work
+            command.triggered.disconnect()
+            command.triggered.connect(
+                lambda _=False, back=command is undo: self.files.safeguard.retrace(backwards=back)
+            )
         undo.setShortcut(QKeySequence.StandardKey.Undo)
         redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         edit.addActions([undo, redo, *self.files.edit_commands])
@@ -120,10 +134,10 @@ class MainWindow(QMainWindow):
             self._lab_sheet.trigger()
 
     def open_example(self, key: str) -> None:
-        self.files.start_over(lambda: self.session.open_on_recall("Open an example", scene_of(examples()[key])))
+        self.files.safeguard.open_example(scene_of(examples()[key]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.files.may_close():
+        if not self.files.safeguard.may_close():
             event.ignore()
             return
         self.appearance.remember_layout()

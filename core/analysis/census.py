@@ -13,6 +13,7 @@ from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.plan import Plan
 from attractorlab.core.dynamics.schedules import Leg
 from attractorlab.core.models.model import Model
+from attractorlab.core.models.run_options import RunOptions
 from attractorlab.core.patterns.coding import unit_indices
 from attractorlab.core.progress import checkpoint, report, slices
 
@@ -34,7 +35,8 @@ def census(
     every net input. For a heteroassociator the starts are the inputs, and the attractors the outputs.
     """
     template, units = fixed_part(net, cue, clamped, needed=hold_cue)
-    order = net.plan(schedule=schedule, clamped=units, hold_cue=hold_cue, temperature=0).schedule
+    keywords = {"schedule": schedule, "clamped": units, "hold_cue": hold_cue, "temperature": 0}
+    order = net.plan(RunOptions.checked(keywords, net.size)).schedule
     if not order.deterministic:
         raise ValueError(
             f"A census needs a schedule that is the same every time: 'sync', 'sequential' or a list of units, not "

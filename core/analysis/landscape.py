@@ -32,6 +32,7 @@ def landscape(net: Model, patterns: Sequence[int], log: Log) -> Landscape:
     if len(patterns) < 2 or len({memories.signs[index].tobytes() for index in patterns}) < len(patterns):
         raise ValueError("A slice needs two or three different memories.")
     (origin, second, *third), names = memories.signs[list(patterns)], [memories.names[index] for index in patterns]
+    names = [f"the signs of {name}" for name in names] if memories.grey else names
     apart = origin != second
     other = origin != third[0] if third else ~apart
     # The units that the third memory shares with the second come first, so that it lies in the slice too.

@@ -11,6 +11,7 @@ from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.layers import Layer
 from attractorlab.core.dynamics.reachable import explore
 from attractorlab.core.models.model import Model
+from attractorlab.core.models.run_options import RunOptions
 from attractorlab.core.progress import checkpoint, one_blas_thread
 
 MOST_STATES_POWER = 16
@@ -29,12 +30,9 @@ def outcome_odds(
 def odds_table(
     net: Model, start: Array, uncued: Layer | None, clamped: ArrayLike | None, hold_cue: bool
 ) -> AttractorTable:
-    plan, held = (
-        net.plan(
-            uncued, schedule="sequential" if "sequential" in net.schedules else None, clamped=clamped, hold_cue=hold_cue
-        ),
-        start if hold_cue else None,
-    )
+    schedule = "sequential" if "sequential" in net.schedules else None
+    options = RunOptions.checked({"schedule": schedule, "clamped": clamped, "hold_cue": hold_cue}, net.size)
+    plan, held = net.plan(options, uncued), start if hold_cue else None
     free = np.sort(plan.schedule.units)
     space = StateSpace.of(net, start, free)
     if uncued:  # it goes first, and its units read the other layer alone, so their order does not matter

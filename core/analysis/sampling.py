@@ -11,9 +11,9 @@ from attractorlab.core.analysis.attractors import AttractorTable, ListedAttracto
 from attractorlab.core.analysis.state_space import StateSpace, fixed_part
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.layers import Layer, coded_state
-from attractorlab.core.dynamics.log import Batch
 from attractorlab.core.dynamics.plan import Plan
-from attractorlab.core.models.model import Model, RecallOptions
+from attractorlab.core.models.model import Model
+from attractorlab.core.models.run_options import RunKeywords, RunOptions, takes_run_options
 from attractorlab.core.patterns import edits
 from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.progress import report, slices
@@ -23,23 +23,22 @@ SAMPLES = Number("samples", "Samples", "How many runs the estimate rests on.", l
 _MOST_KEPT_VALUES = 2**29
 
 
+@takes_run_options
 def sample_attractors(
-    net: Model, samples: int = 1000, *, cue: ArrayLike | None = None, **options: Unpack[RecallOptions]
+    net: Model, samples: int = 1000, *, cue: ArrayLike | None = None, **options: Unpack[RunKeywords]
 ) -> AttractorTable:
     """Where runs from uniformly random starts end, with 95% intervals. ``cue`` gives clamped units their values."""
     if options.get("hold_cue"):
         raise ValueError("Random starts have no one cue to hold. Switch hold_cue off, or sample the runs from the cue.")
-    plan = net.plan(**options)
+    plan = net.plan(RunOptions.checked(options, net.size))
     free = np.arange(net.layers[0].size) if net.memories.output_only else plan.schedule.units
     template, _ = fixed_part(net, cue, None, needed=not net.one_way and len(plan.schedule.rising) < net.size)
     return _tally(net, StateSpace.of(net, template, free), plan, SAMPLES.check(samples))
 
 
-def sample_endings(
-    net: Model, start: Array, uncued: Layer | None, samples: int, options: RecallOptions
-) -> AttractorTable:
+def sample_endings(net: Model, start: Array, uncued: Layer | None, samples: int, options: RunOptions) -> AttractorTable:
     """Where runs from one state end, each with its own random draws."""
-    return _tally(net, StateSpace.of(net, start, np.empty(0, np.int32)), net.plan(uncued, **options), samples)
+    return _tally(net, StateSpace.of(net, start, np.empty(0, np.int32)), net.plan(options, uncued), samples)
 
 
 def _tally(net: Model, space: StateSpace, plan: Plan, samples: int) -> AttractorTable:
@@ -70,19 +69,20 @@ def _tally(net: Model, space: StateSpace, plan: Plan, samples: int) -> Attractor
     return ListedAttractors(net, held, [(*found[key], count) for key, count in counts.items()], samples)
 
 
-def recall_noisy(
-    net: Model, patterns: Array, noise: float, draws: Draws, options: RecallOptions
-) -> tuple[Batch, Array]:
-    """Run from each of these memories with a share of its first layer flipped. Also says which runs came back."""
+def recall_noisy(net: Model, patterns: Array, noise: float, draws: Draws, options: RunOptions) -> Array:
+    """Run from each of these memories with a share of its first layer flipped. Says which runs came back."""
     first, uncued = net.layers[0], net.layers[1] if len(net.layers) > 1 else None
     starts = np.zeros((len(patterns), net.size), np.float64 if net.dynamics.tolerance else np.int8)
-    starts[:, first.span] = coded_state(edits.flipped(net.memories.signs[patterns, first.span], noise, draws), [first])
-    batch = net.dynamics.settle_many(starts, net.plan(uncued, **options))
-    ends, memories = net.memories.signs_of(batch.final), net.memories
+    stored = net.memories.bipolar(net.memories.states[patterns])
+    starts[:, first.span] = coded_state(edits.flipped(stored[:, first.span], noise, draws), [first], unknown=0.5)
+    batch = net.dynamics.settle_many(starts, net.plan(options, uncued))
+    memories = net.memories
     if memories.in_sequence:  # back means on the stored loop
-        on_loop = (ends.astype(np.float32) @ memories.signs.T.astype(np.float32)).max(axis=1) == net.size
-        return batch, on_loop & (batch.period == len(memories))
-    return batch, (ends == memories.signs[patterns])[:, memories.compared].all(axis=1) & (batch.period == 1)
+        there, period = memories.overlaps(batch.final.astype(np.int8)).max(axis=1) == 1, len(memories)
+    else:
+        there, period = memories.recalled(batch.final, patterns), 1
+    back: Array = there & (options.one_pass or batch.period == period)
+    return back
 
 
 @dataclass(frozen=True)
@@ -95,19 +95,19 @@ class RecallCurves:
     trials: int
 
 
-def recall_by_distance(net: Model, trials: int, options: RecallOptions, most_memories: int = 40) -> RecallCurves:
+def recall_by_distance(net: Model, trials: int, options: RunOptions, most_memories: int = 40) -> RecallCurves:
     size, count = net.layers[0].size, min(len(net.memories), most_memories)
     if not count:
         raise ValueError("There are no memories to recall. Store a pattern first.")
     distances = np.unique(np.linspace(0, (size + 1) // 2, 17).round().astype(np.int64))
-    draws, hits = Draws(options.get("seed", 0), 2), np.zeros((count, len(distances)))
+    draws, hits = Draws(options.seed, 2), np.zeros((count, len(distances)))
     patterns = np.repeat(np.arange(count), trials)
     for column, distance in enumerate(distances):
         for band in slices(len(patterns), max(1, 2**20 // net.size)):
             report(
                 "Recalling each memory from further and further", (column + band.start / len(patterns)) / len(distances)
             )
-            _, back = recall_noisy(net, patterns[band], distance / size, draws, {**options, "trial": band.start})
+            back = recall_noisy(net, patterns[band], distance / size, draws, replace(options, trial=band.start))
             hits[:, column] += np.bincount(patterns[band], back, count)
     intervals = np.array([wilson_interval(hit, trials) for hit in hits.ravel()]).reshape(*hits.shape, 2)
     return RecallCurves(distances, hits / trials, intervals, trials)

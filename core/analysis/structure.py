@@ -17,7 +17,7 @@ _MOST_PATTERNS = 1024
 @dataclass(frozen=True)
 class Structure:
     products: Floats
-    """(P, P): the dot products of the first layer's patterns, in bipolar form."""
+    """(P, P): the dot products of the first layer's patterns, as the net learns them."""
     rank: int
     spectrum: Array
     """The eigenvalues of a square W, or else its singular values. Empty for a net past the limit."""
@@ -26,8 +26,8 @@ class Structure:
 
 
 def structure(net: Model) -> Structure:
-    patterns = net.memories.signs[:_MOST_PATTERNS, net.layers[0].span].astype(np.float32)
-    products = (patterns @ patterns.T).astype(np.float64)
+    patterns: Array = net.learnt_inputs()[:_MOST_PATTERNS].astype(np.float64 if net.memories.grey else np.float32)
+    products = (patterns @ patterns.T).astype(np.float64).round(12)
     count, size = patterns.shape
     weights = next(iter(net.blocks.values()))
     square = isinstance(net.dynamics, Wired) and len(net.layers) == 1  # a dense memory's block is its patterns
@@ -35,9 +35,11 @@ def structure(net: Model) -> Structure:
     remark = f"Rank {rank:,} of {count:,}: the patterns are linearly {'in' if rank == count else ''}dependent."
     if not count:
         remark = "There are no stored patterns."
-    elif np.array_equal(products, size * np.eye(count)):
+    elif np.count_nonzero(products) == np.count_nonzero(products.diagonal()) == count:
         remark = f"The {count:,} patterns are mutually orthogonal, so their rank is {rank:,}." if count > 1 else remark
         remark += _theorem(net, count, size) if square else ""
+    if count and net.layers[0].coding == "binary":
+        remark += f" This net learns them as {'±1' if patterns.min() < 0 else '0/1'} vectors."
     if len(net.memories) > count:
         remark = f"Of the first {count:,} patterns: {remark}"
     return Structure(products, rank, _spectrum(weights, square), "eigenvalues" if square else "singular values", remark)
@@ -47,7 +49,7 @@ def _theorem(net: Model, count: int, size: int) -> str:
     """What W does to orthogonal patterns, as measured on this net."""
     states = net.memories.states
     factors = net.dynamics.net_input(states) * states
-    if net.layers[0].coding != "bipolar" or np.ptp(factors) > 1e-9 * max(1, np.abs(factors).max()):
+    if net.layers[0].coding != "bipolar" or net.memories.grey or np.ptp(factors) > 1e-9 * max(1, np.abs(factors).max()):
         return ""
     factor = round(float(factors[0, 0]), 9)
     if count == size and factor == 0:

@@ -8,7 +8,6 @@ from attractorlab.core.arrays import Array
 from attractorlab.core.dynamics.flip_log import FlipLog
 from attractorlab.core.dynamics.run import Run
 from attractorlab.core.dynamics.schedules import Pick
-from attractorlab.core.wording import counted
 
 COLUMNS = ("step", "unit", "net", "old", "new", "ΔE", "E")
 
@@ -17,7 +16,7 @@ class TraceRow(NamedTuple):
     step: int
     unit: int | str
     """Numbered from 1, or in words where the step is not one unit's update."""
-    net: float | str | None
+    net: float | None
     old: float | None
     new: float | None
     energy_change: float | None
@@ -56,7 +55,7 @@ def trace_rows(run: Run, only_flips: bool, first: int, count: int) -> list[Trace
         if leg.schedule.pick is Pick.BLOCKS or not len(leg.schedule.units):
             changed = np.count_nonzero(log.state(step) != log.state(step - 1))
             rows.append(
-                TraceRow(step, block_name(run, step), counted(int(changed), "unit"), None, None, change, energy)
+                TraceRow(step, f"{block_name(run, step)}: {changed:,} changed", None, None, None, change, energy)
             )
             continue
         if step in logged:
@@ -64,9 +63,8 @@ def trace_rows(run: Run, only_flips: bool, first: int, count: int) -> list[Trace
         else:
             unit, before = int(log.updated(step)[0]), log.state(step - 1)
             net, old, new = log.dynamics.net_input(before, log.held)[unit], before[unit], log.state(step)[unit]
-        rows.append(
-            TraceRow(step, unit + 1, "by hand" if leg.forced else float(net), float(old), float(new), change, energy)
-        )
+        who, total = (f"{unit + 1}, by hand", None) if leg.forced else (unit + 1, float(net))
+        rows.append(TraceRow(step, who, total, float(old), float(new), change, energy))
     return rows
 
 

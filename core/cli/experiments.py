@@ -24,7 +24,12 @@ def add_commands(commands: "argparse._SubParsersAction[Any]") -> None:
         title="experiments", required=True, metavar="NAME"
     )
     for kind in EXPERIMENTS.values():
-        parser = names.add_parser(kind.key, help=kind.summary, description=(kind.__doc__ or "").replace("``", ""))
+        parser = names.add_parser(
+            kind.key,
+            help=kind.summary,
+            description=(kind.__doc__ or "").replace("``", ""),
+            epilog=f"The column failed counts the trials in which {kind.failure}.",
+        )
         parser.set_defaults(run=experiment, kind=kind)
         defaults = {setting.name: setting_text(default) for setting, default in kind.fields_for({})}
         add_settings(

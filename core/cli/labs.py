@@ -32,6 +32,7 @@ def add_commands(commands: "argparse._SubParsersAction[Any]") -> None:
     grade = actions.add_parser("grade", help="mark every hand-in in a folder afresh, and print a row for each")
     grade.add_argument("folder", metavar="FOLDER", type=Path, help="of hand-ins, which may lie in folders within it")
     grade.add_argument("--lab", metavar="FILE", help=f"{_LAB_HELP} (default: the built-in lab that most of them name)")
+    grade.add_argument("--figures", metavar="FOLDER", type=Path, help="write the students' figures into this folder")
     add_format(grade)
     grade.set_defaults(run=_grade)
 
@@ -76,4 +77,7 @@ def _check(arguments: argparse.Namespace) -> None:
 def _grade(arguments: argparse.Namespace) -> None:
     from attractorlab.core.labs.grading import grade_folder, grade_table
 
-    print_table(arguments.format, *grade_table(*grade_folder(arguments.folder, arguments.lab and _lab(arguments.lab))))
+    lab, grades = grade_folder(arguments.folder, arguments.lab and _lab(arguments.lab), arguments.figures)
+    print_table(arguments.format, *grade_table(lab, grades))
+    if (figures := sum(sum(grade.figures.values()) for grade in grades)) and not arguments.figures:
+        print(f"The hand-ins hold {counted(figures, 'figure')}. Give --figures FOLDER to see them.", file=sys.stderr)

@@ -9,17 +9,19 @@ import numpy as np
 
 from attractorlab.core.analysis.census import census
 from attractorlab.core.arrays import Array
-from attractorlab.core.cli.options import add_input, read_options, read_set, scene_from, warn_of_idle
+from attractorlab.core.cli.options import add_input, add_settings, read_options, read_set, scene_from, warn_of_idle
 from attractorlab.core.cli.output import add_format, print_table
 from attractorlab.core.files import SUFFIX, readers
-from attractorlab.core.files.workspace import Workspace, is_workspace, read_workspace, write_workspace
+from attractorlab.core.files.workspace import is_workspace, read_workspace, write_workspace
 from attractorlab.core.files.writers import write_patterns, write_weights
 from attractorlab.core.patterns import edits
 from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.progress import report
 from attractorlab.core.scene import exchange, grid_edits
-from attractorlab.core.scene.building import build_net, first_state, recall_options
+from attractorlab.core.scene.building import build_net, build_run, first_state
+from attractorlab.core.scene.run_edits import with_options
 from attractorlab.core.scene.scene import Scene
+from attractorlab.core.scene.workspace import Desk, Workspace
 
 
 def add_commands(commands: "argparse._SubParsersAction[Any]") -> None:
@@ -48,6 +50,7 @@ def add_commands(commands: "argparse._SubParsersAction[Any]") -> None:
     parsers["recall"].add_argument(
         "--noise", type=float, default=0.0, metavar="SHARE", help="flip this share of each cue, from 0 to 1"
     )
+    add_settings(parsers["recall"], [exchange.ZERO])
     parsers["convert"].add_argument("output", type=Path, help=f"ends in {SUFFIX}, .csv, .npy, .npz or .txt")
     parsers["convert"].add_argument(
         "--write-weights", action="store_true", help="write the net's weights, not its patterns"
@@ -78,10 +81,13 @@ def _cues(scene: Scene, arguments: argparse.Namespace) -> list[tuple[str, Scene]
                 f"{arguments.cues.name}: its cues have {cues.values.shape[1]:,} units, "
                 f"but the net has {scene.sizes[0]:,}."
             )
-        return [
-            (name, _with_cue(scene, cue))
-            for name, cue in zip(cues.names, exchange.bipolar_values(scene, cues, as_cue=True), strict=True)
-        ]
+        if exchange.zero_is_unclear(scene, cues) and "zero" not in arguments:
+            raise ValueError(
+                f"{arguments.cues.name}: the net is bipolar, where 0 means unknown, but these cues have no −1 and may "
+                "be written in 0/1. Say what 0 means: give --zero unknown or --zero off."
+            )
+        values = exchange.bipolar_values(scene, cues, as_cue=True, zero=vars(arguments).get("zero", "off"))
+        return [(name, _with_cue(scene, cue)) for name, cue in zip(cues.names, values, strict=True)]
     if is_workspace(arguments.file):
         return [("1", scene)]
     if not scene.shelf:
@@ -95,10 +101,10 @@ def recall(arguments: argparse.Namespace) -> None:
     for trial, (name, cued) in enumerate(cues):
         report("Recalling", trial / len(cues))
         if arguments.noise:
-            cued = grid_edits.set_cues(cued, [edits.flipped(cued.cues[0], arguments.noise, Draws(scene.seed, trial))])
-        options = recall_options(cued)
-        options["trial"] = trial
-        run = net.run_from(*first_state(cued, net), **options)
+            cued = grid_edits.set_cues(
+                cued, [edits.flipped(cued.cues[0], arguments.noise, Draws(scene.options.seed, trial))]
+            )
+        run = build_run(with_options(cued, trial=trial), net)
         pattern = None if run.verdict.pattern is None else scene.stored[run.verdict.pattern] + 1
         energy = (
             round(float(net.dynamics.energy(run.log.final, run.log.held)), 10) + 0.0
@@ -141,7 +147,7 @@ def count(arguments: argparse.Namespace) -> None:
     if arguments.schedule is None and schedule in ("random", "shuffled", "manual"):
         schedule = "sync"
     cue = first_state(scene, net)[0] if arguments.cue is not None or is_workspace(arguments.file) else None
-    table = census(net, schedule, cue=cue, clamped=sorted(scene.clamped) or None, hold_cue=scene.hold_cue)
+    table = census(net, schedule, cue=cue, clamped=scene.options.clamped or None, hold_cue=scene.options.hold_cue)
 
     def row(index: int) -> tuple[object, ...]:
         report("Listing the attractors", index / len(table))
@@ -168,8 +174,8 @@ def convert(arguments: argparse.Namespace) -> None:
         raise ValueError(f"{output} exists. Give --force to replace it.")
     if output.suffix.lower() == SUFFIX:
         scene = scene_from(arguments)
-        kept = read_workspace(arguments.file) if is_workspace(arguments.file) else Workspace(scene)
-        write_workspace(replace(kept, scene=scene), output, build_net(scene).keepsake())
+        kept = read_workspace(arguments.file) if is_workspace(arguments.file) else Workspace(Desk(scene))
+        write_workspace(replace(kept, desk=kept.desk.with_shown(scene)), output, build_net(scene).keepsake())
     elif arguments.write_weights or arguments.weights is not None:
         write_weights(build_net(scene_from(arguments)).weights, output)
     elif is_workspace(arguments.file) or arguments.store or "coding" in arguments:

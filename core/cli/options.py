@@ -110,7 +110,7 @@ def scene_from(arguments: argparse.Namespace) -> Scene:
         if read_options(arguments) != readers.ReadOptions() and not given.get("cues"):
             raise ValueError("The options for reading patterns do not apply to a workspace. Leave them out.")
     else:
-        scene = replace(Scene.blank((1, 2)), seed=0)
+        scene = run_edits.with_options(Scene.blank((1, 2)), seed=0)
         if arguments.weights is None:
             patterns = read_set(arguments.file, arguments)
     model = arguments.model or ("heteroassociator" if patterns and patterns.targets else scene.model)
@@ -152,8 +152,8 @@ def scene_from(arguments: argparse.Namespace) -> Scene:
     if text := arguments.schedule:
         changes["schedule"] = run_edits.typed_order(scene, text) if re.search("[0-9]", text) else text
     if arguments.clamp:
-        changes["clamped"] = frozenset(numbered(arguments.clamp, sum(scene.sizes), "unit"))
-    return run_edits.restarted(scene, **changes) if changes else scene
+        changes["clamped"] = numbered(arguments.clamp, sum(scene.sizes), "unit")
+    return run_edits.set_options(scene, **changes) if changes else scene
 
 
 def warn_of_idle(names: Iterable[str]) -> None:

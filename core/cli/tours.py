@@ -10,6 +10,11 @@ from attractorlab.core.files.cities import read_cities
 from attractorlab.core.files.workspace import is_workspace, read_workspace
 from attractorlab.core.models.problem import RUNS
 from attractorlab.core.models.salesman import TravellingSalesman
+from attractorlab.core.scene import model_edits
+from attractorlab.core.scene.building import build_net
+from attractorlab.core.scene.problems import ends_of_runs
+from attractorlab.core.scene.run_edits import with_options
+from attractorlab.core.scene.scene import DEFAULT_CITIES, Scene
 from attractorlab.core.settings import catalogue
 
 
@@ -27,16 +32,19 @@ def add_commands(commands: "argparse._SubParsersAction[Any]") -> None:
 def tour(arguments: argparse.Namespace) -> None:
     if is_workspace(arguments.file):
         scene = read_workspace(arguments.file).scene
-        cities, defaults = scene.cities, {"seed": scene.seed, **scene.values}
+        if scene.cities is DEFAULT_CITIES and not scene.has_cities:
+            raise ValueError(f"{arguments.file.name}: this workspace has no cities.")
+        scene = model_edits.set_model(scene, TravellingSalesman.key)
     else:
-        cities, defaults = read_cities(arguments.file), {"seed": 0}
-    if cities is None:
-        raise ValueError(f"{arguments.file.name}: this workspace has no cities.")
-    chosen = TravellingSalesman.defaults() | defaults | vars(arguments)
-    net = TravellingSalesman(cities, constants=chosen["constants"])
-    tours = map(net.tour, net.solve_many(arguments.runs, seed=chosen["seed"]).final)
+        scene = model_edits.set_cities(with_options(Scene.blank((1, 2)), seed=0), read_cities(arguments.file))
+    if "constants" in arguments:
+        scene = model_edits.set_setting(scene, "constants", arguments.constants)
+    if "seed" in arguments:
+        scene = with_options(scene, seed=arguments.seed)
+    net = build_net(scene)
+    assert isinstance(net, TravellingSalesman)
     rows = [
         (run, int(found.valid), found.length, [city + 1 for city in found.order] if found.valid else None, found.fault)
-        for run, found in enumerate(tours, 1)
+        for run, found in enumerate(map(net.tour, ends_of_runs(scene, net, arguments.runs)), 1)
     ]
     print_table(arguments.format, ("run", "valid", "length", "tour", "fault"), rows)

@@ -17,6 +17,12 @@ def log_sum_exp(values: Floats) -> Floats:
     return total
 
 
+def _softmax(scores: Floats) -> Floats:
+    shares: Floats = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    shares /= shares.sum(axis=-1, keepdims=True)
+    return shares
+
+
 class DenseNet(Stepped):
     """E = −Σ F(s·y), and a unit takes the value with the lower E. The inner state is y, then each s·y.
 
@@ -103,16 +109,29 @@ class SoftmaxNet(Stepped):
         self.off, self.thresholds = np.full(self.size, -1), np.zeros(self.size)
         squares = np.square(self._patterns).sum(axis=1)
         self._handicaps = (squares - squares.max()) / 2 * by_distance
+        self._unknown_counts = by_distance and bool((np.abs(self._patterns) != 1).any())
 
     def _scores(self, states: Array) -> Floats:
         scores: Floats = self._beta * (states @ self._patterns.T - self._handicaps)
         return scores
 
     def memory_shares(self, state: Array) -> Floats:
-        scores = self._scores(state)
-        shares: Floats = np.exp(scores - scores.max(axis=-1, keepdims=True))
-        shares /= shares.sum(axis=-1, keepdims=True)
-        return shares
+        return _softmax(self._scores(state))
+
+    def filled_in(self, cues: Array) -> Array:
+        """Each unknown unit, a 0, becomes the mean of the memories, weighted by their likeness on the known units.
+
+        Left at 0 it would count as mid-grey, and favour the memories that are mid-grey there. That cannot happen with
+        the dot product or with ±1 memories, so their cues stay as they are, as does a cue that is itself a memory.
+        """
+        unknown = cues == 0
+        if not (self._unknown_counts and unknown.any()):
+            return cues
+        squares, products = np.square(self._patterns), cues @ self._patterns.T
+        gaps = np.square(cues).sum(axis=-1, keepdims=True) + squares.sum(axis=1) - 2 * products
+        unknown &= gaps.min(axis=-1, keepdims=True) > 1e-12 * self.size
+        shares = _softmax(self._beta * (products - ~unknown @ squares.T / 2))
+        return np.where(unknown, shares @ self._patterns, cues)
 
     def net_input(self, states: Array, held: Array | None = None) -> Floats:
         return self.memory_shares(states) @ self._patterns

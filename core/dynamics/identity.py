@@ -1,12 +1,13 @@
 """What a state is: a memory, its inverse, a mixture of three, or none of these."""
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 
 from attractorlab.core.arrays import Array
-from attractorlab.core.dynamics.layers import Memories
+from attractorlab.core.dynamics.layers import FADED, RECALLED, Memories
 from attractorlab.core.progress import checkpoint
 from attractorlab.core.wording import counted, listed
 
@@ -24,6 +25,7 @@ class Kind(StrEnum):
     CLOSED = "closed set"
     UNSETTLED = "not settled"
     WARM = "warm"
+    FADED = "faded"
 
 
 @dataclass(frozen=True)
@@ -34,32 +36,86 @@ class Identity:
     """The memories that it equals, its three parts, or the nearest memory."""
     signs: tuple[int, ...] = ()
     """−1 for each of ``patterns`` that takes part as its inverse."""
-    distance: int = 0
+    remoteness: str = ""
+    """How far a spurious state is from the nearest memory or inverse, in words."""
 
 
 def identify(state: Array, memories: Memories) -> Identity:
+    """Name a state by the memories. Grey memories name it by its values, and others by its signs."""
     if memories.read:
         solved, text = memories.read(state)
         return Identity(Kind.SOLUTION if solved else Kind.INVALID, text)
     if not len(memories):
         return Identity(Kind.UNNAMED, "")
+    identity = _by_values(state, memories) if memories.grey else _by_signs(state, memories)
+    if identity.kind is not Kind.STORED and state.dtype.kind == "f" and not memories.signs_of(state).any():
+        return Identity(Kind.FADED, f"faded, with every unit within {FADED:g} of the middle")
+    return identity
+
+
+def _stored(memories: Memories, equal: list[int]) -> Identity:
+    names = [memories.names[index] for index in equal]
+    others = f" (the same as {listed(names[1:])})" if names[1:] else ""
+    return Identity(Kind.STORED, f"stored {memories.noun} {names[0]}{others}", tuple(equal), (1,) * len(equal))
+
+
+def _signed_name(memories: Memories, index: int, sign: int) -> str:
+    return f"{'the inverse of ' if sign < 0 else ''}{memories.noun} {memories.names[index]}"
+
+
+def _inverse(memories: Memories, index: int) -> Identity:
+    return Identity(Kind.INVERSE, _signed_name(memories, index, -1).removeprefix("the "), (index,), (-1,))
+
+
+def _by_values(state: Array, memories: Memories) -> Identity:
+    overlaps = memories.overlaps(state)
+    if overlaps.max() >= RECALLED:
+        nearest = memories.states[overlaps.argmax()]
+        return _stored(memories, np.flatnonzero((memories.states == nearest).all(axis=1)).tolist())
+    if overlaps.min() <= -RECALLED:
+        return _inverse(memories, int(overlaps.argmin()))
+    index = int(np.abs(overlaps).argmax())
+    sign, size = (-1 if overlaps[index] < 0 else 1), math.floor(1000 * abs(overlaps[index])) / 1000
+    remoteness = f"nearest to {_signed_name(memories, index, sign)}, with the overlap {size:g}"
+    return Identity(Kind.SPURIOUS, f"spurious state, {remoteness}", (index,), (sign,), remoteness)
+
+
+def _by_signs(state: Array, memories: Memories) -> Identity:
     stored, shown = memories.signs[:, memories.compared], memories.signs_of(state)[memories.compared]
-    noun, names = memories.noun, memories.names
-    distances = np.count_nonzero((stored != shown) & (stored != 0), axis=1)  # a stored mid-grey has no sign to miss
-    if len(equal := np.flatnonzero(distances == 0).tolist()):
-        others = f" (the same as {listed(names[index] for index in equal[1:])})" if equal[1:] else ""
-        return Identity(Kind.STORED, f"stored {noun} {names[equal[0]]}{others}", tuple(equal), (1,) * len(equal))
+    distances = np.count_nonzero(stored != shown, axis=1)
+    if not distances.all():
+        return _stored(memories, np.flatnonzero(distances == 0).tolist())
     if not memories.output_only:
-        if len(inverse := np.flatnonzero((stored == -shown).all(axis=1)).tolist()):
-            return Identity(Kind.INVERSE, f"inverse of {noun} {names[inverse[0]]}", (inverse[0],), (-1,))
+        from_inverses = np.count_nonzero(stored != -shown, axis=1)
+        if not from_inverses.all():
+            return _inverse(memories, int(from_inverses.argmin()))
         if shown.all() and (parts := _mixture_parts(shown, stored)):
             patterns, part_signs = zip(*parts, strict=True)
-            words = listed(names[index] + ("" if sign > 0 else " (inverted)") for index, sign in parts)
-            return Identity(Kind.MIXTURE, f"mixture of {noun}s {words}", patterns, part_signs)
-    nearest = int(distances.argmin())
-    what = f"no stored {noun}" if memories.output_only else "spurious state"
-    text = f"{what}, {counted(int(distances[nearest]), 'bit')} from {noun} {names[nearest]}"
-    return Identity(Kind.SPURIOUS, text, (nearest,), (1,), int(distances[nearest]))
+            words = listed(memories.names[index] + ("" if sign > 0 else " (inverted)") for index, sign in parts)
+            return Identity(Kind.MIXTURE, f"mixture of {memories.noun}s {words}", patterns, part_signs)
+        distances = np.concatenate([distances, from_inverses])
+    inverted, index = divmod(int(distances.argmin()), len(stored))
+    sign, distance = (-1 if inverted else 1), int(distances.min())
+    what = f"no stored {memories.noun}" if memories.output_only else "spurious state"
+    remoteness = f"{counted(distance, 'bit')} from {_signed_name(memories, index, sign)}"
+    return Identity(Kind.SPURIOUS, f"{what}, {remoteness}", (index,), (sign,), remoteness)
+
+
+def majority_vote(state: Array, memories: Memories) -> list[tuple[int, int]]:
+    """Four or more memories, each with its sign, whose majority is ``state``. Empty if none are found.
+
+    Those with the largest overlaps are tried. An even number counts only if it is all of them, and ties go either way.
+    """
+    overlaps, shown = memories.overlaps(state), memories.signs_of(state)
+    voters = np.argsort(-np.abs(overlaps), kind="stable")
+    signs, votes = np.where(overlaps < 0, -1, 1), np.zeros(len(shown), np.int64)
+    for count, index in enumerate(voters.tolist(), 1):
+        checkpoint()
+        votes += signs[index] * memories.signs[index]
+        eligible = count >= 4 and (count % 2 or count == len(voters))
+        if eligible and (np.sign(votes) == shown)[votes != 0].all() and 2 * np.count_nonzero(votes) > len(votes):
+            return sorted((voter, int(signs[voter])) for voter in voters[:count].tolist())
+    return []
 
 
 def _mixture_parts(state: Array, stored: Array) -> list[tuple[int, int]]:

@@ -21,6 +21,9 @@ from attractorlab.core.dynamics.log import Ending
 from attractorlab.core.dynamics.packing import LANES, Form, PackedNet
 from attractorlab.core.dynamics.schedules import Pick
 
+_SIGNS_OF_BYTES = (2 * np.unpackbits(np.arange(256, dtype=np.uint8)).view(np.int8) - 1).view(np.uint64)
+"""For each byte, its eight bits as ±1."""
+
 
 @inner
 def _below(bits: np.uint64, bound: int) -> np.uint64:
@@ -194,6 +197,29 @@ def run_leg(
         copy(state, row)
         results[trial, 0], results[trial, 1], results[trial, 2] = ending, step, period
         results[trial, 3], results[trial, 4] = count, last_flip
+
+
+@kernel
+def run_hebb_nets(
+    net: PackedNet, bits: Array, nets: Array, used: Array, states: Array, seeds: Array, pick: int, free: Array,
+    block_ends: Array, stop: int, cold: Floats, seen: Array, no_log: Array, halt: Array, results: Array,
+) -> None:  # fmt: skip
+    """``run_leg`` on each row of ``states``, with the ``bits`` of one of the ``nets`` unpacked into ``net`` first.
+
+    ``used`` masks the bits past the last pattern.
+    """
+    rows, held = net.emit.view(np.uint64), np.zeros((1, states.shape[1]), np.int8)
+    zero, yes = i64(0), stop >= 0  # not literals, for which numba would compile the engine again
+    for run in range(len(nets)):
+        patterns = bits[nets[run]]
+        for unit in range(len(rows)):
+            for byte in range(len(used)):
+                rows[unit, byte] = _SIGNS_OF_BYTES[patterns[unit, byte]] & used[byte]
+        seen[:] = 0
+        run_leg(
+            net, states[run : run + 1], held, pick, free, free, block_ends, zero, zero, stop, cold, seeds[run], zero,
+            yes, seen, no_log, not yes, halt, results[run : run + 1],
+        )  # fmt: skip
 
 
 @kernel

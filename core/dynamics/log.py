@@ -22,6 +22,11 @@ class Ending(IntEnum):
     LOG_FULL = 3
 
 
+def periods_of(results: Array) -> Array:
+    """From rows that begin with the ending, the steps and the period in sweeps: 1, k or 0 for each run."""
+    return np.where(results[:, 0] == Ending.CYCLE, results[:, 2], results[:, 0] == Ending.FIXED)
+
+
 @dataclass(frozen=True)
 class Batch:
     """The ends of many runs: ``final`` is (cues, n), and ``period`` is 1, k or 0 as for one run."""
@@ -82,6 +87,10 @@ class Dynamics(ABC):
 
     def energy(self, states: Array, held: Array | None = None) -> Floats:
         raise ValueError("This model has no energy. Its runs give the change per step instead.")
+
+    def filled_in(self, cues: Array) -> Array:
+        """The states that runs from these cues start at. Most nets start at the cue itself."""
+        return cues
 
     def ties(self, states: Array, held: Array | None = None) -> Array:
         """Where the net input equals the threshold."""

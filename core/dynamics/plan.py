@@ -8,7 +8,7 @@ import numpy as np
 from attractorlab.core.arrays import Floats
 from attractorlab.core.dynamics.schedules import Detour, Leg, Pick, Schedule
 from attractorlab.core.patterns.coding import unit_indices
-from attractorlab.core.settings.catalogue import COOLED_TO, TEMPERATURE
+from attractorlab.core.settings.catalogue import TEMPERATURE
 
 _MOST_COOLED_SWEEPS = 10**7
 
@@ -47,14 +47,9 @@ class Heat:
     start: float | tuple[float, ...] = 0.0
     cooled_to: float | None = None
 
-    @classmethod
-    def checked(cls, temperature: object, cooled_to: object) -> "Heat":
-        end = COOLED_TO.check(cooled_to)
-        if not isinstance(temperature, list | tuple | np.ndarray) or np.ndim(temperature) == 0:
-            return cls(TEMPERATURE.check(temperature), end)
-        if end is not None or len(temperature) == 0:
+    def __post_init__(self) -> None:
+        if isinstance(self.start, tuple) and (self.cooled_to is not None or not self.start):
             raise ValueError("A list of temperatures needs one for each sweep, and takes no cooled_to.")
-        return cls(tuple(map(TEMPERATURE.check, temperature)))
 
     def by_sweep(self, sweeps: int) -> Floats:
         """Cooling is geometric. To 0 it is linear, and leaves the last tenth of the run for settling."""

@@ -99,6 +99,8 @@ class Run:
     def overlaps_at(self, steps: Array, patterns: Array) -> Floats:
         """(patterns, steps)."""
         layers = self.memories.layers
+        if self.memories.grey:
+            return np.vstack([self.memories.overlaps(states)[:, patterns] for states in self.log.in_bands(steps)]).T
         vectors = self.memories.bipolar(self.memories.states[patterns]).astype(np.float64)
         if self.memories.output_only:
             vectors[:, layers[0].span] = 0
@@ -120,7 +122,7 @@ class Run:
 
     @cached_property
     def verdict(self) -> Verdict:
-        evidence = self.memories.signs_of(self.log.start).copy()
+        evidence = self.memories.bipolar(self.log.start).copy()
         if self._uncued:
             evidence[self._uncued] = 0
         return judge(self.log, self.memories, evidence)

@@ -9,7 +9,7 @@ import numpy as np
 
 from attractorlab.core import limits
 from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.dynamics.log import Batch, Dynamics, Ending, Log, sweep_order
+from attractorlab.core.dynamics.log import Batch, Dynamics, Ending, Log, periods_of, sweep_order
 from attractorlab.core.dynamics.plan import Plan
 from attractorlab.core.dynamics.schedules import Leg, Pick
 from attractorlab.core.patterns.draws import Draws
@@ -56,7 +56,7 @@ class Stepped(Dynamics):
         alike = all(leg.schedule.deterministic for leg in plan.legs)
         for rows in slices(len(starts), max(1, _BATCH_VALUES // max(self.size, LONGEST_PERIOD)) if alike else 1):
             results[rows] = settle(self, final[rows], replace(plan, trial=plan.trial + rows.start))
-        period = np.where(results[:, 0] == Ending.CYCLE, results[:, 2], results[:, 0] == Ending.FIXED)
+        period = periods_of(results)
         return Batch(final[:, kept].astype(np.float64 if self.tolerance else np.int64), period, results[:, 1])
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics import packing
 from attractorlab.core.dynamics.flip_log import FlipLog, run_leg
-from attractorlab.core.dynamics.log import Batch, Ending
+from attractorlab.core.dynamics.log import Batch, Ending, periods_of
 from attractorlab.core.dynamics.plan import Plan
 from attractorlab.core.dynamics.units import UnitRule, decide
 from attractorlab.core.dynamics.wired import Wired
@@ -97,6 +97,10 @@ class ThresholdNet(Wired):
             self.rule,
         )
 
+    @cached_property
+    def packed_as_overlaps(self) -> packing.PackedNet:
+        return replace(self, form=packing.Form.OVERLAPS).packed
+
     def record(self, start: Array, plan: Plan) -> FlipLog:
         return FlipLog(self, start, plan)
 
@@ -114,7 +118,7 @@ class ThresholdNet(Wired):
                 )
             batch.final[rows] = states[:, kept]
             batch.steps[rows] = results[:, 1]
-            batch.period[rows] = np.where(results[:, 0] == Ending.CYCLE, results[:, 2], results[:, 0] == Ending.FIXED)
+            batch.period[rows] = periods_of(results)
             # A cycle within one sweep has its flips for its period, and only a log counts those.
             for row in rows.start + np.flatnonzero((results[:, 0] == Ending.CYCLE) & (results[:, 2] == 1)):
                 batch.period[row] = len(

@@ -52,7 +52,8 @@ def judge(log: Log, memories: Memories, evidence: Array) -> Verdict:
     is_output = log.plan.one_pass or (memories.output_only and log.ending is Ending.FIXED)
     if log.ending is Ending.FIXED or is_output:
         identity = identify(log.final, memories)
-        name = f"the signs of {identity.text}" if tolerance and identity.kind is Kind.STORED else identity.text
+        by_signs = tolerance and not memories.grey and identity.kind is Kind.STORED
+        name = f"the signs of {identity.text}" if by_signs else identity.text
         if identity.kind is Kind.SPURIOUS and is_output:
             name = name.replace("spurious state", "not recognised")
         if not name:
@@ -82,7 +83,11 @@ def _notes(log: Log, memories: Memories, evidence: Array, identity: Identity, is
         yield "the cue was already stable, so nothing changed"
     if log.ending is Ending.FIXED and log.plan.leg_at(log.steps).temperature_at(log.steps):
         yield "no unit flipped again as it cooled to 0"
-    if identity.kind is Kind.STORED:
+    if identity.kind is Kind.STORED and memories.grey:
+        gaps = np.square((memories.vectors - evidence) * (evidence != 0)).sum(axis=1)
+        if gaps.min() < gaps[identity.patterns[0]] - 1e-9:
+            yield f"this is not the memory nearest the cue, which was {memories.names[int(gaps.argmin())]}"
+    elif identity.kind is Kind.STORED:
         distances = np.count_nonzero(memories.signs * evidence < 0, axis=1)
         nearest, reached = int(distances.argmin()), int(distances[list(identity.patterns)].min())
         if distances[nearest] < reached:
@@ -91,7 +96,7 @@ def _notes(log: Log, memories: Memories, evidence: Array, identity: Identity, is
                 f"{counted(int(distances[nearest]), 'bit')} away, and this one {reached:,}"
             )
     undecided = np.flatnonzero(memories.signs_of(log.final)[memories.compared] == 0)
-    if len(undecided) and identity.kind is not Kind.STORED:
+    if len(undecided) and not memories.grey and identity.kind is not Kind.FADED:
         yield f"{_units(undecided)} {'is' if len(undecided) == 1 else 'are'} undecided"
     elif not is_output:
         free = log.plan.schedule.units
@@ -116,7 +121,8 @@ def _cycle_names(log: Log, memories: Memories) -> str:
     for step in log.cycle_steps:
         identity = identify(log.state(step), memories)
         name = memories.names[identity.patterns[0]]
-        names.append({Kind.STORED: name, Kind.INVERSE: f"inverse of {name}"}.get(identity.kind, f"(near {name})"))
+        name = name if identity.signs[0] > 0 else f"inverse of {name}"
+        names.append(name if identity.kind in (Kind.STORED, Kind.INVERSE) else f"(near {name})")
     return ": " + " → ".join([*names, names[0]])
 
 

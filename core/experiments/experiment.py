@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from attractorlab.core.arrays import Floats
 from attractorlab.core.progress import checkpoint
@@ -34,6 +35,8 @@ class Measure:
     high: float = np.inf
     theory: str = ""
     """The column of ``Experiment.theory`` that predicts it."""
+    added_later: bool = False
+    """Whether saved results may be without it."""
 
 
 def share(name: str, label: str, theory: str = "") -> Measure:
@@ -77,6 +80,10 @@ class Experiment(ABC):
     """The columns that ``theory`` gives, with their labels."""
     failure: ClassVar[str]
     """What makes a trial count as failed."""
+    failed_label: ClassVar[str] = "not recalled"
+    """The same in a word or two, as a heading for the column ``failed``."""
+    main_measure: ClassVar[str] = ""
+    """The one to show where there is room for one alone, if not the first."""
     replaced_by_memories: ClassVar[tuple[str, ...]] = ()
     """If it takes the user's own patterns, as ``memories``: the settings that then have no effect."""
 
@@ -160,17 +167,20 @@ class Experiment(ABC):
         """The trials that a thread takes at a time. It fixes the order of sums, so only settings may decide it."""
         return 1
 
-    @abstractmethod
-    def measure(self, x: Any, trial: int) -> Sequence[float]:
-        """One trial at the point ``x``: its measures, NaN where one does not apply, and last whether it failed."""
-
     def measure_many(self, x: Any, trials: range) -> Floats:
-        """The same with a row for each trial, which a kernel may give faster."""
+        """A row for each trial at ``x``: its measures, NaN where one does not apply, and last whether it failed.
+
+        An experiment gives either this or ``measure``.
+        """
         rows = []
         for trial in trials:
             checkpoint()
-            rows.append(self.measure(x, trial))
+            rows.append(np.hstack(self.measure(x, trial)))
         return np.array(rows, np.float64)
+
+    def measure(self, x: Any, trial: int) -> Sequence[ArrayLike]:
+        """One such row."""
+        return list(self.measure_many(x, range(trial, trial + 1))[0])
 
     @abstractmethod
     def scene(self, x: Any, trial: int) -> Scene:

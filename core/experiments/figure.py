@@ -114,7 +114,10 @@ class Overlay:
 
     @property
     def header(self) -> list[str]:
-        return ["curve"] * (len(self.tables) > 1) + (self.tables[0].header if self.tables else [])
+        names = [
+            self.kind.failed_label if name == "failed" else name for table in self.tables[:1] for name in table.header
+        ]
+        return ["curve", *names] if len(self.tables) > 1 else names
 
     @property
     def rows(self) -> list[tuple[Cell, ...]]:
@@ -131,9 +134,10 @@ class Overlay:
     def usual_view(self) -> str:
         """Several measures at once, unless there would be too many lines."""
         curves = sum(len(table.experiment.family_values()) for table in self.tables)
-        return next(
-            view for view in self.views() if len(view.split()) * curves <= _MOST_LINES_UNASKED or " " not in view
-        )
+        together = [view for view in self.views() if " " in view and len(view.split()) * curves <= _MOST_LINES_UNASKED]
+        main = self.kind.main_measure
+        measured = main and all(np.isfinite(table[main]).any() for table in self.tables)
+        return next(iter(together), main if measured else self.kind.measures[0].name)
 
     def figure(self, view: str) -> Figure:
         by_name = {measure.name: measure for measure in self.kind.measures}

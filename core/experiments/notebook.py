@@ -7,7 +7,7 @@ import msgspec
 
 from attractorlab.core.experiments.experiment import MOST_CURVES, MOST_POINTS, TRIALS
 from attractorlab.core.experiments.registry import EXPERIMENTS
-from attractorlab.core.experiments.table import Cell, Table, header_of
+from attractorlab.core.experiments.table import LIMITS, Cell, Table, header_of
 
 SECTION = "experiments"
 _LARGEST = 1e15
@@ -39,7 +39,7 @@ class Kept:
         try:
             results = msgspec.convert(section, _Section).results
         except msgspec.ValidationError as error:
-            return cls(problem=f"The saved results of experiments are damaged: {error}.")
+            return cls(unreadable=(section,), problem=f"The saved results of experiments are damaged: {error}.")
         tables, unreadable, problem = [], [], ""
         for number, result in enumerate(results, 1):
             try:
@@ -72,8 +72,10 @@ def _table(result: _Result) -> Table:
     header, rows = header_of(experiment), len(result.columns.get("trials", ()))
     if not 1 <= rows <= MOST_POINTS * MOST_CURVES:
         raise ValueError(f"it has {rows:,} rows")
+    newer = [measure.name + end for measure in experiment.measures if measure.added_later for end in ("", *LIMITS)]
+    columns = {name: list[Cell]([None] * rows) for name in newer} | result.columns
     for name in header:
-        column = result.columns.get(name, [])
+        column = columns.get(name, [])
         if name == experiment.family:
             sound = all(cell in experiment.family_values() for cell in column)
         elif name == experiment.across:
@@ -84,4 +86,4 @@ def _table(result: _Result) -> Table:
             sound = all(cell is None or (not isinstance(cell, str) and abs(cell) < _LARGEST) for cell in column)
         if not sound or len(column) != rows:
             raise ValueError(f"its column “{name}” is missing or damaged")
-    return Table(experiment, {name: result.columns[name] for name in header}, result.memories)
+    return Table(experiment, {name: columns[name] for name in header}, result.memories)

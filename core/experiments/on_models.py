@@ -3,14 +3,21 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
+import numpy as np
+
+from attractorlab.core.dynamics.ensemble import HebbNets
+from attractorlab.core.experiments.batches import TrialNets
 from attractorlab.core.experiments.experiment import EACH, Experiment, Field, declared, with_each
-from attractorlab.core.experiments.trials import UNITS, TrialDraws, Use, cued, require_room, shelved
+from attractorlab.core.experiments.trials import UNITS, TrialDraws, Use, cued, drawn_patterns, require_room, shelved
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.registry import MODELS
 from attractorlab.core.patterns import edits
-from attractorlab.core.scene.scene import Scene
+from attractorlab.core.scene.building import build_net
+from attractorlab.core.scene.run_edits import with_options
+from attractorlab.core.scene.scene import DEFAULT_OPTIONS, Scene
 from attractorlab.core.settings.catalogue import SCHEDULE
 from attractorlab.core.settings.kinds import Choice, Number, Setting
 
@@ -24,6 +31,7 @@ Y_UNITS = Number(
     high=UNITS.high,
     whole=True,
 )
+_VALUES_A_BATCH = 2**21
 _LEFT_ALONE = ("coding", "energy_form", "seed", "units")
 """Settings of a model that change no result, or whose names an experiment needs for its own."""
 
@@ -116,7 +124,7 @@ class ModelExperiment(Experiment):
         """What a scene needs to describe the chosen net."""
         names = [setting.name for setting in self._model_settings(self.model_class)]
         settings = {name: self.values[name] for name in names if name in self.values}
-        return {"model": self.model, "settings": settings, "schedule": self.schedule}
+        return {"model": self.model, "settings": settings, "options": replace(DEFAULT_OPTIONS, schedule=self.schedule)}
 
     def random_scene(self, count: int, trial: int, noise: float = 0.0) -> Scene:
         """Fresh random patterns, and the first for the cue, with that share of its bits flipped."""
@@ -124,8 +132,28 @@ class ModelExperiment(Experiment):
             TrialDraws(self.seed, count, use, trial).patterns(count, size)
             for use, size in zip((Use.PATTERNS, Use.PARTNERS), self.sizes, strict=False)
         ]
-        scene = shelved(sides, seed=self.run_seed(count, trial), **self.scene_fields())
+        scene = with_options(shelved(sides, **self.scene_fields()), seed=self.run_seed(count, trial))
         return cued(scene, edits.flipped(sides[0][0], noise, TrialDraws(self.seed, count, Use.CUE, trial)))
+
+    @cached_property
+    def _plain_hebb_net(self) -> Model | None:
+        """With one pattern, if this is a net that the engine can run from its patterns' bits alone."""
+        net = build_net(self.random_scene(1, 0)) if self.rule == "hebb" else None
+        return net if net and HebbNets.suits(net.dynamics) else None
+
+    def random_nets(self, count: int, trials: range) -> TrialNets:
+        """The nets of these trials' random scenes."""
+        like = self._plain_hebb_net
+        if like is None or not HebbNets.suits(like.dynamics):
+            return TrialNets.of([self.random_scene(count, trial) for trial in trials])
+        bits = TrialDraws(self.seed, count, Use.PATTERNS, trials).pattern_bits(count, self.units)
+        first = (2 * (bits[:, None, :, 0] >> 7)).view(np.int8) - 1
+        seeds = np.array(TrialDraws(self.seed, count, Use.SCHEDULE, trials).seeds(), np.uint64)
+        return TrialNets(like, HebbNets(like.dynamics, bits, count), first, self.scene_fields()["options"], seeds)
+
+    def random_batch_size(self, count: int) -> int:
+        """How many trials ``random_nets`` should be given at a time."""
+        return max(1, _VALUES_A_BATCH // (self.units * drawn_patterns(count))) if self._plain_hebb_net else 1
 
     def run_seed(self, count: int, trial: int) -> int:
         return TrialDraws(self.seed, count, Use.SCHEDULE, trial).seeds()[0]

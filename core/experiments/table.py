@@ -65,7 +65,8 @@ class Table:
             if not name.endswith(LIMITS)
         ]
         aligned = [[cell.rjust(max(map(len, column))) for cell in column] for column in cells]
-        return "\n".join("  ".join(row) for row in zip(*aligned, strict=True))
+        lines = ["  ".join(row) for row in zip(*aligned, strict=True)]
+        return "\n".join([*lines, f"A trial counts as failed if {self.experiment.failure}."])
 
 
 class Tally:

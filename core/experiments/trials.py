@@ -1,7 +1,7 @@
 """What trials share. A trial is a scene and is run as one, so the Recall page replays exactly what was counted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import IntEnum
 from math import isqrt
 from typing import Any
@@ -9,12 +9,9 @@ from typing import Any
 import numpy as np
 
 from attractorlab.core import limits
-from attractorlab.core.arrays import Array, Floats, Shape, frozen
-from attractorlab.core.dynamics.packing import padded
+from attractorlab.core.arrays import Array, Shape, frozen
 from attractorlab.core.experiments.experiment import Measure, share
-from attractorlab.core.models.model import Model
 from attractorlab.core.patterns.draws import Draws, draw
-from attractorlab.core.scene.building import first_state, recall_options
 from attractorlab.core.scene.scene import Memory, Scene
 from attractorlab.core.settings.kinds import Number, Numbers
 
@@ -63,12 +60,18 @@ def counts_at(loads: Sequence[float], units: int, most: int) -> list[int]:
     return [min(max(1, round(load * units)), most) for load in loads]
 
 
+def drawn_patterns(count: int) -> int:
+    """Patterns are drawn 32 at a time. Saved results replay from their seeds, so this must never change."""
+    return -(-count // 32) * 32
+
+
 class Use(IntEnum):
     PATTERNS = 0
     PARTNERS = 1
     CUE = 2
     SCHEDULE = 3
     WEIGHTS = 4
+    ONE_BIT = 5
 
 
 class TrialDraws(Draws):
@@ -92,9 +95,17 @@ class TrialDraws(Draws):
         """For each trial's run, and short enough to read on the Recall page."""
         return [key % 10**9 for key in self.keys.tolist()]
 
+    def pattern_bits(self, count: int, size: int) -> Array:
+        """(trials, size, bytes): for each unit, its value in ``count`` patterns as packed bits, and some to spare."""
+        width = drawn_patterns(count) // 8
+        words = self.bits(len(self.keys) * -(-size * width // 8)).astype("<u8", copy=False).reshape(len(self.keys), -1)
+        return np.ascontiguousarray(words.view(np.uint8)[:, : size * width]).reshape(-1, size, width)
+
     def patterns(self, count: int, size: int) -> Array:
-        """Drawn unit by unit in padded rows, as the engine holds them, so that a kernel can draw the same in place."""
-        return np.ascontiguousarray(self.signs(size, padded(count))[:, :count].T)
+        """(count, size): the same as ±1, for a single trial."""
+        return np.ascontiguousarray(
+            2 * np.unpackbits(self.pattern_bits(count, size)[0], axis=1, count=count).view(np.int8).T - 1
+        )
 
 
 def _grid(size: int) -> Shape:
@@ -112,42 +123,4 @@ def shelved(sides: Sequence[Array], **fields: Any) -> Scene:
 def cued(scene: Scene, cue: Array) -> Scene:
     """With a state of all the layers for its cue, or with that of the first alone."""
     first, second = cue[: len(scene.cues[0])], cue[len(scene.cues[0]) :]
-    return replace(scene, cues=(frozen(first), frozen(second if len(second) else np.zeros_like(scene.cues[1]))))
-
-
-def rewired(scene: Scene, net: Model, weights: Floats) -> Scene:
-    """With these weights in place of the net's learnt ones. Any thresholds that the rule set stay."""
-    levels = net.thresholds[net.memories.compared]
-    settings = {**scene.settings, "threshold": tuple(levels.tolist())} if levels.any() else scene.settings
-    return replace(scene, weights=frozen(weights), settings=settings)
-
-
-@dataclass(frozen=True)
-class Ending:
-    """Where the run of a scene ends."""
-
-    net: Model
-    final: Array
-    period: int
-    steps: int
-
-    @classmethod
-    def of(cls, scene: Scene, net: Model) -> "Ending":
-        state, uncued = first_state(scene, net)
-        batch = net.dynamics.settle_many(state[None], net.plan(uncued, **recall_options(scene)))
-        return cls(net, batch.final[0], int(batch.period[0]), int(batch.steps[0]))
-
-    def _judged_by(self, patterns: Array | int) -> Array | slice:
-        """A sequence moves on through its loop, so any of its patterns may stand for the one that was cued."""
-        return slice(None) if self.net.memories.in_sequence else np.atleast_1d(patterns)
-
-    def reaches(self, patterns: Array | int) -> bool:
-        """Whether the run settles exactly on one of these memories."""
-        memories = self.net.memories
-        same = (memories.signs[self._judged_by(patterns)] == memories.signs_of(self.final))[:, memories.compared]
-        return self.period == (len(memories) if memories.in_sequence else 1) and bool(same.all(axis=1).any())
-
-    def overlap(self, pattern: int) -> float:
-        memories = self.net.memories
-        stored = memories.bipolar(memories.states[self._judged_by(pattern)]).astype(np.float64)
-        return float((stored * memories.bipolar(self.final))[:, memories.compared].mean(axis=1).max())
+    return replace(scene, pattern_cues=(frozen(first), frozen(second if len(second) else np.zeros_like(scene.cues[1]))))

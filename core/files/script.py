@@ -8,19 +8,10 @@ import numpy as np
 
 from attractorlab.core.arrays import Array
 from attractorlab.core.models.model import Model
-from attractorlab.core.scene.building import first_state, net_arguments, recall_options
+from attractorlab.core.scene.building import first_state, net_arguments
 from attractorlab.core.scene.scene import Scene
 
 _MOST_WRITTEN_OUT = 50_000
-_PLAIN_OPTIONS = {
-    "hold_cue": False,
-    "one_pass": False,
-    "max_steps": None,
-    "clamped": None,
-    "detours": (),
-    "temperature": 0,
-    "cooled_to": None,
-}
 
 
 def python_script(scene: Scene, net: Model) -> str:
@@ -33,7 +24,7 @@ def python_script(scene: Scene, net: Model) -> str:
     if (weights := keywords.pop("given_weights", None)) is not None:
         arrays["weights"] = weights
         arguments.append("given_weights=weights")
-    imports = [name] + ["Detour"] * bool(scene.detours)
+    imports = [name] + ["Detour"] * bool(scene.options.detours)
     if (cities := keywords.pop("cities", None)) is not None:
         arrays |= {"points": cities.points, "distances": cities.distances}
         arguments.append("Cities(np.array(points), np.array(distances))")
@@ -48,14 +39,13 @@ def python_script(scene: Scene, net: Model) -> str:
         if layer is not uncued
     }
     options = [f"{variable}={variable}" if paired else variable for variable in cues]
-    for key, value in recall_options(scene).items():
-        if key not in _PLAIN_OPTIONS or value != _PLAIN_OPTIONS[key] or (key == "temperature" and net.usual_heat.start):
-            written = (
-                "[" + ", ".join(f"Detour{astuple(detour)!a}" for detour in scene.detours) + "]"
-                if key == "detours"
-                else ascii(value)
+    for key, value in (scene.options.keywords() | {"schedule": scene.first_schedule}).items():
+        if key == "detours":
+            options.append(
+                "detours=[" + ", ".join(f"Detour{astuple(detour)!a}" for detour in scene.options.detours) + "]"
             )
-            options.append(f"{key}={written}")
+        elif key != "temperature" or value or net.usual_heat.start:
+            options.append(f"{key}={value!a}")
     literals = [
         f"{variable} = {_literal(values)}" for variable, values in (arrays | cues).items() if values is not None
     ]

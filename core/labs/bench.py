@@ -1,11 +1,8 @@
 """A scene with its net, its run and its census, each worked out once and only if it is asked for."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
-
-import msgspec
 
 from attractorlab.core.analysis.attractors import AttractorTable
 from attractorlab.core.analysis.census import Census, census
@@ -17,10 +14,8 @@ from attractorlab.core.models.model import Model
 from attractorlab.core.scene import model_edits, run_edits, shelf_edits
 from attractorlab.core.scene.building import build_net, build_run, first_state
 from attractorlab.core.scene.scene import Scene
-from attractorlab.core.scene.sketch import Sketch
+from attractorlab.core.scene.sketch import RUN_KEYS
 from attractorlab.core.wording import listed
-
-RUN_KEYS = ("schedule", "seed", "hold_cue", "one_pass", "max_steps", "temperature", "cooled_to")
 
 
 class Bench:
@@ -44,15 +39,15 @@ class Bench:
 
     @property
     def held(self) -> Array | None:
-        return self.start[0] if self.scene.hold_cue else None
+        return self.start[0] if self.scene.options.hold_cue else None
 
     @cached_property
     def census(self) -> Census:
-        return census(self.net, self.scene.first_schedule, cue=self.start[0], hold_cue=self.scene.hold_cue)
+        return census(self.net, self.scene.first_schedule, cue=self.start[0], hold_cue=self.scene.options.hold_cue)
 
     @cached_property
     def odds(self) -> AttractorTable:
-        return odds_table(self.net, *self.start, None, self.scene.hold_cue)
+        return odds_table(self.net, *self.start, None, self.scene.options.hold_cue)
 
     def index_of(self, memory: str | None) -> int:
         names = list(self.net.memories.names)
@@ -74,15 +69,8 @@ class Bench:
         if key not in self._changed:
             settings = {name: value for name, value in changes.items() if name not in (*RUN_KEYS, "cue")}
             scene = model_edits.set_settings(self.scene, settings)
-            for name in sorted(changes.keys() - settings):
-                scene = self._with(scene, name, changes[name])
+            scene = run_edits.set_typed_options(scene, {name: changes[name] for name in RUN_KEYS if name in changes})
+            if "cue" in changes:
+                scene = shelf_edits.use_as_cue(scene, scene.stored[self.index_of(changes["cue"])])
             self._changed[key] = Bench(scene, self)
         return self._changed[key]
-
-    def _with(self, scene: Scene, name: str, value: Any) -> Scene:
-        if name == "cue":
-            return shelf_edits.use_as_cue(scene, scene.stored[self.index_of(value)])
-        value = getattr(msgspec.convert({name: value}, Sketch), name)
-        if isinstance(value, list):
-            value = run_edits.typed_order(scene, " ".join(map(str, value)))
-        return replace(scene, **{name: value})

@@ -7,7 +7,6 @@ import msgspec
 import numpy as np
 
 from attractorlab.core.arrays import Array
-from attractorlab.core.labs.bench import RUN_KEYS
 from attractorlab.core.labs.lab import MOST_MEMORIES, Part
 from attractorlab.core.scene import grid_edits, model_edits, run_edits, shelf_edits
 from attractorlab.core.scene.scene import Scene
@@ -48,7 +47,7 @@ def taken_from(scene: Scene, parts: Collection[Part], given: Scene) -> Construct
         memories=_memories(scene) if {"memories", "more memories"} & {*parts} else None,
         weights=scene.weights.tolist() if "weights" in parts and scene.weights is not None else None,
         order=[unit + 1 for unit in order] if "order" in parts and not isinstance(order, str) else None,
-        temperature=scene.temperature_at(sys.maxsize) if "temperature" in parts else None,
+        temperature=scene.options.temperature_at(sys.maxsize) if "temperature" in parts else None,
     )
 
 
@@ -80,9 +79,9 @@ def put_into(scene: Scene, built: Construction, parts: Collection[Part]) -> Scen
         if {*order} != {*range(1, size + 1)} or len(order) > _LONGEST_ORDER_IN_SWEEPS * size:
             most = counted(_LONGEST_ORDER_IN_SWEEPS * size, "entry", "entries")
             raise ValueError(f"Type an order that names every unit from 1 to {size:,}, in at most {most}.")
-        scene = run_edits.restarted(scene, schedule=tuple(unit - 1 for unit in order))
+        scene = run_edits.set_options(scene, schedule=tuple(unit - 1 for unit in order))
     if "temperature" in parts:
-        scene = run_edits.restarted(scene, temperature=TEMPERATURE.check(built.temperature))
+        scene = run_edits.set_options(scene, temperature=TEMPERATURE.check(built.temperature))
     return scene
 
 
@@ -105,9 +104,8 @@ def ignored_changes(scene: Scene, parts: Collection[Part], given: Scene) -> Iter
     if (scene.model, scene.values) != (given.model, given.values):
         yield "the model's settings"
     free = {"schedule" if part == "order" else part for part in parts}
-    options = {*RUN_KEYS, "clamped", "detours", "stop_after"} - free - {"schedule"}
-    rescheduled = "schedule" not in free and scene.first_schedule != given.first_schedule
-    if rescheduled or any(getattr(scene, name) != getattr(given, name) for name in options):
+    ours, theirs = (vars(each.options) | {"schedule": each.first_schedule} for each in (scene, given))
+    if scene.stop_after != given.stop_after or any(ours[name] != theirs[name] for name in ours.keys() - free):
         yield "the way the net is run"
     if not {"memories", "more memories"} & free and _memories(scene) != _memories(given):
         yield "the memories"

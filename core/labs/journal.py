@@ -11,6 +11,8 @@ from attractorlab.core.labs.lab import Lab
 
 SECTION = "lab"
 VERSION = 1
+MOST_FIGURES = 4
+"""For one task."""
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
 
@@ -74,8 +76,9 @@ class Journal(msgspec.Struct, frozen=True):
             sheets = tuple(_unchecked(sheet) if sheet.lab == lab.id else sheet for sheet in sheets)
         return replace(self, lab=lab.id, labs={**self.labs, lab.id: lab.source}, sheets=sheets)
 
-    def saved_in(self, notebook: Mapping[str, Any]) -> dict[str, Any]:
-        return {**notebook, SECTION: msgspec.json.decode(msgspec.json.encode(self))}
+    def section(self) -> Any:
+        """As the JSON data that a workspace keeps."""
+        return msgspec.json.decode(msgspec.json.encode(self))
 
 
 def _unchecked(sheet: Sheet) -> Sheet:

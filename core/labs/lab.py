@@ -92,6 +92,13 @@ class Recipe(Table, frozen=True, kw_only=True):
     sketch: dict[str, Any] = {}
 
 
+class ExperimentSetup(Table, frozen=True, kw_only=True):
+    """An experiment, with the settings that are not its defaults."""
+
+    name: str
+    options: dict[str, Any] = {}
+
+
 class Exercise(Table, frozen=True, kw_only=True):
     """One task of a lab."""
 
@@ -102,6 +109,9 @@ class Exercise(Table, frozen=True, kw_only=True):
     points: _Amount | None = None
     scene: str | None = None
     page: Literal["Recall", "Learning", "Basins", "Experiments"] = "Recall"
+    experiment: ExperimentSetup | None = None
+    figure: bool = False
+    """Whether the task asks for a figure."""
     answer: Query | None = None
     tolerance: _Amount = 0.0
     mistakes: list[Mistake] = []

@@ -1,8 +1,9 @@
 """A task as one student reads it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from attractorlab.core.labs.bench import Bench
+from attractorlab.core.labs.destination import Destination, destination_of
 from attractorlab.core.labs.lab import Exercise, Query
 from attractorlab.core.labs.prose import filled
 from attractorlab.core.labs.variants import Variant
@@ -17,6 +18,9 @@ class Page:
     hints: tuple[str, ...]
     lesson: str
     scene: Scene | None
+    scene_key: str
+    """The name under which the window keeps this task's scene, apart from all others."""
+    destination: Destination
     shape: tuple[int, ...] | None
     """Of the answer to type, where there is one."""
 
@@ -33,6 +37,8 @@ def page_of(variant: Variant, task: Exercise) -> Page:
         filled(task.text, bench),
         tuple(filled(hint, bench) for hint in task.hints),
         filled(task.lesson, bench),
-        None if task.scene is None else bench.scene,
+        None if task.scene is None else replace(bench.scene, title=task.title),
+        f"Task {variant.lab.tasks.index(task) + 1}: {task.title} ({variant.lab.id}, {variant.student})",
+        destination_of(task),
         _shape(task.answer, bench) if task.answer else None,
     )

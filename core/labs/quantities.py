@@ -7,22 +7,18 @@ import msgspec
 import numpy as np
 
 from attractorlab.core.analysis.attractors import KINDS, AttractorTable
-from attractorlab.core.analysis.sampling import recall_noisy
 from attractorlab.core.arrays import Array
 from attractorlab.core.dynamics.identity import Kind
-from attractorlab.core.experiments.registry import EXPERIMENTS
 from attractorlab.core.experiments.running import run
 from attractorlab.core.experiments.table import Table
 from attractorlab.core.labs.bench import Bench
+from attractorlab.core.labs.destination import experiment_of
 from attractorlab.core.labs.lab import Query
-from attractorlab.core.models.model import RecallOptions
-from attractorlab.core.models.problem import ProblemModel
 from attractorlab.core.models.salesman import TravellingSalesman
-from attractorlab.core.patterns.draws import Draws
-from attractorlab.core.scene.building import recall_options
+from attractorlab.core.scene.problems import solutions_of_runs
+from attractorlab.core.scene.studying import recall_share
 from attractorlab.core.wording import listed
 
-_RECALL_TRIALS = 400
 _PROBLEM_RUNS = 100
 
 
@@ -114,14 +110,11 @@ def recall_rate(bench: Bench, query: Query) -> float:
     if not count:
         raise ValueError("There are no memories to recall.")
     patterns = np.arange(count) if query.memory is None else np.array([bench.index_of(query.memory)])
-    patterns, seed = np.tile(patterns, max(1, _RECALL_TRIALS // len(patterns))), bench.scene.seed
-    options: RecallOptions = {"schedule": bench.scene.first_schedule, "seed": seed}
-    _, back = recall_noisy(bench.net, patterns, query.noise or 0, Draws(seed, 5), options)
-    return float(100 * back.mean())
+    return 100 * recall_share(bench.scene, bench.net, patterns, query.noise or 0)
 
 
 def on_chance(bench: Bench, query: Query) -> float:
-    net, temperature = bench.net, bench.scene.temperature
+    net, temperature = bench.net, bench.scene.options.temperature_at(0)
     if not temperature:
         raise ValueError("A unit's chance to turn on needs a temperature above 0.")
     lead = net_input(bench, query) - picked(bench, query, net.thresholds)
@@ -135,11 +128,7 @@ def of_overlaps(bench: Bench, query: Query, overlaps: Array) -> float:
 
 def solved(bench: Bench, query: Query) -> int:
     """The count that the window's Try 100 runs gives."""
-    net, scene = bench.net, bench.scene
-    if not isinstance(net, ProblemModel) or net.memories.read is None:
-        raise ValueError(f"The model “{net.label}” has no problem to solve.")
-    finals = net.solve_many(_PROBLEM_RUNS, **recall_options(scene)).final
-    return sum(net.memories.read(state)[0] for state in finals)
+    return len(solutions_of_runs(bench.scene, bench.net, _PROBLEM_RUNS))
 
 
 def tour_length(bench: Bench, query: Query) -> float:
@@ -181,6 +170,4 @@ def experiment(bench: Bench, query: Query) -> float:
 @lru_cache(maxsize=64)
 def _experiment_table(name: str, options: bytes) -> Table:
     """It is the same for every student, so grading runs it once."""
-    if name not in EXPERIMENTS:
-        raise ValueError(f"There is no experiment called {name!r}, only {listed(EXPERIMENTS, most=99)}.")
-    return run(EXPERIMENTS[name].of(msgspec.json.decode(options)))
+    return run(experiment_of(name, msgspec.json.decode(options)))

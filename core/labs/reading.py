@@ -15,11 +15,12 @@ import msgspec
 
 from attractorlab.core.files.readers.errors import naming
 from attractorlab.core.files.readers.text import decode
+from attractorlab.core.labs.destination import experiment_of
 from attractorlab.core.labs.lab import VERSION, Choice, Condition, Draw, Exercise, Front, Lab, Mistake, Query, Recipe
 from attractorlab.core.labs.lines import Fault, Place, at, naming_lines
 from attractorlab.core.labs.prose import PLACEHOLDER, placeholder_query
 from attractorlab.core.labs.vocabulary import QUANTITIES, require_arguments
-from attractorlab.core.scene.sketch import Sketch
+from attractorlab.core.scene.sketch import RUN_KEYS, Sketch, gathered
 from attractorlab.core.wording import listed
 
 MOST_BYTES = 2**19
@@ -111,7 +112,7 @@ def converted(data: object, form: type[_Struct]) -> _Struct:
         place: Place = tuple(key or int(index) for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", path))
         if unknown := re.search(r"unknown field `(.*)`", cause):
             forms = (Front, Exercise, Condition, Choice, Draw, Recipe, Sketch)
-            keys = {key for each in forms for key in each.__struct_encode_fields__} - {unknown[1]}
+            keys = {key for each in forms for key in (*each.__struct_encode_fields__, *RUN_KEYS)} - {unknown[1]}
             message = f"The key {unknown[1]!r:.60} does not belong here.{_perhaps(unknown[1], keys)}"
             raise Fault(message, (*place, unknown[1])) from error
         if missing := re.search(r"missing required field `(.*)`", cause):
@@ -132,7 +133,7 @@ def _perhaps(word: str, known: Iterable[str]) -> str:
 
 def _recipe(keys: dict[str, Any], earlier: dict[str, Recipe]) -> Recipe:
     sketch = {key: value for key, value in keys.items() if key not in _RECIPE_KEYS}
-    converted(sketch, Sketch)
+    converted(gathered(sketch), Sketch)
     recipe = converted({**{key: keys[key] for key in keys.keys() & _RECIPE_KEYS}, "sketch": sketch}, Recipe)
     if recipe.like is not None and recipe.like not in earlier:
         raise Fault(f"No scene above this one is called {recipe.like!r}.{_perhaps(recipe.like, earlier)}", ("like",))
@@ -184,6 +185,11 @@ def _require_sound(task: Exercise, earlier: list[Exercise], scenes: dict[str, Re
     for key in sorted(set().union(*_KEYS_BY_KIND.values()) - _KEYS_BY_KIND[task.kind]):
         if getattr(task, key):
             raise Fault(f"A task of the kind {task.kind!r} takes no {key}.", (key,))
+    if task.experiment:
+        with at("experiment"):
+            experiment_of(task.experiment.name, task.experiment.options)
+            if task.page != "Experiments":
+                raise ValueError('A task with an experiment needs page = "Experiments".')
     if task.kind == "build" and not (task.scene and task.build and task.goal):
         raise ValueError('A build task needs a scene, a goal, and what to build, such as build = ["cue"].')
     if "answer" in _KEYS_BY_KIND[task.kind] and bool(task.answer) == bool(task.choices):

@@ -1,10 +1,13 @@
 """A student's report: one HTML file with the questions, the answers, marks made afresh, and figures."""
 
 import base64
+import html
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 
@@ -18,6 +21,10 @@ from attractorlab.core.progress import report
 from attractorlab.core.scene.building import build_net
 from attractorlab.core.scene.solution import Solution, solve
 from attractorlab.core.wording import counted, number
+
+_HEADING = re.compile(r"<h1>([^<]*)</h1>\s*<p>Student <strong>([^<]*)</strong>")
+"""As the template writes it."""
+_HEADING_BYTES = 2**14
 
 
 @dataclass(frozen=True)
@@ -72,3 +79,19 @@ def report_html(variant: Variant, sections: Sequence[Section], figures: Mapping[
         figures=figures,
         total=sum(section.points for section in sections),
     )
+
+
+@dataclass(frozen=True)
+class Heading:
+    lab_title: str
+    student: str
+
+
+def report_heading(path: Path) -> Heading | None:
+    """Whose report a file is, and for which lab. None if it is no report."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                if found := _HEADING.search(file.read(_HEADING_BYTES).decode(errors="replace")):
+                    return Heading(*map(html.unescape, found.groups()))
+    return None

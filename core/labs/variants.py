@@ -7,7 +7,6 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
-import msgspec
 import numpy as np
 
 from attractorlab.core.arrays import Array
@@ -20,8 +19,9 @@ from attractorlab.core.patterns.cities import Cities
 from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.progress import checkpoint
 from attractorlab.core.scene import grid_edits, model_edits, shelf_edits
+from attractorlab.core.scene.run_edits import with_options
 from attractorlab.core.scene.scene import Scene
-from attractorlab.core.scene.sketch import Sketch, scene_of
+from attractorlab.core.scene.sketch import scene_of, sketch_of
 
 LONGEST_ID = 80
 _MOST_DRAWS = 3000
@@ -123,7 +123,7 @@ def _draw(recipe: Recipe, parent: _Drawn | None, draws: Draws) -> _Drawn:
         keys["seed"] = _whole_number(draws) % 10_000
     # A cue that names a memory must wait for the memories to be drawn.
     named = keys.pop("cue") if isinstance(keys.get("cue"), str) else None
-    scene = scene_of(msgspec.convert(keys, Sketch))
+    scene = scene_of(sketch_of(keys))
     if parent:
         scene = _inherited(scene, parent.whole, {part for part, by in _GIVEN_BY.items() if not by & {*recipe.sketch}})
     with at("draw"):
@@ -142,7 +142,7 @@ def _draw(recipe: Recipe, parent: _Drawn | None, draws: Draws) -> _Drawn:
         scene = grid_edits.set_cues(scene, [_cue(scene, draw, draws)])
     if draw.order:
         order = draws.permutation(sum(scene.sizes))
-        scene, keys["schedule"] = replace(scene, schedule=tuple(order.tolist())), (order + 1).tolist()
+        scene, keys["schedule"] = with_options(scene, schedule=tuple(order.tolist())), (order + 1).tolist()
     shown = scene
     if recipe.ticked is not None:
         shelf = [replace(memory, enabled=place < recipe.ticked) for place, memory in enumerate(scene.shelf)]
@@ -151,7 +151,7 @@ def _draw(recipe: Recipe, parent: _Drawn | None, draws: Draws) -> _Drawn:
 
 
 def _inherited(scene: Scene, parent: Scene, parts: set[str]) -> Scene:
-    if "cities" in parts and parent.cities is not None:
+    if "cities" in parts and parent.has_cities:
         scene = model_edits.set_cities(scene, parent.cities)
     if scene.shapes != parent.shapes:
         raise ValueError("A scene that is like another must have the same shape.")
@@ -159,7 +159,7 @@ def _inherited(scene: Scene, parent: Scene, parts: set[str]) -> Scene:
         scene = shelf_edits.with_shelf(scene, parent.shelf)
     if "weights" in parts and parent.weights is not None:
         scene = model_edits.set_weights(scene, parent.weights)
-    return replace(scene, cues=parent.cues) if "cue" in parts else scene
+    return grid_edits.set_cues(scene, parent.cues) if "cue" in parts else scene
 
 
 def _whole_number(draws: Draws) -> int:

@@ -42,7 +42,7 @@ QUANTITIES: dict[str, Quantity] = {
     "target": Quantity("the target", lambda b, q: work.stored(b, q, -1), "memory"),
     "cue": Quantity("the cue", lambda b, q: work.picked(b, q, b.start[0], b.net.layers[0].span), "unit layer"),
     "grid": Quantity("the cue", lambda b, q: b.start[0][b.net.layers[0].span].reshape(b.scene.shapes[0])),
-    "temperature": Quantity("the temperature", lambda b, q: b.scene.temperature),
+    "temperature": Quantity("the temperature", lambda b, q: b.scene.options.temperature_at(0)),
     "order": Quantity("the order", _order),
     "unknown": Quantity("the number of unknown units in the cue", lambda b, q: np.sum(b.scene.cues[0] == 0)),
     "distance": Quantity(

@@ -23,8 +23,9 @@ class Outcome:
         return self.text
 
 
-def outcome_of(training: Training, wrong_bits: Array, names: Sequence[str]) -> Outcome:
-    rule, unstored = training.rule, tuple(np.flatnonzero(wrong_bits).tolist())
+def outcome_of(training: Training, wrong_bits: Array, names: Sequence[str], emptiness: str) -> Outcome:
+    """``emptiness`` says why the weights hold nothing, if that is so."""
+    rule, unstored = training.rule, tuple(range(len(names)) if emptiness else np.flatnonzero(wrong_bits).tolist())
     trained = isinstance(rule, TrainedRule)
     span = counted(training.epochs, "epoch") if trained else counted(training.presented, "pattern")
     if trained and training.presented % training.count:
@@ -41,6 +42,12 @@ def outcome_of(training: Training, wrong_bits: Array, names: Sequence[str]) -> O
         return Outcome("stopped", f"Stopped after {span}, with {held}.", unstored)
     if not unstored:
         return Outcome("learnt", f"Learnt after {span}: {held}.", unstored)
+    if emptiness:
+        still = " The memories are fixed points, but so is every other state." if not wrong_bits.any() else ""
+        why = _clash(rule.lesson, names) or rule.obstacle()
+        return Outcome(
+            "stalled", f"Stalled after {span}: {emptiness}, which holds nothing.{still} {why}".strip(), unstored
+        )
     why = _clash(rule.lesson, names) or rule.obstacle()
     if not why and training.halt is Halt.OUT_OF_EPOCHS:
         why = "It ran out of epochs, and more may help."

@@ -47,9 +47,6 @@ class Heteroassociator(TwoLayerModel, WeightedModel):
     def _dynamics(self, projections: list[Projection], thresholds: Floats) -> ThresholdNet:
         return ThresholdNet(projections, thresholds, rule=UnitRule.of(self.layers[1].coding, self.tie))
 
-    def updating_layers(self, uncued: Layer | None = None) -> list[Layer]:
-        return [self.layers[1]]
-
     def _joined(self, x: ArrayLike | None, y: ArrayLike | None, *, many: bool = False) -> tuple[Array, Layer | None]:
         if y is not None:
             raise ValueError("A heteroassociator takes a cue on its input only. A BAM recalls in both directions.")

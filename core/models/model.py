@@ -13,40 +13,35 @@ from numpy.typing import ArrayLike
 from attractorlab.core.arrays import Array, Floats, Shape, compact, frozen
 from attractorlab.core.dynamics.layers import Layer, Memories
 from attractorlab.core.dynamics.log import Batch, Dynamics
+from attractorlab.core.dynamics.plan import Heat, Plan
 from attractorlab.core.dynamics.run import Run
+from attractorlab.core.dynamics.stability import Stability, stability_of
+from attractorlab.core.dynamics.threshold import ThresholdNet
 from attractorlab.core.dynamics.weights import Weights
 from attractorlab.core.learning.outcome import Outcome, outcome_of
 from attractorlab.core.learning.training import Halt, Learnt, Training
 from attractorlab.core.models.planning import Planner
-from attractorlab.core.models.planning import RecallOptions as RecallOptions
-from attractorlab.core.patterns.coding import as_rows, in_coding, infer_coding, numeric
-from attractorlab.core.progress import checkpoint, one_blas_thread, slices
+from attractorlab.core.models.run_options import RunKeywords, RunOptions, takes_run_options
+from attractorlab.core.patterns.coding import as_rows, in_coding, infer_coding, numeric, unmasked
 from attractorlab.core.settings import catalogue
 from attractorlab.core.settings.kinds import Setting
 from attractorlab.core.wording import counted
 
-_UPDATES_TO_LAST = 200
-
-
-@dataclass(frozen=True)
-class Stability:
-    """For each memory: how many units one update would get wrong, and how many sit on a tie."""
-
-    wrong_bits: Array
-    ties: Array
-
-    @property
-    def stable(self) -> Array:
-        stable: Array = self.wrong_bits == 0
-        return stable
-
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class Model(Planner, ABC):
+class Model(ABC):
     """A field that the catalogue declares is a setting: it is checked, shown in forms, and saved."""
 
     key: ClassVar[str]
+    label: ClassVar[str]
     summary: ClassVar[str]
+    schedules: ClassVar[tuple[str, ...]] = ("sync", "random", "shuffled", "sequential", "manual")
+    """The default comes first."""
+    run_settings: ClassVar[tuple[Setting, ...]] = catalogue.RUN_SETTINGS
+    """The options of a recall that a form offers beside the model's own settings."""
+    usual_heat: ClassVar[Heat] = Heat()
+    one_way: ClassVar[bool] = False
+    """Whether the first layer is an input that never updates."""
     layer_names: ClassVar[tuple[str, ...]] = ("",)
     stores_patterns: ClassVar[bool] = True
     """False for a model that solves a problem instead."""
@@ -166,6 +161,11 @@ class Model(Planner, ABC):
         return tuple(map(str, range(1, count + 1) if self.names is None else self.names))
 
     @property
+    def size(self) -> int:
+        """The number of units, in all layers."""
+        return int(self.layers[-1].span.stop)
+
+    @property
     def weights(self) -> Floats:
         """w_ij is the weight from unit i to unit j. It is read-only."""
         return next(iter(self.blocks.values())).matrix
@@ -179,33 +179,23 @@ class Model(Planner, ABC):
         """The state that should follow each memory."""
         return self.memories.states
 
-    def _lasting_response(self, states: Array) -> Array:
-        """One update decides for discrete units. Grey ones can keep their signs for a while, and then fade."""
-        for _ in range(_UPDATES_TO_LAST if self.dynamics.tolerance else 1):
-            checkpoint()
-            states, before = self.dynamics.respond(states), states
-            if not self.dynamics.differs(states, before).any():
-                break
-        return states
+    def learnt_inputs(self) -> Array:
+        """(P, n): the first layer's patterns, in the form in which the weights are made from them."""
+        return self.training.rule.lesson.inputs if self.training else self.memories.states[:, self.layers[0].span]
 
     @cached_property
     def stability(self) -> Stability:
-        states, wanted = self.memories.states, self.memories.signs_of(self.expected())
-        wrong, ties = np.zeros((2, len(states)), np.int64)
-        for rows in slices(len(states), max(1, 2**21 // self.size)):
-            checkpoint()
-            with one_blas_thread():
-                responses, tied = self._lasting_response(states[rows]), self.dynamics.ties(states[rows])
-            wrong[rows] = np.count_nonzero(
-                (self.memories.signs_of(responses) != wanted[rows]) & (wanted[rows] != 0), axis=1
-            )
-            ties[rows] = np.count_nonzero(tied, axis=1)
-        return Stability(wrong, ties)
+        """Which memories the net holds: ``stable``, with the ``wrong_bits`` and ``ties`` of each."""
+        return stability_of(self.dynamics, self.memories, self.expected())
 
     @cached_property
     def outcome(self) -> Outcome | None:
         """How learning ended: learnt, stalled, diverged or stopped. None for given weights."""
-        return outcome_of(self.training, self.stability.wrong_bits, self.memories.names) if self.training else None
+        return (
+            outcome_of(self.training, self.stability.wrong_bits, self.memories.names, self.stability.emptiness)
+            if self.training
+            else None
+        )
 
     def usual_temperature(self) -> float:
         """About where order melts: the mean size of the first memory's net inputs, or of a unit's weights."""
@@ -218,7 +208,7 @@ class Model(Planner, ABC):
     def read_states(self, values: ArrayLike, what: str, layers: Sequence[Layer] = (), *, many: bool = False) -> Array:
         """A checked copy of one state of ``layers``, or of a row for each of ``many``. Grids are read row by row."""
         layers = layers or self.layers
-        array, size = numeric(values, what), sum(layer.size for layer in layers)
+        array, size = numeric(unmasked(values), what), sum(layer.size for layer in layers)
         if not many:
             array = array.ravel()
         elif array.ndim != 2:
@@ -253,25 +243,40 @@ class Model(Planner, ABC):
         """The checked first state for a cue, and the layer that it leaves without one."""
         return self.read_states(cue, "cue"), None
 
-    def run_from(self, state: Array, uncued: Layer | None = None, **options: Unpack[RecallOptions]) -> Run:
-        """Record a run from a checked state of all the layers."""
-        return Run(
-            self.dynamics.record(state, self.plan(uncued, **options)), self.memories, uncued.span if uncued else None
-        )
+    @cached_property
+    def _planner(self) -> Planner:
+        return Planner(layers=self.layers, schedules=self.schedules, one_way=self.one_way, usual_heat=self.usual_heat)
 
-    def _batch(self, states: Array, uncued: Layer | None, options: RecallOptions) -> Batch:
-        batch = self.dynamics.settle_many(states, self.plan(uncued, **options), self.memories.compared)
+    def plan(self, options: RunOptions, uncued: Layer | None = None) -> Plan:
+        """What the engine follows under these options. Those that do not suit this net raise a ValueError."""
+        plan = self._planner.plan(options, uncued)
+        if options.hold_cue and catalogue.HOLD_CUE not in self.run_settings and not self.one_way:
+            raise ValueError(f"The model “{self.label}” has no external input, so it cannot hold the cue.")
+        if not isinstance(self.dynamics, ThresholdNet) and plan.warm:
+            raise ValueError("A temperature is for nets of threshold units, and this net has other units. Set it to 0.")
+        return plan
+
+    def run_from(self, state: Array, uncued: Layer | None, options: RunOptions) -> Run:
+        """Record a run from a checked state of all the layers."""
+        log = self.dynamics.record(self.dynamics.filled_in(state), self.plan(options, uncued))
+        return Run(log, self.memories, uncued.span if uncued else None)
+
+    def _batch(self, states: Array, uncued: Layer | None, options: RunKeywords) -> Batch:
+        plan = self.plan(RunOptions.checked(options, self.size), uncued)
+        batch = self.dynamics.settle_many(self.dynamics.filled_in(states), plan, self.memories.compared)
         return (
             replace(batch, split=self.layers[0].size)
             if len(self.layers) > 1 and not self.memories.output_only
             else batch
         )
 
-    def recall(self, cue: ArrayLike, **options: Unpack[RecallOptions]) -> Run:
+    @takes_run_options
+    def recall(self, cue: ArrayLike, **options: Unpack[RunKeywords]) -> Run:
         """Run from ``cue`` until a fixed point or a cycle is proved, and keep every step."""
-        return self.run_from(*self.start_from(cue), **options)
+        return self.run_from(*self.start_from(cue), RunOptions.checked(options, self.size))
 
-    def recall_many(self, cues: ArrayLike, **options: Unpack[RecallOptions]) -> Batch:
+    @takes_run_options
+    def recall_many(self, cues: ArrayLike, **options: Unpack[RunKeywords]) -> Batch:
         """Run from each row of ``cues``, with no log. Row k is ``recall(cues[k], trial=k)``."""
         return self._batch(self.read_states(cues, "cues", many=True), None, options)
 

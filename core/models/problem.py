@@ -12,7 +12,9 @@ from attractorlab.core.arrays import Array
 from attractorlab.core.dynamics.layers import Layer, Memories
 from attractorlab.core.dynamics.log import Batch
 from attractorlab.core.dynamics.run import Run
-from attractorlab.core.models.model import Model, RecallOptions
+from attractorlab.core.models.model import Model
+from attractorlab.core.models.run_options import RunKeywords, RunOptions, takes_run_options
+from attractorlab.core.patterns.coding import is_masked
 from attractorlab.core.settings import catalogue
 from attractorlab.core.settings.kinds import Choice, Number, Setting
 
@@ -51,22 +53,24 @@ class ProblemModel(Model):
     def _begin_training(self) -> None:
         return None
 
-    def _blank(self, seed: int, trial: int) -> Array:
-        state = self.read_states(np.zeros(self.size), "cue")
-        return self.completed(
-            state, np.ones(self.size, np.bool_), catalogue.SEED.check(seed), catalogue.TRIAL.check(trial)
-        )
+    @takes_run_options
+    def recall(self, cue: ArrayLike | None = None, **options: Unpack[RunKeywords]) -> Run:
+        """Without a cue the run starts with every unit undecided, as masked units do."""
+        checked = RunOptions.checked(options, self.size)
+        state = self.read_states(np.zeros(self.size) if cue is None else cue, "cue")
+        unknown = np.ma.getmaskarray(np.ma.asarray(cue)).ravel() if is_masked(cue) else np.full(self.size, cue is None)
+        return self.run_from(self.completed(state, unknown, checked.seed, checked.trial), None, checked)
 
-    def recall(self, cue: ArrayLike | None = None, **options: Unpack[RecallOptions]) -> Run:
-        """Without a cue the run starts with every unit undecided."""
-        return super().recall(
-            self._blank(options.get("seed", 0), options.get("trial", 0)) if cue is None else cue, **options
-        )
-
-    def solve_many(self, runs: int, **options: Unpack[RecallOptions]) -> Batch:
+    @takes_run_options
+    def solve_many(self, runs: int, **options: Unpack[RunKeywords]) -> Batch:
         """Row k is ``recall(trial=k)``."""
+        blank = self.read_states(np.zeros(self.size), "cue")
+        return self.solve_from(blank, np.ones(self.size, np.bool_), runs, RunOptions.checked(options, self.size))
+
+    def solve_from(self, cue: Array, unknown: Array, runs: int, options: RunOptions) -> Batch:
+        """Many runs from one checked cue, each with its own draws and its own start for the ``unknown`` units."""
         runs = RUNS.check(runs)
         if runs * self.size > 2**25:
             raise ValueError(f"A problem of this size allows at most {2**25 // self.size:,} runs at once.")
-        starts = [self._blank(options.get("seed", 0), options.get("trial", 0) + run) for run in range(runs)]
-        return self.recall_many(np.array(starts), **options)
+        starts = [self.completed(cue, unknown, options.seed, options.trial + run) for run in range(runs)]
+        return self.dynamics.settle_many(np.array(starts), self.plan(options))

@@ -10,8 +10,9 @@ from attractorlab.core.arrays import Array, Floats, frozen
 from attractorlab.core.dynamics.layers import Layer, Memories
 from attractorlab.core.dynamics.log import Batch
 from attractorlab.core.dynamics.run import Run
-from attractorlab.core.models.model import Model, RecallOptions
-from attractorlab.core.patterns.coding import as_rows, in_coding, infer_coding, numeric
+from attractorlab.core.models.model import Model
+from attractorlab.core.models.run_options import RunKeywords, RunOptions, takes_run_options
+from attractorlab.core.patterns.coding import as_rows, in_coding, infer_coding, numeric, unmasked
 from attractorlab.core.wording import counted
 
 
@@ -61,19 +62,21 @@ class TwoLayerModel(Model):
 
     def _whole_or_joined(self, x: ArrayLike | None, y: ArrayLike | None) -> tuple[Array, Layer | None]:
         """As ``_joined``, but also taking one of a run's states, which holds both layers."""
-        if x is not None and y is None and not self.one_way and numeric(x, "state").size == self.size:
+        if x is not None and y is None and not self.one_way and numeric(unmasked(x), "state").size == self.size:
             return self.read_states(x, "state"), None
         return self._joined(x, y)
 
     def start_from(self, cue: ArrayLike) -> tuple[Array, Layer | None]:
         return self._whole_or_joined(cue, None)
 
-    def recall(self, x: ArrayLike | None = None, y: ArrayLike | None = None, **options: Unpack[RecallOptions]) -> Run:
+    @takes_run_options
+    def recall(self, x: ArrayLike | None = None, y: ArrayLike | None = None, **options: Unpack[RunKeywords]) -> Run:
         """A layer without a cue starts at 0 and goes first. With two cues, Y goes first."""
-        return self.run_from(*self._joined(x, y), **options)
+        return self.run_from(*self._joined(x, y), RunOptions.checked(options, self.size))
 
+    @takes_run_options
     def recall_many(
-        self, x: ArrayLike | None = None, y: ArrayLike | None = None, **options: Unpack[RecallOptions]
+        self, x: ArrayLike | None = None, y: ArrayLike | None = None, **options: Unpack[RunKeywords]
     ) -> Batch:
         return self._batch(*self._joined(x, y, many=True), options)
 

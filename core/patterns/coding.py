@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from collections.abc import Set as AbstractSet
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,8 +32,23 @@ def from_bipolar(values: Array, coding: str, unknown: float = 0.0) -> Array:
     return np.where(values == 0, unknown, (values + 1) / 2)
 
 
+def is_masked(values: Any) -> bool:
+    """Whether this is a NumPy masked array, or a list of them, with any value masked."""
+    parts = values if isinstance(values, list | tuple) else [values]
+    return any(hasattr(kind, "filled") for kind in set(map(type, parts))) and any(map(np.ma.is_masked, parts))
+
+
+def unmasked(values: Any) -> ArrayLike:
+    """With 0, which stands for unknown, in place of each masked value."""
+    if not is_masked(values):
+        return cast("ArrayLike", values)
+    return [np.ma.filled(part, 0) for part in values] if isinstance(values, list | tuple) else np.ma.filled(values, 0)
+
+
 def numeric(values: ArrayLike, what: str) -> Array:
     """``values`` as an array of finite numbers. It may be the caller's own array."""
+    if is_masked(values):
+        raise ValueError(f"Some values in the {what} are masked, and only a cue may have unknown units. Fill them in.")
     try:
         array = np.asarray(values)
     except ValueError:

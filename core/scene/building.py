@@ -1,5 +1,6 @@
 """From a scene to the model and the run that it describes."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,19 +8,19 @@ import numpy as np
 from attractorlab.core.arrays import Array
 from attractorlab.core.dynamics.layers import Layer, coded_state
 from attractorlab.core.dynamics.run import Run
-from attractorlab.core.models.model import Model, RecallOptions
-from attractorlab.core.patterns.cities import Cities
+from attractorlab.core.models.model import Model
+from attractorlab.core.models.run_options import RunOptions
 from attractorlab.core.patterns.coding import from_bipolar
 from attractorlab.core.scene.scene import Scene
 
 
 def net_arguments(scene: Scene) -> tuple[list[Array | None], dict[str, Any]]:
     """The model's patterns, a set for each layer, and its keywords."""
-    memories, values = [scene.shelf[place] for place in scene.stored], scene.values
+    memories, values = [scene.shelf[place] for place in scene.stored], dict(scene.values)
     idle = scene.model_class.idle_settings(values, typed_weights=scene.weights is not None) - {"coding"}
     values |= {name: default for name, default in scene.model_class.defaults().items() if name in idle}
     if not scene.model_class.stores_patterns:
-        return [], values | ({"cities": scene.cities or Cities.at(np.empty((0, 2)))} if scene.has_cities else {})
+        return [], values | ({"cities": scene.cities} if scene.has_cities else {})
     if not memories and scene.weights is None:
         cause = "has no memory switched on. Tick one" if scene.shelf else "is empty. Draw a pattern and press Store"
         raise ValueError(f"The shelf {cause}, or type a matrix under Weights.")
@@ -59,22 +60,20 @@ def first_state(scene: Scene, net: Model) -> tuple[Array, Layer | None]:
     )
     if uncued:
         state[uncued.span] = 0
-    return net.completed(state, unknown, scene.seed), uncued
+    return net.completed(state, unknown, scene.options.seed), uncued
 
 
-def recall_options(scene: Scene) -> RecallOptions:
-    return {
-        "schedule": scene.first_schedule,
-        "seed": scene.seed,
-        "hold_cue": scene.hold_cue,
-        "one_pass": scene.one_pass,
-        "max_steps": scene.max_steps,
-        "clamped": sorted(scene.clamped) or None,
-        "detours": scene.detours,
-        "temperature": scene.temperature,
-        "cooled_to": scene.cooled_to,
-    }
+def trial_options(scene: Scene) -> RunOptions:
+    """The scene's options for many runs at once, in which nobody picks or flips a unit."""
+    options = scene.options
+    automatic = tuple(each for each in options.detours if not each.takes_a_step and each.schedule != "manual")
+    return replace(options, schedule=None if options.schedule == "manual" else options.schedule, detours=automatic)
+
+
+def cold_options(scene: Scene) -> RunOptions:
+    """The same without heat or branches, for asking where runs settle."""
+    return replace(trial_options(scene), temperature=0.0, cooled_to=None, detours=())
 
 
 def build_run(scene: Scene, net: Model) -> Run:
-    return net.run_from(*first_state(scene, net), **recall_options(scene))
+    return net.run_from(*first_state(scene, net), scene.options)

@@ -10,10 +10,23 @@ from attractorlab.core.patterns.coding import from_bipolar, infer_coding, to_bip
 from attractorlab.core.patterns.pattern_set import PatternSet
 from attractorlab.core.scene import grid_edits, model_edits, shelf_edits
 from attractorlab.core.scene.scene import Scene
+from attractorlab.core.settings.kinds import Choice
+
+ZERO = Choice(
+    "zero",
+    "A 0 means",
+    "For a bipolar net, whose cues are written with 0 and 1 alone.",
+    options={"unknown": "Unknown", "off": "Off (−1)"},
+)
 
 
-def bipolar_values(scene: Scene, patterns: PatternSet, *, as_cue: bool) -> Array:
-    """Patterns without a negative value are 0/1, so their zeros are off. Beside −1, a zero is unknown."""
+def zero_is_unclear(scene: Scene, cues: PatternSet) -> bool:
+    """Whether the cues could be 0/1, or else bipolar with unknown units: the net is bipolar, and they have no −1."""
+    return scene.values["coding"] == "bipolar" and bool(cues.values.min() == 0)
+
+
+def bipolar_values(scene: Scene, patterns: PatternSet, *, as_cue: bool, zero: str = "off") -> Array:
+    """Beside −1, a 0 is unknown. Without a negative value the patterns are 0/1, unless ``zero`` is "unknown"."""
     values = patterns.values
     low, high = values.min(), values.max()
     if low < -1 or high > 1 or (not scene.grey and not np.isin(values, (-1, 0, 1)).all()):
@@ -22,7 +35,8 @@ def bipolar_values(scene: Scene, patterns: PatternSet, *, as_cue: bool) -> Array
         raise ValueError(
             "The patterns mix −1 and 0, and only a cue may have unknown units. Give a threshold, or use one as the cue."
         )
-    return to_bipolar(values, _coding(values))
+    as_written = as_cue and scene.values["coding"] == "bipolar" and (zero == "unknown" or low > 0)
+    return values if as_written else to_bipolar(values, _coding(values))
 
 
 def _coding(values: Array) -> str:
@@ -55,21 +69,17 @@ def added(scene: Scene, patterns: PatternSet, *, enabled: bool = True) -> Scene:
 
 def replaced(scene: Scene, patterns: PatternSet) -> Scene:
     """The shelf becomes these patterns, in the coding that they are written in, and the first is the cue."""
-    if not scene.model_class.stores_patterns:
-        scene = model_edits.set_model(scene, scene.aside.model if scene.aside else "hopfield")
-    settings = dict(scene.settings)
+    scene = shelf_edits.emptied(model_edits.on_patterns(scene))
     with suppress(ValueError):  # some models have one coding only
-        settings = dict(model_edits.set_setting(scene, "coding", _coding(patterns.values)).settings)
-    emptied = replace(
-        scene, shelf=(), weights=None, spare_weights=None, settings=settings, title="", note="", words=False
-    )
-    return shelf_edits.use_as_cue(added(emptied, patterns), 0)
+        scene = model_edits.set_setting(scene, "coding", _coding(patterns.values))
+    return shelf_edits.use_as_cue(added(scene, patterns), 0)
 
 
-def cued(scene: Scene, patterns: PatternSet, index: int) -> Scene:
+def cued(scene: Scene, patterns: PatternSet, index: int, zero: str) -> Scene:
+    """With one of these patterns as the cue."""
     scene = _fitted(scene, patterns, 0)
     return grid_edits.set_cues(
-        scene, [bipolar_values(scene, patterns, as_cue=True)[index], np.zeros(len(scene.cues[1]))]
+        scene, [bipolar_values(scene, patterns, as_cue=True, zero=zero)[index], np.zeros(len(scene.cues[1]))]
     )
 
 
@@ -77,8 +87,10 @@ def shelf_patterns(scene: Scene) -> PatternSet:
     """Every memory, switched on or not, in the scene's coding."""
     if not scene.shelf:
         raise ValueError("The shelf is empty, so there are no patterns to export.")
+    scene = model_edits.on_patterns(scene)
     names, sets = tuple(memory.name for memory in scene.shelf), []
-    for layer in range(min(len(memory.sides) for memory in scene.shelf)):
+    own_partners = all(len(memory.sides) == 2 and not memory.stand_in for memory in scene.shelf)
+    for layer in range(2 if own_partners else scene.layer_count):
         values = from_bipolar(
             np.array([memory.sides[layer] for memory in scene.shelf]), scene.values["coding"], unknown=0.5
         )

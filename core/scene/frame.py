@@ -69,14 +69,14 @@ def frame_at(solution: Solution, step: int, selected: int | None) -> Frame:
     leg, units = log.plan.leg_at(max(0, step - 1)), log.updated(step)
     updated = int(units[0]) if len(units) and leg.schedule.pick is not Pick.BLOCKS else None
     if updated is not None and selected in (None, updated) and not leg.forced:
-        account = account_for(net, log, step - 1, updated, solution.scene.clamped, made=True)
+        account = account_for(net, log, step - 1, updated, solution.scene.options.clamped, made=True)
     else:
         unit = (
             selected
             if selected is not None and selected < net.size
             else int(would_change.argmax() if would_change.any() else net.size - 1)
         )
-        account = account_for(net, log, step, unit, solution.scene.clamped, made=False)
+        account = account_for(net, log, step, unit, solution.scene.options.clamped, made=False)
     direction = ""
     if len(net.layers) == 2 and len(units):
         first, second = (layer.name for layer in net.layers)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,10 +12,13 @@ from attractorlab.core.arrays import Array, Shape, compact
 from attractorlab.core.patterns import edits
 from attractorlab.core.patterns.coding import in_coding, to_bipolar
 from attractorlab.core.patterns.typed import parse_vector
+from attractorlab.core.patterns.words import BITS
 from attractorlab.core.scene import shelf_edits
 from attractorlab.core.scene.run_edits import restarted
-from attractorlab.core.scene.scene import Scene
+from attractorlab.core.scene.scene import Scene, Setup
 from attractorlab.core.wording import counted
+
+_Setup = TypeVar("_Setup", bound=Setup)
 
 
 def redraw(scene: Scene, editing: int | None, layer: int, change: Callable[[Array], Array]) -> Scene:
@@ -23,9 +27,12 @@ def redraw(scene: Scene, editing: int | None, layer: int, change: Callable[[Arra
     if np.array_equal(old, sides[layer]):
         return scene
     if editing is None:
-        return restarted(scene, cues=tuple(sides))
+        return set_cues(scene, sides)
+    memory = scene.shelf[editing]
     shelf_edits.require_known(scene, sides[: scene.layer_count])
-    return shelf_edits.changed(scene, editing, replace(scene.shelf[editing], sides=tuple(sides)))
+    return shelf_edits.changed(
+        scene, editing, replace(memory, sides=tuple(sides), stand_in=memory.stand_in and not layer)
+    )
 
 
 def paint(scene: Scene, editing: int | None, layer: int, units: Array, value: float) -> Scene:
@@ -37,7 +44,10 @@ def paint(scene: Scene, editing: int | None, layer: int, units: Array, value: fl
 
 
 def set_cues(scene: Scene, sides: Sequence[Array]) -> Scene:
-    return restarted(scene, cues=(*map(compact, sides), *scene.cues[len(sides) :]))
+    """Make these the cue of the first layer, or of both."""
+    if not scene.model_class.stores_patterns:
+        return restarted(scene, problem_cue=compact(sides[0]))
+    return restarted(scene, pattern_cues=(*map(compact, sides), *scene.cues[len(sides) :]))
 
 
 def typed_pattern(scene: Scene, layer: int, text: str) -> Array:
@@ -75,20 +85,36 @@ def resize(scene: Scene, layer: int, shape: Shape, *, stretch: bool = True) -> S
 
     shapes = (shape, scene.shapes[1]) if layer == 0 else (scene.shapes[0], shape)
     shelf = tuple(replace(memory, sides=follow(memory.sides)) for memory in scene.shelf)
-    resized = restarted(scene, shapes=shapes, cues=follow(scene.cues), shelf=shelf, stop_after=None)
-    resized = replace(resized, words=scene.words and shapes[scene.layer_count - 1][1] == 8)
-    return resized if size == len(scene.cues[layer]) else renumbered(resized)
+    resized = restarted(scene, pattern_shapes=shapes, pattern_cues=follow(scene.cues), shelf=shelf, stop_after=None)
+    if size != len(scene.cues[layer]):
+        settings = {name: value for name, value in scene.settings.items() if not per_unit(name, value)}
+        resized = replace(resized, typed=None, settings=settings)
+    return refitted(scene, resized)
 
 
-def renumbered(scene: Scene) -> Scene:
-    """Without what names units by number, after their number has changed."""
-    return restarted(
-        scene,
-        weights=None,
-        clamped=frozenset(),
-        schedule=scene.schedule if isinstance(scene.schedule, str) else None,
-        settings={
-            name: value for name, value in scene.settings.items() if name != "threshold" or not isinstance(value, tuple)
-        },
-        breakpoints=tuple(point for point in scene.breakpoints if point.condition != "flip"),
+def per_unit(name: str, value: object) -> bool:
+    """Whether this setting has a value for each unit."""
+    return name == "threshold" and isinstance(value, tuple)
+
+
+def refitted(before: Scene, after: Scene) -> Scene:
+    """``after``, with the set-up of each model fitted to the grids that it now has."""
+
+    def fitted(model: str, setup: _Setup) -> _Setup:
+        old, new = replace(before, model=model), replace(after, model=model)
+        setup = replace(setup, words=setup.words and new.shapes[new.layer_count - 1][1] == BITS)
+        return setup if old.sizes == new.sizes else unnumbered(setup)
+
+    parked = {model: fitted(model, setup) for model, setup in after.parked.items()}
+    return replace(fitted(after.model, after), parked=parked)
+
+
+def unnumbered(setup: _Setup) -> _Setup:
+    """Without what names units by number, for a net with other units."""
+    schedule = setup.options.schedule if isinstance(setup.options.schedule, str) else None
+    return replace(
+        setup,
+        options=replace(setup.options, schedule=schedule, clamped=()),
+        breakpoints=tuple(point for point in setup.breakpoints if point.condition != "flip"),
+        problem_cue=None,
     )

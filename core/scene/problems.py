@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.dynamics.identity import identify
+from attractorlab.core.dynamics.identity import Kind, identify
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.problem import ProblemModel
 from attractorlab.core.models.salesman import TravellingSalesman
 from attractorlab.core.patterns.cities import Cities
 from attractorlab.core.scene import grid_edits, model_edits
+from attractorlab.core.scene.building import first_state, trial_options
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.wording import number
 
@@ -33,7 +34,7 @@ def route_of(net: Model, state: Array) -> Route | None:
 
 
 def with_tour(scene: Scene, order: list[int]) -> Scene:
-    if not scene.has_cities or scene.cities is None:
+    if not scene.has_cities:
         raise ValueError("Import the tour's cities first.")
     scene.cities.length(order)  # refuses what is no tour of them
     return grid_edits.set_cues(scene, [(2 * np.eye(len(order))[order].T - 1).ravel()])
@@ -41,7 +42,7 @@ def with_tour(scene: Scene, order: list[int]) -> Scene:
 
 def toggle_city(scene: Scene, point: tuple[float, float], existing: int | None) -> Scene:
     """Remove that city, or else add one at the point."""
-    cities = scene.cities or Cities.at(np.empty((0, 2)))
+    cities = scene.cities
     if existing is not None:
         kept = np.delete(np.arange(len(cities)), existing)
         return model_edits.set_cities(
@@ -54,20 +55,21 @@ def toggle_city(scene: Scene, point: tuple[float, float], existing: int | None) 
     return model_edits.set_cities(scene, Cities.at(np.vstack([cities.points, point])))
 
 
+def ends_of_runs(scene: Scene, net: Model, runs: int) -> Array:
+    """The last states of many runs from the scene's cue, under its options, each with its own draws."""
+    if not isinstance(net, ProblemModel):
+        raise ValueError(f"The model “{net.label}” has no problem to solve.")
+    return net.solve_from(first_state(scene, net)[0], scene.cues[0] == 0, runs, trial_options(scene)).final
+
+
+def solutions_of_runs(scene: Scene, net: Model, runs: int) -> list[Array]:
+    """Those of the last states that solve the problem."""
+    return [state for state in ends_of_runs(scene, net, runs) if identify(state, net.memories).kind is Kind.SOLUTION]
+
+
 def summary_of_runs(scene: Scene, net: Model, runs: int) -> str:
-    """How the net does from scratch, under the scene's settings."""
-    assert isinstance(net, ProblemModel)
-    assert net.memories.read is not None
-    schedule = None if scene.first_schedule == "manual" else scene.first_schedule
-    finals = net.solve_many(
-        runs,
-        seed=scene.seed,
-        schedule=schedule,
-        max_steps=scene.max_steps,
-        temperature=scene.temperature,
-        cooled_to=scene.cooled_to,
-    ).final
-    solved = [state for state in finals if net.memories.read(state)[0]]
+    """How often, and how well, the net solves its problem."""
+    solved = solutions_of_runs(scene, net, runs)
     text = f"{len(solved):,} of {runs:,} runs end in a solution."
     if solved and isinstance(net, TravellingSalesman):
         lengths = [net.tour(state).length or 0.0 for state in solved]

@@ -1,7 +1,10 @@
 """The user's work as one immutable value. An edit makes a new scene, which is all that undo and saving need."""
 
+import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,64 +15,81 @@ from attractorlab.core.dynamics.schedules import Detour
 from attractorlab.core.learning.training import Learnt
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.registry import MODELS
+from attractorlab.core.models.run_options import RunOptions
 from attractorlab.core.patterns.cities import Cities
 
 DEFAULT_Y_SHAPE = (4, 4)
+DEFAULT_CITIES = Cities.scattered(10, 0)
+DEFAULT_OPTIONS = RunOptions(seed=1, temperature=0.0)
 
 
 @dataclass(frozen=True, eq=False)
 class Memory:
     name: str
     sides: tuple[Array, ...]
-    """The pattern and, once it has been part of a pair, its partner."""
+    """The pattern and, if it has one, its partner."""
     enabled: bool = True
+    stand_in: bool = False
+    """Whether the partner was made up for a model of pairs, and so is none of the user's work."""
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
-    """Patterns and cues are flat, read-only and bipolar, with 0 for unknown, whatever the model's coding.
+class TypedWeights:
+    """Weights that were typed or imported, in place of learnt ones."""
 
-    A scene always has two layers, and a model of one layer leaves the second alone, so switching models loses nothing.
-    """
+    matrix: Array
+    thresholds: tuple[float, ...] | None = None
+    """Those of the learnt net that the matrix was taken from, where its rule had set its own."""
 
-    shapes: tuple[Shape, Shape]
-    cues: tuple[Array, Array]
-    shelf: tuple[Memory, ...] = ()
-    model: str = "hopfield"
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    """Those that the user has set. The rest follow the model's defaults."""
-    weights: Array | None = None
-    """Typed or imported, in place of learnt ones."""
-    spare_weights: Array | None = None
-    """Typed weights that the present model cannot use. They return with one that can."""
-    cities: Cities | None = None
-    aside: "Scene | None" = None
-    """While a model solves a problem on a grid of its own, the scene that holds the user's patterns."""
-    stop_after: int | None = None
-    """Learning stops after this many presented patterns."""
-    saved_learning: "tuple[Scene, Learnt] | None" = None
-    """Weights from a file, and the scene that they were learnt for. They serve for as long as its net is unchanged."""
 
-    schedule: str | tuple[int, ...] | None = None
-    seed: int = 1
-    hold_cue: bool = False
-    one_pass: bool = False
-    max_steps: int | None = None
-    temperature: float = 0.0
-    cooled_to: float | None = None
-    clamped: frozenset[int] = frozenset()
-    detours: tuple[Detour, ...] = ()
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Setup:
+    """The part of a scene that belongs to one model. Each model that has been used keeps its own."""
+
+    options: RunOptions = DEFAULT_OPTIONS
     ghost: tuple[Detour, ...] | None = None
     """The detours of the run that the present one branched from."""
     breakpoints: tuple[Breakpoint, ...] = ()
-
+    stop_after: int | None = None
+    """Learning stops after this many presented patterns."""
+    problem_cue: Array | None = None
+    """The cue on a problem's own grid. None is wholly unknown."""
     title: str = ""
     note: str = ""
     words: bool = False
     """Whether the last layer is read as text, a character a row."""
 
+    def setup_fields(self) -> dict[str, Any]:
+        """These fields by name, without those that a scene adds."""
+        return {item.name: getattr(self, item.name) for item in fields(Setup)}
+
+
+@dataclass(frozen=True, eq=False)
+class Scene(Setup):
+    """Patterns and cues are flat, read-only and bipolar, with 0 for unknown, whatever the model's coding.
+
+    A scene holds all that the user has given, and the model uses what it can of that. So a change of model loses
+    nothing: a second layer, the shelf, a setting or a matrix that one model cannot use waits for one that can.
+    """
+
+    pattern_shapes: tuple[Shape, Shape]
+    pattern_cues: tuple[Array, Array]
+    shelf: tuple[Memory, ...] = ()
+    model: str = "hopfield"
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """Those that the user has set, under any model. ``values`` has the ones in force."""
+    typed: TypedWeights | None = None
+    spare_weights: tuple[TypedWeights, ...] = ()
+    """Typed weights that the present model cannot use."""
+    cities: Cities = DEFAULT_CITIES
+    saved_learning: "tuple[Scene, Learnt] | None" = None
+    """Weights from a file, and the scene that they were learnt for. They serve for as long as its net is unchanged."""
+    parked: Mapping[str, Setup] = field(default_factory=dict)
+    """The set-ups of the other models that have been used, the latest last."""
+
     @classmethod
     def blank(cls, shape: Shape, y_shape: Shape = DEFAULT_Y_SHAPE) -> "Scene":
+        """An empty shelf, with every unit of the first layer off."""
         cues = np.full(shape[0] * shape[1], -1, np.int8), np.zeros(y_shape[0] * y_shape[1], np.int8)
         return cls((shape, y_shape), (frozen(cues[0]), frozen(cues[1])))
 
@@ -81,17 +101,53 @@ class Scene:
     def layer_count(self) -> int:
         return len(self.model_class.layer_names)
 
+    @cached_property
+    def shapes(self) -> tuple[Shape, Shape]:
+        """The grids on show: those of the patterns, or a problem's own."""
+        if self.model_class.stores_patterns:
+            return self.pattern_shapes
+        return self.model_class.problem_shape(self.values, len(self.cities)) or (0, 0), self.pattern_shapes[1]
+
+    @cached_property
+    def cues(self) -> tuple[Array, Array]:
+        """The cues on those grids."""
+        if self.model_class.stores_patterns:
+            return self.pattern_cues
+        unknown = frozen(np.zeros(math.prod(self.shapes[0]), np.int8))
+        return unknown if self.problem_cue is None else self.problem_cue, self.pattern_cues[1]
+
     @property
     def sizes(self) -> list[int]:
         """Of the layers that the model uses."""
-        return [len(cue) for cue in self.cues[: self.layer_count]]
+        return [rows * columns for rows, columns in self.shapes[: self.layer_count]]
 
     @property
-    def values(self) -> dict[str, Any]:
-        """Every setting of the model."""
-        defaults = self.model_class.defaults()
-        defaults["coding"] = defaults["coding"] or "bipolar"
-        return {name: self.settings.get(name, default) for name, default in defaults.items()}
+    def weights(self) -> Array | None:
+        """The typed matrix that is in use, if any."""
+        return self.typed.matrix if self.typed else None
+
+    @property
+    def threshold_count(self) -> int:
+        """The number of units that have a threshold."""
+        return self.sizes[-1] if self.model_class.one_way else sum(self.sizes)
+
+    @cached_property
+    def values(self) -> Mapping[str, Any]:
+        """Every setting of the model: the user's where the model accepts it, and else the default."""
+        values, given = self.model_class.defaults(), dict(self.settings)
+        values["coding"] = values["coding"] or "bipolar"
+        if self.typed and self.typed.thresholds:
+            given["threshold"] = self.typed.thresholds
+        for setting in self.model_class.settings():
+            if given.get(setting.name) is not None:
+                with suppress(ValueError):
+                    values[setting.name] = setting.check(given[setting.name])
+        if isinstance(thresholds := values.get("threshold"), tuple) and len(thresholds) not in (
+            1,
+            self.threshold_count,
+        ):
+            values["threshold"] = None
+        return values
 
     @property
     def grey(self) -> bool:
@@ -103,55 +159,44 @@ class Scene:
 
     @property
     def stored(self) -> list[int]:
-        """The places on the shelf of the memories that are switched on, which are the net's patterns in order."""
-        return [place for place, memory in enumerate(self.shelf) if memory.enabled]
+        """The places on the shelf of the net's patterns, in order: the memories that are switched on."""
+        shelf = self.shelf if self.model_class.stores_patterns else ()
+        return [place for place, memory in enumerate(shelf) if memory.enabled]
 
     @property
     def first_schedule(self) -> str | tuple[int, ...]:
-        return self.schedule or self.model_class.schedules[0]
+        return self.options.schedule or self.model_class.schedules[0]
 
     def schedule_at(self, step: int) -> str | tuple[int, ...]:
-        changes = [detour.schedule for detour in self.detours if detour.action == "schedule" and detour.step <= step]
+        """The schedule in force after that many steps."""
+        changes = [each.schedule for each in self.options.detours if each.action == "schedule" and each.step <= step]
         return changes[-1] if changes else self.first_schedule
-
-    def temperature_at(self, step: int) -> float:
-        """As the user has set it, before any cooling."""
-        changes = [
-            detour.temperature for detour in self.detours if detour.action == "temperature" and detour.step <= step
-        ]
-        return changes[-1] if changes else self.temperature
 
     def canvas(self, editing: int | None) -> tuple[Array, ...]:
         """What the grids edit: the memory at that place on the shelf, or else the cue."""
         return (self.cues if editing is None else self.shelf[editing].sides)[: self.layer_count]
 
     def has_net_of(self, other: "Scene") -> bool:
-        same = (
-            self.shelf is other.shelf
-            and self.weights is other.weights
+        """Whether the two describe the same net, so that one serves for both."""
+        return (
+            (self.model, self.stop_after, self.sizes) == (other.model, other.stop_after, other.sizes)
+            and self.typed is other.typed
             and self.cities is other.cities
-            and self.stop_after == other.stop_after
+            and self.values == other.values
+            and (self.shelf is other.shelf or self._shelf_as_used() == other._shelf_as_used())
         )
-        return same and (self.model, self.values, self.sizes) == (other.model, other.values, other.sizes)
+
+    def _shelf_as_used(self) -> list[tuple[object, ...]]:
+        return [(each.name, each.enabled, *map(id, each.sides[: self.layer_count])) for each in self.shelf]
+
+    def has_cue_of(self, other: "Scene") -> bool:
+        """Whether the cue has not been touched between the two."""
+        return self.pattern_cues is other.pattern_cues and self.problem_cue is other.problem_cue
 
     def has_run_of(self, other: "Scene") -> bool:
-        options = (
-            "schedule",
-            "seed",
-            "hold_cue",
-            "one_pass",
-            "max_steps",
-            "temperature",
-            "cooled_to",
-            "clamped",
-            "detours",
-            "ghost",
-        )
-        return (
-            self.cues is other.cues
-            and self.has_net_of(other)
-            and all(getattr(self, n) == getattr(other, n) for n in options)
-        )
+        """Whether the two describe the same run."""
+        same_options = (self.options, self.ghost) == (other.options, other.ghost)
+        return same_options and self.has_cue_of(other) and self.has_net_of(other)
 
 
 Edit = Callable[[Scene], Scene]

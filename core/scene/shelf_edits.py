@@ -8,11 +8,12 @@ from itertools import chain, count
 import numpy as np
 
 from attractorlab.core import limits
+from attractorlab.core.analysis.breakpoints import Breakpoint
 from attractorlab.core.arrays import Array, compact
 from attractorlab.core.patterns import generators
 from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.scene.run_edits import restarted
-from attractorlab.core.scene.scene import Memory, Scene
+from attractorlab.core.scene.scene import Memory, Scene, Setup
 from attractorlab.core.wording import counted
 
 LONGEST_NAME = 60
@@ -21,7 +22,7 @@ LONGEST_NAME = 60
 def with_shelf(scene: Scene, shelf: Sequence[Memory]) -> Scene:
     """Learning starts afresh on the whole shelf, so that no memory is left out of it."""
     _require_room(scene, len(shelf))
-    return restarted(scene, shelf=_with_partners(scene, tuple(shelf)), stop_after=None)
+    return restarted(scene, shelf=partnered(scene, tuple(shelf)), stop_after=None)
 
 
 def _require_room(scene: Scene, memories: int) -> None:
@@ -32,20 +33,30 @@ def _require_room(scene: Scene, memories: int) -> None:
         raise ValueError(f"The shelf of a net this size holds at most {most:,} memories, not {memories:,}.")
 
 
-def _with_partners(scene: Scene, shelf: tuple[Memory, ...]) -> tuple[Memory, ...]:
-    """A model of pairs needs a partner for each pattern. Those it lacks start orthogonal where they can."""
-    if all(len(memory.sides) >= scene.layer_count for memory in shelf):
+def partnered(scene: Scene, shelf: tuple[Memory, ...]) -> tuple[Memory, ...]:
+    """A model of pairs gives a stand-in to each pattern that has no partner, and other models take those away."""
+    paired = scene.layer_count == 2
+    if not any(len(memory.sides) < 2 if paired else memory.stand_in for memory in shelf):
         return shelf
-    size = len(scene.cues[1])
+
+    def fitted(memory: Memory, stand_in: Array) -> Memory:
+        if paired and len(memory.sides) < 2:
+            return replace(memory, sides=(*memory.sides, compact(stand_in)), stand_in=True)
+        # One that was moved or resized would not come back the same, so it stays, out of sight.
+        if not paired and memory.stand_in and np.array_equal(memory.sides[1], stand_in):
+            return replace(memory, sides=memory.sides[:1], stand_in=False)
+        return memory
+
+    return tuple(map(fitted, shelf, _stand_ins(len(shelf), len(scene.pattern_cues[1]))))
+
+
+def _stand_ins(count: int, size: int) -> Array:
+    """They are orthogonal as far as they can be."""
     try:
-        partners = generators.orthogonal_patterns(min(size, max(16, len(shelf))), size, Draws(0))
+        orthogonal = generators.orthogonal_patterns(min(size, max(16, count)), size, Draws(0))
     except ValueError:
-        partners = np.empty((0, size), np.int8)
-    partners = np.vstack([partners, generators.random_patterns(len(shelf), size, Draws(1))])
-    return tuple(
-        memory if len(memory.sides) == 2 else replace(memory, sides=(*memory.sides, compact(partner)))
-        for memory, partner in zip(shelf, partners, strict=False)
-    )
+        orthogonal = np.empty((0, size), np.int8)
+    return np.vstack([orthogonal, generators.random_patterns(count, size, Draws(1))])
 
 
 def _free_names(taken: set[str], wanted: str = "") -> Iterator[str]:
@@ -95,8 +106,13 @@ def rename(scene: Scene, place: int, name: str) -> Scene:
         raise ValueError(f"A name needs 1 to {LONGEST_NAME} characters.")
     if any(memory.name == name for memory in scene.shelf if memory is not old):
         raise ValueError(f"Another memory is called “{name}”. Choose a different name.")
-    points = tuple(replace(point, memory=name) if point.memory == old.name else point for point in scene.breakpoints)
-    return replace(scene, shelf=changed(scene, place, replace(old, name=name)).shelf, breakpoints=points)
+
+    def points(setup: Setup) -> tuple[Breakpoint, ...]:
+        return tuple(replace(point, memory=name) if point.memory == old.name else point for point in setup.breakpoints)
+
+    parked = {model: replace(setup, breakpoints=points(setup)) for model, setup in scene.parked.items()}
+    shelf = changed(scene, place, replace(old, name=name)).shelf
+    return replace(scene, shelf=shelf, breakpoints=points(scene), parked=parked)
 
 
 def switch(scene: Scene, places: int | Sequence[int], enabled: bool) -> Scene:
@@ -118,11 +134,16 @@ def move(scene: Scene, place: int, to: int) -> Scene:
     return with_shelf(scene, shelf)
 
 
+def emptied(scene: Scene) -> Scene:
+    """Ready for other patterns, without what spoke of the old ones or stood in place of their weights."""
+    return replace(scene, shelf=(), typed=None, spare_weights=(), title="", note="", words=False)
+
+
 def use_as_cue(scene: Scene, place: int, side: int = 0) -> Scene:
     """In a model of pairs the other layer is left without a cue."""
     cues = [compact(np.zeros(len(cue))) for cue in scene.cues]
     cues[side] = scene.shelf[place].sides[side]
-    return restarted(scene, cues=tuple(cues))
+    return restarted(scene, pattern_cues=tuple(cues))
 
 
 GENERATORS = {"orthogonal": "Orthogonal", "random": "Random", "sparse": "Sparse", "correlated": "Correlated"}
@@ -142,5 +163,4 @@ def generate(scene: Scene, kind: str, number: int, level: float, seed: int) -> S
     sides = [make(scene.sizes[0])] + [
         draws.signs(number, size) if kind == "orthogonal" else make(size) for size in scene.sizes[1:]
     ]
-    emptied = replace(scene, shelf=(), weights=None, spare_weights=None, title="", note="", words=False)
-    return use_as_cue(add(emptied, list(zip(*sides, strict=True))), 0)
+    return use_as_cue(add(emptied(scene), list(zip(*sides, strict=True))), 0)

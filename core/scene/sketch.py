@@ -1,6 +1,7 @@
 """A scene written as readable data, as the built-in examples are."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
@@ -17,7 +18,7 @@ from attractorlab.core.patterns.coding import as_rows, in_coding, to_bipolar
 from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.scene import grid_edits, model_edits, run_edits, shelf_edits
 from attractorlab.core.scene.scene import DEFAULT_Y_SHAPE, Scene
-from attractorlab.core.settings.catalogue import COOLED_TO, TEMPERATURE
+from attractorlab.core.settings.catalogue import RUN_SETTINGS, SCHEDULE, SEED
 from attractorlab.core.wording import listed
 
 
@@ -44,14 +45,27 @@ class Sketch(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     cue: list[float] | str | None = None
     """A vector, or a memory's name."""
     noise: float = 0.0
-    schedule: str | list[int] | None = None
-    seed: int = 1
-    hold_cue: bool = False
-    one_pass: bool = False
-    max_steps: int | None = None
-    temperature: float | None = None
-    cooled_to: float | None = None
     cities: list[tuple[float, float]] = []
+    run: dict[str, Any] = {}
+    """The options of the run. In a file they stand beside the other keys."""
+
+
+RUN_KEYS = tuple(setting.name for setting in (SCHEDULE, SEED, *RUN_SETTINGS))
+"""The options of a run that a file may set."""
+
+
+def gathered(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """A file's keys as the fields of a sketch."""
+    run = {name: value for name, value in keys.items() if name in RUN_KEYS}
+    for setting in (SEED, *RUN_SETTINGS):
+        if setting.name in run:
+            setting.check(run[setting.name])
+    return {"run": run} | {name: value for name, value in keys.items() if name not in run}
+
+
+def sketch_of(keys: Mapping[str, Any]) -> Sketch:
+    """From a file's keys."""
+    return msgspec.convert(gathered(keys), Sketch)
 
 
 @cache
@@ -108,7 +122,7 @@ def scene_of(sketch: Sketch) -> Scene:
             raise ValueError(
                 f"The patterns, targets and names must agree in number, and fill a {rows} × {columns} grid."
             )
-    scene = model_edits.set_model(Scene.blank((1, 2)), sketch.model)
+    scene = replace(model_edits.set_model(Scene.blank((1, 2)), sketch.model), parked={})
     for layer, wanted in enumerate(shapes if scene.model_class.stores_patterns else ()):
         scene = grid_edits.resize(scene, layer, wanted)
     scene = shelf_edits.add(scene, list(zip(*sides, strict=True)), names)
@@ -122,23 +136,17 @@ def scene_of(sketch: Sketch) -> Scene:
         scene = shelf_edits.use_as_cue(scene, stored.index(sketch.cue))
     elif sketch.cue is not None:
         scene = grid_edits.set_cues(scene, [grid_edits.typed_pattern(scene, 0, " ".join(map(str, sketch.cue)))])
-    scene = grid_edits.redraw(scene, None, 0, lambda cue: edits.flipped(cue, sketch.noise, Draws(sketch.seed)))
-    if sketch.temperature is not None or sketch.cooled_to is not None:
-        scene = replace(
-            scene, temperature=TEMPERATURE.check(sketch.temperature or 0), cooled_to=COOLED_TO.check(sketch.cooled_to)
-        )
     if sketch.cities:
         scene = model_edits.set_cities(scene, Cities.at(sketch.cities))
-    schedule = sketch.schedule
-    return replace(
-        scene,
-        schedule=run_edits.typed_order(scene, " ".join(map(str, schedule))) if isinstance(schedule, list) else schedule,
-        words=bool(sketch.words),
-        **{name: getattr(sketch, name) for name in ("title", "note", "seed", "hold_cue", "one_pass", "max_steps")},
-    )
+    # A sketch that speaks of heat replaces the model's usual annealing as a whole.
+    heat = {"temperature": 0.0, "cooled_to": None} if sketch.run.keys() & {"temperature", "cooled_to"} else {}
+    scene = run_edits.set_typed_options(scene, heat | sketch.run)
+    scene = grid_edits.redraw(scene, None, 0, lambda cue: edits.flipped(cue, sketch.noise, Draws(scene.options.seed)))
+    return replace(scene, words=bool(sketch.words), title=sketch.title, note=sketch.note)
 
 
 @cache
 def examples() -> dict[str, Sketch]:
     """The built-in examples by key. The window opens on the first."""
-    return msgspec.toml.decode((files("attractorlab.resources") / "examples.toml").read_bytes(), type=dict[str, Sketch])
+    tables = msgspec.toml.decode((files("attractorlab.resources") / "examples.toml").read_bytes())
+    return {key: sketch_of(keys) for key, keys in tables.items()}

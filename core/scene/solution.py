@@ -1,6 +1,6 @@
 """A scene's run, with the series that the plots draw."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from attractorlab.core.dynamics.schedules import Pick
 from attractorlab.core.dynamics.threshold import ThresholdNet
 from attractorlab.core.dynamics.wired import Wired
 from attractorlab.core.models.model import Model
-from attractorlab.core.scene.building import build_run, first_state, recall_options
+from attractorlab.core.scene.building import build_run, first_state
+from attractorlab.core.scene.run_edits import with_options
 from attractorlab.core.scene.scene import Scene
 
 NUDGE = 1e-6
@@ -71,7 +72,7 @@ class Solution:
         log = self.run.log
         sweep = log.plan.schedule.sweep
         haste = 10 if log.plan.warm or (log.dynamics.tolerance and log.steps > 40) else 1
-        return haste * (5 if self.scene.cooled_to is not None else 1) * max(2.0, sweep**2 / (sweep + 30))
+        return haste * (5 if self.scene.options.cooled_to is not None else 1) * max(2.0, sweep**2 / (sweep + 30))
 
     def moved(self, step: int, by: int) -> int:
         """Past its end a cycle goes round again."""
@@ -103,8 +104,8 @@ def solve(scene: Scene, net: Model) -> Solution:
         curves = np.sort(np.argsort(-ends, kind="stable")[:MOST_OVERLAP_CURVES])
     ghost, parting = None, None
     if scene.ghost is not None:
-        earlier = build_run(replace(scene, detours=scene.ghost), net)
-        branch = min((detour.step for detour in {*scene.detours} ^ {*scene.ghost}), default=run.steps)
+        earlier = build_run(with_options(scene, detours=scene.ghost), net)
+        branch = min((detour.step for detour in {*scene.options.detours} ^ {*scene.ghost}), default=run.steps)
         ghost, parting = _series(earlier, curves), _parting(run.log, earlier.log, branch)
     return Solution(
         scene,
@@ -166,7 +167,7 @@ def _twin(scene: Scene, net: Model, run: Run) -> Twin:
     free[log.plan.schedule.units] = True
     unit, start = int(free.argmax()), log.start.copy()
     start[unit] += -NUDGE if start[unit] > 0 else NUDGE
-    other = net.run_from(start, first_state(scene, net)[1], **recall_options(scene)).log
+    other = net.run_from(start, first_state(scene, net)[1], scene.options).log
     steps = _plotted_steps(log)
     values, distances = [], []
     for ours, theirs in zip(log.in_bands(steps), other.in_bands(np.minimum(steps, other.steps)), strict=True):

@@ -1,71 +1,101 @@
 """Learning, a step at a time, and the rules side by side."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from time import perf_counter
 
 import numpy as np
 
 from attractorlab.core.analysis.sampling import recall_noisy
-from attractorlab.core.arrays import Floats
+from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.weights import Weights
 from attractorlab.core.learning.outcome import Outcome
 from attractorlab.core.learning.registry import RULES
 from attractorlab.core.learning.rule import TrainedRule
+from attractorlab.core.models.model import Model
 from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.progress import publish, report, slices
 from attractorlab.core.scene import model_edits
-from attractorlab.core.scene.building import build_net
+from attractorlab.core.scene.building import build_net, cold_options
 from attractorlab.core.scene.scene import Scene
+from attractorlab.core.wording import listed
 
 LARGEST_PICTURE = 384
 _SECONDS_BETWEEN_SNAPSHOTS = 0.1
 _MOST_POINTS = 2000
+_NOISY_CUES = 400
+USUAL_NOISE = 0.1
 
 
 @dataclass(frozen=True)
 class WeightPicture:
     values: Floats
-    stride: int
-    """A large matrix is shown by one row and column in so many."""
+    strides: tuple[int, int]
+    """A large matrix is shown by one row in so many, and one column in so many."""
 
     @classmethod
     def of(cls, weights: Weights) -> "WeightPicture":
-        stride = -(-max(weights.shape) // LARGEST_PICTURE)
-        return cls(weights.block(slice(None, None, stride), slice(None, None, stride)), stride)
+        down, across = (-(-side // LARGEST_PICTURE) for side in weights.shape)
+        return cls(weights.block(slice(None, None, down), slice(None, None, across)), (down, across))
+
+    @property
+    def sampling(self) -> str:
+        """A sentence on what is left out, if anything is."""
+        parts = [
+            f"one {side} in {stride:,}"
+            for side, stride in zip(("row", "column"), self.strides, strict=True)
+            if stride > 1
+        ]
+        return f"It shows {listed(parts)}." if parts else ""
 
 
 @dataclass(frozen=True)
 class Progress:
-    presented: int
-    finished: bool
-    by_pattern: bool
-    trained: bool
-    about: str
-    last: str
-    """What the last step presented."""
+    """A net's weights, and how learning came to them."""
+
     weights: dict[str, WeightPicture]
-    changes: dict[str, WeightPicture]
-    curve: Floats
+    about: str
+    outcome: Outcome | None
+    """None where nothing is learnt: the weights are typed in, or follow at once."""
+    presented: int = 0
+    finished: bool = True
+    by_pattern: bool = False
+    trained: bool = False
+    curve: Floats = field(default_factory=lambda: np.empty((2, 0)))
     """(2, points): epochs, or patterns for a one-shot rule, and the error."""
-    error_name: str
-    outcome: Outcome
+    error_name: str = "share of wrong bits"
+    changes: dict[str, WeightPicture] | None = None
+    last: str = ""
+    """What the last step of a replay presented."""
+
+    @classmethod
+    def of(cls, net: Model) -> "Progress":
+        """Where this net's learning stands."""
+        weights, training = {name: WeightPicture.of(block) for name, block in net.blocks.items()}, net.training
+        if training is None:
+            origin = "are typed in" if net.takes_weights else "follow at once from what the model is given"
+            return cls(weights, f"There is nothing to learn: these weights {origin}.", None)
+        rule = training.rule
+        about = f"{rule.label} rule. {rule.help}"
+        progress = cls(weights, about, net.outcome, training.presented, training.halt is not None, rule.by_pattern)
+        if not isinstance(rule, TrainedRule):
+            return progress
+        errors = np.array(training.errors)
+        epochs = np.unique(np.linspace(0, len(errors) - 1, min(len(errors), _MOST_POINTS)).astype(int))
+        return replace(progress, trained=True, curve=np.array([epochs + 1, errors[epochs]]), error_name=rule.error_name)
 
 
 class Study:
     """One training on a scene's shelf, from zero. One thread at a time may use it."""
 
     def __init__(self, scene: Scene) -> None:
-        if scene.weights is not None:
-            raise ValueError(
-                "The weights are typed in, so there is nothing to learn. Choose Learnt weights under Weights."
-            )
         self._net = build_net(replace(scene, stop_after=0, saved_learning=None))
         if self._net.training is None:
-            raise ValueError(f"The model “{self._net.label}” has nothing to learn: its weights follow at once.")
+            raise ValueError(Progress.of(self._net).about)
         self._training = self._net.training
         self._trained = isinstance(self._training.rule, TrainedRule)
         self._one_shot_errors: dict[int, float] = {}
         self._latest: Progress | None = None
+        self._snapshot()
 
     def advance(self, span: str) -> Progress:
         """Go on by "nothing", one "pattern", the rest of an "epoch", or to the "end"."""
@@ -85,44 +115,20 @@ class Study:
         training, before = self._training, self._latest
         if before and before.presented == training.presented and before.finished == (training.halt is not None):
             return before
-        net, rule = self._net.rewired(), training.rule
-        assert net.outcome is not None
-        weights = {name: WeightPicture.of(block) for name, block in net.blocks.items()}
-        changes = {
-            name: replace(now, values=now.values - (before.weights[name] if before else now).values)
-            for name, now in weights.items()
-        }
-        if isinstance(rule, TrainedRule):
-            epochs = np.unique(
-                np.linspace(0, len(training.errors) - 1, min(len(training.errors), _MOST_POINTS)).astype(int)
-            )
-            curve, error_name = np.array([epochs + 1, np.array(training.errors)[epochs]]), rule.error_name
-        else:
-            self._one_shot_errors[training.presented] = net.stability.wrong_bits.mean() / len(
-                net.thresholds[net.memories.compared]
-            )
-            curve, error_name = (
-                np.array(list(self._one_shot_errors.items())[1:]).reshape(-1, 2).T,
-                "share of wrong bits",
-            )
-        count = training.presented - (before.presented if before else 0)
-        last = (
-            f"pattern {net.memories.names[(training.presented - 1) % training.count]}"
-            if count == 1
-            else f"{count:,} patterns"
-        )
-        self._latest = Progress(
-            presented=training.presented,
-            finished=training.halt is not None,
-            by_pattern=rule.by_pattern,
-            trained=self._trained,
-            about=f"{rule.label} rule. {rule.help}",
-            last=last if count else "",
-            weights=weights,
-            changes=changes,
-            curve=curve,
-            error_name=error_name,
-            outcome=net.outcome,
+        net = self._net.rewired()
+        now = Progress.of(net)
+        before = before or now
+        if not self._trained and now.presented:
+            units = len(net.thresholds[net.memories.compared])
+            self._one_shot_errors[now.presented] = net.stability.wrong_bits.mean() / units
+            now = replace(now, curve=np.array(list(self._one_shot_errors.items())).T)
+        count, name = now.presented - before.presented, net.memories.names[(now.presented - 1) % training.count]
+        self._latest = replace(
+            now,
+            changes={
+                key: replace(each, values=each.values - before.weights[key].values) for key, each in now.weights.items()
+            },
+            last={0: "", 1: f"pattern {name}"}.get(count, f"{count:,} patterns"),
         )
         return self._latest
 
@@ -137,12 +143,21 @@ class RuleResult:
     remark: str
 
 
-def compare_rules(scene: Scene, noise: float, cues: int = 400) -> list[RuleResult]:
+def recall_share(scene: Scene, net: Model, memories: Array, noise: float) -> float:
+    """The share of noisy cues that come back to these memories, under the scene's options but at temperature 0."""
+    patterns = np.tile(memories, max(1, min(_NOISY_CUES, 2**22 // net.size) // len(memories)))
+    options, draws, back = cold_options(scene), Draws(scene.options.seed, 5), 0
+    for band in slices(len(patterns), max(1, 2**20 // net.size)):
+        back += int(recall_noisy(net, patterns[band], noise, draws, replace(options, trial=band.start)).sum())
+    return back / len(patterns)
+
+
+def compare_rules(scene: Scene, noise: float) -> list[RuleResult]:
     """Each rule of the model on the present shelf, with default training settings and the same noisy cues."""
     if "rule" not in scene.values:
         raise ValueError("This model has no choice of rules, so there is nothing to compare.")
     results: list[RuleResult] = []
-    build_net(replace(scene, weights=None, stop_after=0))  # an empty shelf is no rule's fault
+    build_net(replace(scene, typed=None, stop_after=0))  # an empty shelf is no rule's fault
     for key, rule in RULES.items():
         try:
             changed = model_edits.set_setting(model_edits.set_weights(scene, None), "rule", key)
@@ -154,15 +169,15 @@ def compare_rules(scene: Scene, noise: float, cues: int = 400) -> list[RuleResul
         except ValueError as error:
             results.append(RuleResult(key, rule.label, None, None, str(error)))
             continue
-        patterns = np.tile(np.arange(len(net.memories)), max(1, min(cues, 2**22 // net.size) // len(net.memories)))
-        schedule = None if scene.first_schedule == "manual" else scene.first_schedule
-        draws, back = Draws(scene.seed, 5), 0
-        for band in slices(len(patterns), max(1, 2**20 // net.size)):
-            back += recall_noisy(
-                net, patterns[band], noise, draws, {"schedule": schedule, "seed": scene.seed, "trial": band.start}
-            )[1].sum()
-        results.append(
-            RuleResult(key, rule.label, int(net.stability.stable.sum()), back / len(patterns), str(net.outcome))
-        )
+        recalled = recall_share(changed, net, np.arange(len(net.memories)), noise)
+        results.append(RuleResult(key, rule.label, int(net.stability.stable.sum()), recalled, str(net.outcome)))
         publish(list(results))
     return results
+
+
+def compares_alike(first: Scene, second: Scene) -> bool:
+    """Whether one comparison of the rules serves for both scenes."""
+    first, second = (
+        replace(each, settings={**each.settings, "rule": None}, typed=None, stop_after=None) for each in (first, second)
+    )
+    return first.has_net_of(second) and cold_options(first) == cold_options(second)

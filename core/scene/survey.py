@@ -1,7 +1,7 @@
 """A scene's attractors, by whichever method suits it, as rows for a table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,10 +11,10 @@ from attractorlab.core.analysis.graph import Graph, transition_graph
 from attractorlab.core.analysis.odds import odds_table
 from attractorlab.core.analysis.sampling import sample_attractors, sample_endings
 from attractorlab.core.arrays import Array
-from attractorlab.core.models.model import Model, RecallOptions
+from attractorlab.core.models.model import Model
 from attractorlab.core.scene import grid_edits
-from attractorlab.core.scene.building import first_state
-from attractorlab.core.scene.run_edits import restarted
+from attractorlab.core.scene.building import cold_options, first_state
+from attractorlab.core.scene.run_edits import set_options
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.wording import counted
 
@@ -47,45 +47,46 @@ class Survey:
 
     def outdated_by(self, scene: Scene) -> bool:
         old = self.scene
-        reads_cue = self.method.endswith("odds") or old.clamped or old.hold_cue or not isinstance(self.schedule, str)
+        reads_cue = (
+            self.method.endswith("odds")
+            or old.options.clamped
+            or old.options.hold_cue
+            or not isinstance(self.schedule, str)
+        )
         same_cue = not reads_cue or all(map(np.array_equal, old.cues, scene.cues))
         return not (
-            scene.has_net_of(old) and (scene.clamped, scene.hold_cue) == (old.clamped, old.hold_cue) and same_cue
+            scene.has_net_of(old)
+            and (scene.options.clamped, scene.options.hold_cue) == (old.options.clamped, old.options.hold_cue)
+            and same_cue
         )
 
     def opened(self, scene: Scene, state: Array) -> Scene:
         """The present scene with this state as its cue, and the schedule of the survey."""
         net = self.table.net
         sides = [net.memories.bipolar(state)[layer.span] for layer in net.layers]
-        if scene.hold_cue:
+        if scene.options.hold_cue:
             raise ValueError(
                 "The cue is held, so another cue would be another net input. Switch Hold the cue off first."
             )
         if scene.sizes != self.scene.sizes:
             raise ValueError("This table is of a net with other units. Press Find attractors.")
         usable = scene.model == self.scene.model
-        return restarted(
-            grid_edits.set_cues(scene, sides), schedule=self.schedule if usable else scene.schedule, one_pass=False
-        )
+        schedule = self.schedule if usable else scene.options.schedule
+        return set_options(grid_edits.set_cues(scene, sides), schedule=schedule, one_pass=False)
 
 
 def survey(scene: Scene, net: Model, method: str, schedule: str | tuple[int, ...], samples: int) -> Survey:
     start, uncued = first_state(scene, net)
-    clamped = sorted(scene.clamped) or None
-    options: RecallOptions = {
-        "schedule": schedule,
-        "clamped": clamped,
-        "hold_cue": scene.hold_cue,
-        "seed": scene.seed,
-        "temperature": 0,
-    }
+    # An attractor is where a run ends if nothing stops it early.
+    options = replace(cold_options(scene), schedule=schedule, one_pass=False, max_steps=None)
+    clamped = options.clamped or None
     table: AttractorTable
     if method == "census":
-        table = census(net, schedule, cue=start, clamped=clamped, hold_cue=scene.hold_cue)
+        table = census(net, schedule, cue=start, clamped=clamped, hold_cue=scene.options.hold_cue)
     elif method == "odds":
-        table = odds_table(net, start, uncued, clamped, scene.hold_cue)
+        table = odds_table(net, start, uncued, clamped, scene.options.hold_cue)
     elif method == "sampled census":
-        table = sample_attractors(net, samples, cue=start, **options)
+        table = sample_attractors(net, samples, cue=start, **options.keywords())
     else:
         table = sample_endings(net, start, uncued, samples, options)
     cycling, found = (

@@ -96,6 +96,11 @@ class AttractorList(View):
             )
         )
 
+    def show_all(self) -> None:
+        """List every kind, largest share first."""
+        self._kind.setCurrentIndex(0)
+        self.table.horizontalHeader().setSortIndicator(5, Qt.SortOrder.DescendingOrder)
+
     def redraw(self) -> None:
         found, header = self._surveyor.survey, self.table.horizontalHeader()
         enable(self._open, "Select an attractor first")
@@ -148,4 +153,4 @@ class AttractorList(View):
             found, order = self._listed
             with self._notice.catching():
                 state = found.table.first_states(order[index.row() : index.row() + 1])[0]
-                self._session.open_on_recall("Open an attractor", found.opened(self._session.scene, state))
+                self._session.open_on_recall("Open an attractor", found.opened(self._session.scene, state), play=True)

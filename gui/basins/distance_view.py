@@ -6,6 +6,7 @@ import pyqtgraph as pg
 
 from attractorlab.core.analysis.sampling import RecallCurves, recall_by_distance
 from attractorlab.core.models.model import Model
+from attractorlab.core.scene.building import cold_options
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.widgets.busy import BusyBar
@@ -29,10 +30,9 @@ class DistanceView(View):
         self.plot.start("bits flipped in the cue", "share recalled", counts="x")
         self._caption.setText(self._session.solver.problem)
         if built:
-            schedule = None if scene.first_schedule == "manual" else scene.first_schedule
             slow = built.net.dynamics.tolerance > 0  # grey levels take many steps to settle
             trials = 10 if built.net.size > 4096 else 25 if slow else 100
-            work = partial(recall_by_distance, built.net, trials, {"schedule": schedule, "seed": scene.seed})
+            work = partial(recall_by_distance, built.net, trials, cold_options(scene))
             self._worker.start(work, partial(self._draw, built.net), lambda error: self._caption.setText(str(error)))
 
     def _draw(self, net: Model, curves: RecallCurves) -> None:
@@ -54,5 +54,5 @@ class DistanceView(View):
         which = f"the first {len(curves.shares)} memories" if len(curves.shares) < len(net.memories) else "each memory"
         self._caption.setText(
             f"An estimate for {which}: {curves.trials} runs a point, "
-            f"under the Recall page's schedule{', with 95% intervals' * few}."
+            f"at temperature 0 under the Recall page's other options{', with 95% intervals' * few}."
         )

@@ -99,7 +99,9 @@ class GraphView(View):
         if found := self._surveyor.survey:
             with self._notice.catching():
                 state = graph.census.states(graph.codes[node : node + 1])[0]
-                self._session.document.replace("Take the cue from the graph", found.opened(self._session.scene, state))
+                self._session.document.replace(
+                    "Take the cue from the graph", found.opened(self._session.scene, state), play=True
+                )
 
 
 def _tip(graph: Graph, node: int) -> str:

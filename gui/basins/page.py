@@ -1,5 +1,7 @@
 """Lays the Basins page out, with the choice of what to find."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 
@@ -28,7 +30,11 @@ from attractorlab.gui.widgets.parts import (
     split,
 )
 
+if TYPE_CHECKING:
+    from attractorlab.core.labs.destination import Destination
+
 _MOST_UNASKED_UNITS = 4096
+_MOST_UNITS_COUNTED_UNASKED = 12
 
 
 class BasinsPage(View):
@@ -54,7 +60,17 @@ class BasinsPage(View):
         body = split(Qt.Orientation.Horizontal, (self.list, 1), (self.views, 1))
         self.setLayout(column(controls, row((self._notice, 1), self._sample), self._summary, (body, 1), margin=5))
         self.surveyor.changed.connect(self._report)
+        session.requests.preparation.connect(self._prepare)
         self._arrived = False
+        self._wanted_method: str | None = None
+
+    def _prepare(self, destination: "Destination") -> None:
+        if destination.page == "Basins":
+            self._arrived, self._wanted_method = True, destination.method
+            self.surveyor.forget()
+            self.list.show_all()
+            self.views.setCurrentIndex(0)
+            self.redraw()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._arrived = True
@@ -67,11 +83,9 @@ class BasinsPage(View):
         if built and self._arrived:
             self._arrived = False
             if (surveyor.survey is None or surveyor.outdated) and built.net.size <= _MOST_UNASKED_UNITS:
-                self._method.setCurrentIndex(
-                    self._method.findData(
-                        "census" if built.net.size - len(built.scene.clamped) <= 12 else "sampled census"
-                    )
-                )
+                small = built.net.size - len(built.scene.options.clamped) <= _MOST_UNITS_COUNTED_UNASKED
+                offer(self._method, METHODS, self._wanted_method or ("census" if small else "sampled census"))
+                self._wanted_method = None
                 self._offer_schedules(fresh=True)
                 self._find()
                 if self._method.currentData() != "census" and self.views.currentIndex() == 0:

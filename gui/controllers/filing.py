@@ -1,15 +1,17 @@
-"""Which file the work belongs to, whether it has changed, and saving it: on request, and by itself."""
+"""Reads and writes the document: on request, and by itself."""
 
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QSettings, QStandardPaths, QTimer, Signal
 
 from attractorlab.core.files import SUFFIX
 from attractorlab.core.learning.training import Learnt
-from attractorlab.core.scene.workspace import Workspace
+from attractorlab.core.scene.workspace import Origin, Workspace
+from attractorlab.gui.controllers.document import Home
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.controllers.worker import Worker
 
@@ -26,12 +28,23 @@ def preferences() -> QSettings:
     return QSettings(str(data_folder() / "preferences.ini"), QSettings.Format.IniFormat)
 
 
-def _read(path: Path) -> Workspace:
+def _read(path: Path) -> tuple[Workspace, Origin]:
     from attractorlab.core.files.workspace import (
         read_workspace,  # the readers are slow to import, and launch needs none
     )
 
-    return read_workspace(path)
+    origin = _origin_now(path)  # first, so that a change in between is taken for someone else's
+    return read_workspace(path), origin
+
+
+def _origin_now(path: Path) -> Origin:
+    from attractorlab.core.files.workspace import digest_of
+
+    return Origin(str(path.absolute()), digest_of(path) if path.is_file() else "")
+
+
+class ChangedOnDisk(ValueError):
+    """Saving would overwrite changes that this window has not seen."""
 
 
 def _write(workspace: Workspace, path: Path, learnt: Learnt | None) -> None:
@@ -65,17 +78,16 @@ def orphans() -> Iterator[Orphan]:
 
 
 class Filing(QObject):
-    changed = Signal()
     opened = Signal()
     failed = Signal(str, object)
     """What was tried, and the ValueError."""
+    conflicted = Signal(object, object)
+    """A file has changed since this window read or wrote it. With the path, and what was to follow the save."""
     autosave_failed = Signal(object)
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
-        self._session = session
-        self.path: Path | None = None
-        self._saved: Workspace | None = self._snapshot()
+        self._session, self._document = session, session.document
         self._writes = 0
         self._after_writes: list[Callable[[], object]] = []
         self.reader, self._autosaver = Worker(self), Worker(self)
@@ -83,98 +95,123 @@ class Filing(QObject):
         self._adopted: list[Orphan] = []
         self._timer = QTimer(self, interval=AUTOSAVE_MILLISECONDS, singleShot=True)
         self._timer.timeout.connect(self._autosave)
-        for signal in (session.document.changed, session.document.notebook_changed):
-            signal.connect(self._note_change)
-
-    def _snapshot(self, origin: str = "") -> Workspace:
-        return Workspace(self._session.scene, self._session.player.step, self._session.document.notebook, origin)
-
-    def _learnt(self) -> Learnt | None:
-        built = self._session.solver.current
-        return built.net.keepsake() if built else None
+        self._document.standing_changed.connect(self._note_change)
 
     @property
-    def modified(self) -> bool:
-        saved, document = self._saved, self._session.document
-        return saved is None or saved.scene is not document.scene or saved.notebook != document.notebook
-
-    @property
-    def worth_a_prompt(self) -> bool:
-        """Playing with an example's cue and settings is not, since Undo brings that back."""
-        saved, scene = self._saved, self._session.scene
-        played = (
-            saved and self.path is None and saved.scene.shelf is scene.shelf and saved.scene.weights is scene.weights
-        )
-        return self.modified and not played
+    def path(self) -> Path | None:
+        return self._document.home.path
 
     @property
     def recent(self) -> list[Path]:
         return [Path(name) for name in preferences().value("recent", [], list)]  # type: ignore[attr-defined]
 
+    def _add_to_recent(self, origin: Origin) -> None:
+        paths = dict.fromkeys([Path(origin.path), *self.recent])
+        preferences().setValue("recent", [str(each) for each in paths][:_MOST_RECENT])
+
+    def _learnt(self) -> Learnt | None:
+        built = self._session.solver.current
+        return built.net.keepsake() if built else None
+
     def _note_change(self) -> None:
-        if not self._timer.isActive():
+        if not self._document.unsaved:
+            self._autosave()
+        elif not self._timer.isActive():
             self._timer.start()
-        self.changed.emit()
 
-    def settle(self, path: Path | None, saved: Workspace | None = None) -> None:
-        """From now on the work belongs to ``path``, and is as it was ``saved`` there, or as it is now."""
-        self.path, self._saved = path, saved or self._snapshot()
-        if path:
-            preferences().setValue("recent", [str(each) for each in dict.fromkeys([path, *self.recent])][:_MOST_RECENT])
-        self._autosave()
-        self.changed.emit()
+    def open(self, path: Path, again: Callable[[], object]) -> None:
+        """Call ``again`` instead if the work changes while the file is read, since nobody was asked about that."""
 
-    def open(self, path: Path) -> None:
-        def show(workspace: Workspace) -> None:
-            self._show(workspace)
-            self.settle(path.absolute())
+        def show(workspace: Workspace, origin: Origin) -> None:
+            self._show("Open", workspace, Home(origin, workspace.desk, workspace.notebook))
+            self._add_to_recent(origin)
 
-        self.reader.start(lambda: _read(path), show, lambda error: self.failed.emit("Open", error))
+        self._read("Open", path, show, again)
 
-    def restore(self, orphan: Orphan) -> None:
-        def show(workspace: Workspace) -> None:
-            self._show(workspace)
-            self.path, self._saved = Path(workspace.origin) if workspace.origin else None, None
+    def restore(self, orphan: Orphan, again: Callable[[], object]) -> None:
+        """Open an autosave, as unsaved work of the file that it came from."""
+
+        def show(workspace: Workspace, _: Origin) -> None:
             self._adopted.append(orphan)  # kept until this window's own autosave has been written
-            self._note_change()
+            self._show("Recover", workspace, Home(workspace.origin, None, {}))
 
-        self.reader.start(lambda: _read(orphan.path), show, lambda error: self.failed.emit("Recover", error))
+        self._read("Recover", orphan.path, show, again)
 
-    def _show(self, workspace: Workspace) -> None:
-        self._session.open_on_recall("Open", workspace.scene)
-        self._session.document.history.clear()
-        self._session.document.set_notebook(workspace.notebook)
+    def _read(
+        self, title: str, path: Path, show: Callable[[Workspace, Origin], None], again: Callable[[], object]
+    ) -> None:
+        document = self._document
+        asked_about = document.desk, document.notebook
+
+        def done(found: tuple[Workspace, Origin]) -> None:
+            if (document.desk, document.notebook) == asked_about:
+                show(*found)
+            else:
+                again()
+
+        self.reader.start(lambda: _read(path), done, lambda error: self.failed.emit(title, error))
+
+    def _show(self, label: str, workspace: Workspace, home: Home) -> None:
+        self._document.begin(label, workspace, home)
+        self._session.rewind()
         self._session.player.go_to(workspace.step)
         self.opened.emit()
 
-    def save(self, path: Path, then: Callable[[], object] | None = None) -> None:
-        """Saves are made one after another, so that an earlier one can never land on a later."""
-        if self.when_written(lambda: self.save(path, then)):
-            return
-        workspace, learnt = self._snapshot(), self._learnt()
+    def save(self, path: Path, then: Callable[[], object] | None = None, *, overwrite: bool = False) -> None:
+        """Write the work to ``path``. Unless told to ``overwrite``, its own file must be as it was last seen.
 
-        def end(error: ValueError | None) -> None:
+        Saves are made one after another, so that an earlier one can never land on a later.
+        """
+        home, workspace, learnt = (
+            self._document.home,
+            self._document.snapshot(self._session.player.step),
+            self._learnt(),
+        )
+
+        def write() -> Origin:
+            if not overwrite and path == home.path and path.is_file() and _origin_now(path) != home.origin:
+                raise ChangedOnDisk
+            _write(workspace, path, learnt)
+            return _origin_now(path)
+
+        def end(result: Origin | ValueError) -> None:
             self._writes -= 1
             waiting, self._after_writes = self._after_writes, []
-            if error:
-                self.failed.emit("Save", ValueError(f"{error} Nothing was overwritten, and your work is still here."))
-                return
-            self.settle(path.absolute(), workspace)
-            for call in ([then] if then else []) + waiting:
-                call()
+            if isinstance(result, Origin):
+                self._release_adopted()
+                self._document.mark_saved(home, result, workspace)
+                self._add_to_recent(result)
+                for call in [then, *waiting] if then else waiting:
+                    call()
+            elif isinstance(result, ChangedOnDisk):
+                self.conflicted.emit(path, then)
+            else:
+                self.failed.emit("Save", ValueError(f"{result} Nothing was overwritten, and your work is still here."))
 
-        self._writes += 1
-        Worker(self, once=True).start(lambda: _write(workspace, path, learnt), end, end)
+        def start() -> None:
+            if not self.when_written(start):
+                self._writes += 1
+                Worker(self, once=True).start(write, end, end)
+
+        start()
 
     def when_written(self, call: Callable[[], object]) -> bool:
-        """Whether a save is under way. If so, ``call`` follows it."""
+        """Whether a save is under way. If so, ``call`` follows it, unless it fails."""
         if self._writes:
             self._after_writes.append(call)
         return self._writes > 0
 
     def _autosave(self) -> None:
         self._timer.stop()
-        own, workspace, learnt = self._own, self._snapshot(str(self.path or "")), self._learnt()
+        own, document = self._own, self._document
+        if not document.unsaved:
+            self._give_adopted_back()
+            self._autosaver.start(own.discard, lambda _: None, self.autosave_failed.emit)
+            return
+        workspace, learnt = (
+            replace(document.snapshot(self._session.player.step), origin=document.home.origin),
+            self._learnt(),
+        )
         if learnt and sum(values.nbytes for values in learnt.arrays.values()) > _MOST_AUTOSAVED_WEIGHT_BYTES:
             learnt = None
 
@@ -184,14 +221,17 @@ class Filing(QObject):
                 own.lock.tryLock(0)
             _write(workspace, own.path, learnt)
 
-        self._autosaver.start(
-            write if self.modified else own.discard, lambda _: self._release_adopted(), self.autosave_failed.emit
-        )
+        self._autosaver.start(write, lambda _: self._release_adopted(), self.autosave_failed.emit)
 
     def _release_adopted(self) -> None:
         while self._adopted:
             with suppress(OSError):
                 self._adopted.pop().discard()
+
+    def _give_adopted_back(self) -> None:
+        """Recovered work that was left again before it was written anywhere can be recovered once more."""
+        while self._adopted:
+            self._adopted.pop().lock.unlock()
 
     def close(self) -> None:
         """The user has saved the work, or chosen to discard it."""

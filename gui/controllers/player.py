@@ -1,7 +1,6 @@
 """The step on show. Every kind of stepping only moves an index in the recorded run."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from time import perf_counter
 from typing import Literal
 
@@ -58,7 +57,7 @@ class Player(QObject):
             self._waiting.clear()
             self._frames.cancel()
             self.frame = None
-            if not replace(scene, detours=before.detours, ghost=before.ghost).has_run_of(before):
+            if not run_edits.unbranched(scene).has_run_of(run_edits.unbranched(before)):
                 self.step = 0
             if scene.sizes != before.sizes:
                 self.selected = None
@@ -152,9 +151,9 @@ class Player(QObject):
             self.pause()
         self._request_frame()
 
-    def _branch(self, label: str, edit: Edit, steps: int) -> None:
+    def _branch(self, label: str, edit: Edit, steps: int, *, play: bool = True) -> None:
         step = self.step + steps
-        self._document.edit(label, edit)
+        self._document.edit(label, edit, play=play)
         self.step = step
 
     def act_on(self, unit: int, action: Literal["flip", "update"]) -> None:
@@ -168,7 +167,7 @@ class Player(QObject):
         """Play goes on, at the new temperature from the step on show."""
         playing, step = self.playing, self.step
         self._document.edit(
-            "Set the temperature", lambda scene: run_edits.set_temperature(scene, temperature, step), gesture
+            "Set the temperature", lambda scene: run_edits.set_temperature(scene, temperature, step), gesture, play=True
         )
         self.step = step
         if playing:
@@ -179,4 +178,9 @@ class Player(QObject):
         ended = self.frame is not None and self.frame.at_end and self._scene.schedule_at(self.step) != "manual"
         step = 0 if ended else self.step
         self.step = step
-        self._branch("Change the schedule", lambda scene: run_edits.set_schedule(scene, schedule, step), 0)
+        self._branch(
+            "Change the schedule",
+            lambda scene: run_edits.set_schedule(scene, schedule, step),
+            0,
+            play=isinstance(schedule, str),
+        )

@@ -16,6 +16,8 @@ class Requests(QObject):
     """What one part of the window asks of another, without knowing it."""
 
     page = Signal(str)
+    preparation = Signal(object)
+    """A lab task's Destination, whose page is to set its controls afresh."""
     importing = Signal()
     """Of cities."""
     explanation = Signal(object)
@@ -39,8 +41,13 @@ class Session:
     def scene(self) -> Scene:
         return self.document.scene
 
-    def open_on_recall(self, label: str, scene: Scene) -> None:
-        self.document.replace(label, scene)
+    def open_on_recall(self, label: str, scene: Scene, *, play: bool = False) -> None:
+        """Make an edit whose result is best seen on the Recall page, from the cue."""
+        self.document.replace(label, scene, play=play)
+        self.rewind()
+
+    def rewind(self) -> None:
+        """Show the cue, on the Recall page."""
         self.player.reset()
         self.requests.page.emit("Recall")
 

@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, Signal
 from attractorlab.core.models.model import Model
 from attractorlab.core.scene.building import build_net
 from attractorlab.core.scene.scene import Scene
+from attractorlab.core.scene.shelf_status import held_names, newcomer_warning
 from attractorlab.core.scene.solution import Solution, solve
-from attractorlab.core.scene.studying import WeightPicture
-from attractorlab.core.wording import listed
+from attractorlab.core.scene.studying import Progress
 from attractorlab.gui.controllers.document import Document
 from attractorlab.gui.controllers.worker import Worker
 
@@ -18,17 +18,14 @@ from attractorlab.gui.controllers.worker import Worker
 class Built:
     scene: Scene
     net: Model
-    pictures: dict[str, WeightPicture]
+    progress: Progress
     stable_names: frozenset[str]
     usual_temperature: float
 
     @classmethod
     def of(cls, scene: Scene) -> "Built":
         net = build_net(scene)
-        _ = net.outcome  # worked out here, off the UI thread
-        stable = frozenset(name for name, held in zip(net.memories.names, net.stability.stable, strict=True) if held)
-        pictures = {name: WeightPicture.of(block) for name, block in net.blocks.items()}
-        return cls(scene, net, pictures, stable, net.usual_temperature())
+        return cls(scene, net, Progress.of(net), held_names(net), net.usual_temperature())
 
 
 class Solver(QObject):
@@ -69,10 +66,8 @@ class Solver(QObject):
 
     def _take_net(self, built: Built) -> None:
         before, self.built, self.warning = self.built, built, ""
-        if before and set(before.net.memories.names) < set(names := built.net.memories.names):
-            lost = [name for name in names if name in before.stable_names - built.stable_names]
-            if lost and before.scene.model == built.scene.model:
-                self.warning = f"With the new memory, {listed(lost)} can no longer be held. Press Why? for the cause."
+        if before:
+            self.warning = newcomer_warning(before.scene, before.stable_names, built.scene, built.stable_names)
         self.net_changed.emit()
         self._solve()
 

@@ -25,6 +25,12 @@ class Surveyor(QObject):
             self.survey = None
             self.changed.emit()
 
+    def forget(self) -> None:
+        """Drop the table, and stop looking."""
+        self.worker.cancel()
+        self.survey, self.problem = None, None
+        self.changed.emit()
+
     @property
     def outdated(self) -> bool:
         return self.survey is not None and self.survey.outdated_by(self._session.scene)

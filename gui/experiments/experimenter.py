@@ -1,6 +1,7 @@
 """Runs the experiments, and keeps their results in the workspace."""
 
 from dataclasses import replace
+from itertools import chain, count
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -9,7 +10,7 @@ from attractorlab.core.experiments import EXPERIMENTS, Table, failed_trial
 from attractorlab.core.experiments.experiment import MOST_CURVES, Experiment
 from attractorlab.core.experiments.notebook import SECTION, Kept
 from attractorlab.core.experiments.running import run
-from attractorlab.core.experiments.shelf import on_shelf
+from attractorlab.core.experiments.shelf import on_shelf, with_its_memories
 from attractorlab.core.scene.scene import Scene
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.controllers.worker import Worker
@@ -18,7 +19,7 @@ from attractorlab.gui.controllers.worker import Worker
 class Experimenter(QObject):
     changed = Signal()
     reloaded = Signal()
-    """Another workspace's results have taken the place of these."""
+    """Other results have taken the place of these, from a file or by Undo."""
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
@@ -29,6 +30,8 @@ class Experimenter(QObject):
         self._partial: Table | None = None
         self._overlaying = False
         session.document.notebook_changed.connect(self._follow_notebook)
+        session.document.notebook_replaced.connect(self._abandon)
+        session.document.wrap_up.connect(self.cancel)
         self.worker.busy_changed.connect(self.changed)
         self._follow_notebook()
 
@@ -50,27 +53,51 @@ class Experimenter(QObject):
         self.worker.start(
             lambda: run(on_shelf(experiment, scene) if use_shelf else experiment), self._add, self._fail, self._preview
         )
+        self._session.document.set_unfinished(self._so_far)
 
     def cancel(self) -> None:
-        """The trials so far are kept, and each row says how many it has."""
+        """The trials so far are kept, and each row says how many it has. They replace no finished run."""
+        so_far = self._partial
+        self._stop()
+        if so_far:
+            self._keep(self._beside_the_rest(so_far), "Cancel an experiment")
+
+    def _stop(self) -> None:
+        self._partial = None
         self.worker.cancel()
-        if self._partial:
-            self._add(self._partial)
+        self._session.document.set_unfinished(None)
+
+    def _abandon(self) -> None:
+        self._stop()
+        self.finder.cancel()
+
+    def _beside_the_rest(self, table: Table) -> Kept:
+        return replace(self.kept, tables=(*self.kept.tables, table))
+
+    def _so_far(self) -> dict[str, Any]:
+        return {SECTION: self._beside_the_rest(self._partial).section()} if self._partial else {}
 
     def remove(self, table: Table) -> None:
-        self._keep(replace(self.kept, tables=tuple(other for other in self.kept.tables if other is not table)))
+        self._keep(
+            replace(self.kept, tables=tuple(other for other in self.kept.tables if other is not table)), "Remove a run"
+        )
 
     def discard_unreadable(self) -> None:
-        self._keep(Kept(self.kept.tables))
+        self._keep(Kept(self.kept.tables), "Discard unreadable results")
 
     def open_failure(self, table: Table, row: int, index: int) -> None:
-        scene, self.problem = self._session.scene, ""
+        document, self.problem = self._session.document, ""
+        scenes = document.scene, document.desk.own
 
         def find() -> Scene:
-            ready = replace(table, experiment=on_shelf(table.experiment, scene)) if table.fingerprint else table
-            return failed_trial(ready, row, index)
+            return failed_trial(with_its_memories(table, scenes), row, index)
 
-        self.finder.start(find, lambda found: self._session.open_on_recall("Open a failed trial", found), self._say)
+        def show(found: Scene) -> None:
+            keys = chain([found.title], (f"{found.title} ({number})" for number in count(2)))
+            document.show_side("Open a failed trial", next(key for key in keys if key not in document.desk.side), found)
+            self._session.rewind()
+
+        self.finder.start(find, show, self._say)
         self.changed.emit()
 
     def _with(self, table: Table) -> tuple[Table, ...]:
@@ -79,32 +106,29 @@ class Experimenter(QObject):
 
     def _preview(self, table: Table) -> None:
         self._partial = table
+        self._session.document.set_unfinished(self._so_far)
         self.changed.emit()
 
     def _add(self, table: Table) -> None:
-        self._partial = None
-        self._keep(replace(self.kept, tables=self._with(table)))
+        self._stop()
+        self._keep(replace(self.kept, tables=self._with(table)), "Run an experiment")
 
     def _fail(self, error: ValueError) -> None:
-        self._partial = None
+        self.cancel()
         self._say(error)
 
     def _say(self, error: ValueError) -> None:
         self.problem = str(error)
         self.changed.emit()
 
-    def _keep(self, kept: Kept) -> None:
-        document = self._session.document
+    def _keep(self, kept: Kept, label: str) -> None:
         self.kept, self._section = kept if kept.unreadable else Kept(kept.tables), kept.section()
-        others = {name: data for name, data in document.notebook.items() if name != SECTION}
-        document.set_notebook(others if self._section is None else {**others, SECTION: self._section})
+        self._session.document.set_section(SECTION, self._section, label)
         self.changed.emit()
 
     def _follow_notebook(self) -> None:
         section = self._session.document.notebook.get(SECTION)
         if section != self._section:
-            self.kept, self._section, self._partial, self.problem = Kept.read(section), section, None, ""
-            self.worker.cancel()
-            self.finder.cancel()
+            self.kept, self._section, self.problem = Kept.read(section), section, ""
             self.reloaded.emit()
             self.changed.emit()

@@ -1,5 +1,7 @@
 """Lays the Experiments page out: the choice and its set-up on the left, and the results on the right."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
@@ -10,6 +12,9 @@ from attractorlab.gui.experiments.results import Results
 from attractorlab.gui.experiments.setup_form import SetupForm
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.parts import Notice, button, column, combo, enable, offer, panel, row, scrolling, split
+
+if TYPE_CHECKING:
+    from attractorlab.core.labs.destination import Destination
 
 _LABELS = {key: kind.label for key, kind in EXPERIMENTS.items()}
 
@@ -22,7 +27,11 @@ class ExperimentsPage(QWidget):
         self._forms, self._form_holder = dict[str, SetupForm](), column()
         self._choice = combo("Experiment to run", _LABELS, self._choose)
         self._choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        run = button("Run", lambda: self._start(overlay=False), "Run with these settings, in place of the figure")
+        run = button(
+            "Run",
+            lambda: self._start(overlay=False),
+            "Run with these settings, in place of the figure. Undo brings that back",
+        )
         self._overlay = button("Overlay", lambda: self._start(overlay=True), "Run, and add the curves to the figure")
         self._refusal, self._problem = Notice(), Notice()
         self._discard = button("Discard", self.experimenter.discard_unreadable, "Drop the results that cannot be read")
@@ -36,12 +45,19 @@ class ExperimentsPage(QWidget):
         self.setLayout(column(body, margin=5))
         self.experimenter.changed.connect(self._report)
         self.experimenter.reloaded.connect(self._show_kept)
+        session.requests.preparation.connect(self._prepare)
         self._show_kept()
+
+    def _prepare(self, destination: "Destination") -> None:
+        if experiment := destination.experiment:
+            self._form(experiment.key).show_setup(experiment, use_shelf=False)
+            self.results.forget_view(type(experiment))
+            self._choose(experiment.key)
 
     def _show_kept(self) -> None:
         """A workspace opens on its latest result, with the settings that gave it."""
         for table in self.experimenter.kept.tables:
-            self._form(table.experiment.key).show_setup_of(table)
+            self._form(table.experiment.key).show_setup(table.experiment, use_shelf=bool(table.fingerprint))
         self._choose(self.experimenter.latest_kind.key)
 
     def _form(self, key: str) -> SetupForm:

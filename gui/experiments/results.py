@@ -11,7 +11,20 @@ from attractorlab.gui.experiments.experimenter import Experimenter
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.lazy import View
 from attractorlab.gui.widgets.paged_table import PagedTable
-from attractorlab.gui.widgets.parts import button, column, combo, enable, menu_tool, offer, panel, row, spin, split
+from attractorlab.gui.widgets.parts import (
+    button,
+    column,
+    combo,
+    described,
+    enable,
+    label,
+    menu_tool,
+    offer,
+    panel,
+    row,
+    spin,
+    split,
+)
 
 
 class Results(View):
@@ -29,7 +42,8 @@ class Results(View):
         self._open = button("Open failed trial", self._open_failure, "Replay it on the Recall page")
         self._remove = button("Remove run", self._remove_run, "Take the selected row's run out of the figure")
         figure = column(row("Show", (self._view, 1), self._export), (self.chart, 1))
-        footer = row(self._open, self._number, None, self._remove)
+        self._failure = described(label(wrap=True), "What counts as failed")
+        footer = row(self._open, self._number, (self._failure, 1), self._remove)
         below = column((self.table, 1), footer, BusyBar(experimenter.finder))
         self.setLayout(column(split(Qt.Orientation.Vertical, (panel(figure), 7), (panel(below), 3))))
         self.chart.point_clicked.connect(self.table.selectRow)
@@ -39,6 +53,10 @@ class Results(View):
     def show_kind(self, kind: type[Experiment]) -> None:
         self._kind = kind
         self.invalidate()
+
+    def forget_view(self, kind: type[Experiment]) -> None:
+        """Go back to the measures that this experiment usually shows."""
+        self._chosen_views.pop(kind.key, None)
 
     def _choose_view(self, view: str) -> None:
         self._chosen_views[self._kind.key] = view
@@ -60,6 +78,7 @@ class Results(View):
         offer(self._view, overlay.views(), self._chosen_views.get(self._kind.key) or overlay.usual_view())
         self.chart.draw(self._kind, overlay.figure(self._view.currentData()))
         self._fill_table()
+        self._failure.setText(f"A trial fails if {self._kind.failure}.")
         for joined, (table, own) in enumerate(overlay.places):
             if before and table.experiment is before[0].experiment and own == before[1]:
                 self.table.selectRow(joined)

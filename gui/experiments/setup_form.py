@@ -7,7 +7,6 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QToolButton, QWidget
 
-from attractorlab.core.experiments import Table
 from attractorlab.core.experiments.experiment import Experiment, Field
 from attractorlab.gui.widgets.parts import Notice, column, configured, described, label
 from attractorlab.gui.widgets.settings_form import SettingsForm
@@ -53,10 +52,14 @@ class SetupForm(QWidget):
             raise ValueError("Correct the marked setting first.")
         return self._values()
 
-    def show_setup_of(self, table: Table) -> None:
-        form, values = table.experiment.form, table.experiment.values
-        self._given = {name: value for name, value in values.items() if value != form[name].default}
-        self.shelf.setChecked(bool(table.fingerprint))
+    def show_setup(self, experiment: Experiment, *, use_shelf: bool) -> None:
+        """Show these settings, and nothing that was chosen or half typed before."""
+        self._given = {
+            name: value for name, value in experiment.values.items() if value != experiment.form[name].default
+        }
+        for form in (self._common, self._rare):
+            form.drop_typing()
+        self.shelf.setChecked(use_shelf)
         self._refresh()
 
     def _set(self, name: str, value: Any) -> None:

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -10,11 +10,14 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
 from attractorlab.core.arrays import Array
+from attractorlab.core.dynamics.weights import Matrix
 from attractorlab.core.files.readers import Ambiguous, ReadOptions, Source
 from attractorlab.core.patterns.pattern_set import PatternSet
 from attractorlab.core.patterns.typed_setting import parse_setting, parse_shape
 from attractorlab.core.scene import exchange, model_edits
+from attractorlab.core.scene.exchange import ZERO
 from attractorlab.core.scene.scene import Edit, Scene
+from attractorlab.core.scene.studying import WeightPicture
 from attractorlab.core.settings.kinds import Number
 from attractorlab.core.wording import counted
 from attractorlab.gui.controllers.session import Session
@@ -45,7 +48,6 @@ _THRESHOLD = Number(
     "Numbers above it are on. In an image, pixels darker than it (0 to 1) are.",
     automatic="none",
 )
-_MOST_SHOWN_WEIGHTS = 384
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class _Preview:
     grids: list[Array]
     """Each side's values from −1 to 1, or the weights."""
     result: Scene | ValueError
+    asks_zero: bool = False
 
 
 class ImportDialog(FormDialog):
@@ -73,6 +76,9 @@ class ImportDialog(FormDialog):
         self._which.setPrefix("pattern ")
         self._which.valueChanged.connect(self._update)
         form.addRow("Use as", row((self._use, 1), self._which))
+        self._zero = combo(ZERO.label, {"": "Choose…", **ZERO.options}, lambda _: self._update(), ZERO.help)
+        form.addRow(ZERO.label, self._zero)
+        form.setRowVisible(self._zero, False)
         self._choices = {argument: combo(text, {}, lambda _: self._update()) for argument, text in _QUESTIONS.items()}
         for argument, (text, blank) in _SHAPES.items():
             box = self._choices[argument] = combo(text, {}, tip="Rows × columns, such as 7 x 5")
@@ -125,7 +131,15 @@ class ImportDialog(FormDialog):
         for field in (self._threshold, self._flags["invert"], *(self._choices[argument] for argument in _SHAPES)):
             field.setEnabled(use != "weights")
         try:
-            work = partial(_preview, self._source, self._options(), self._session.scene, use, self._which.value() - 1)
+            work = partial(
+                _preview,
+                self._source,
+                self._options(),
+                self._session.scene,
+                use,
+                self._which.value() - 1,
+                self._zero.currentData(),
+            )
         except ValueError as error:
             self._worker.cancel()
             self._fail(error)
@@ -161,9 +175,10 @@ class ImportDialog(FormDialog):
     def _show(self, preview: _Preview) -> None:
         patterns = preview.patterns
         self.strip.setVisible(patterns is not None)
+        self._form.setRowVisible(self._zero, preview.asks_zero)
         if patterns is None:
-            stride = -(-max(preview.grids[0].shape) // _MOST_SHOWN_WEIGHTS)
-            self._matrix.show_matrix(preview.grids[0][::stride, ::stride], stride)
+            picture = WeightPicture.of(Matrix(preview.grids[0]))
+            self._matrix.show_matrix(picture.values, picture.strides)
             self._summary.setText("A {} × {} matrix".format(*preview.grids[0].shape))
         else:
             shapes = [side.shape for side in (patterns, patterns.targets) if side is not None]
@@ -190,15 +205,18 @@ class ImportDialog(FormDialog):
         self._session.open_on_recall("Import", self._result)
 
 
-def _preview(source: Source, options: ReadOptions, scene: Scene, use: str, index: int) -> _Preview:
+def _preview(source: Source, options: ReadOptions, scene: Scene, use: str, index: int, zero: str) -> _Preview:
     edit: Edit
+    grids: list[Array]
     if use == "weights":
         patterns, weights = None, source.weights(options.array)
         grids = [weights.T if options.transpose else weights]
         edit = partial(model_edits.set_weights, matrix=grids[0])
     else:
         patterns = source.patterns(options)
-        sides = [side.values.astype(np.float32) for side in (patterns, patterns.targets) if side is not None]
+        sides: list[Array] = [
+            side.values.astype(np.float32) for side in (patterns, patterns.targets) if side is not None
+        ]
         grids = [
             np.interp(side, (min(side.min(), 0), max(side.max(), 1)), (-1, 1)).astype(np.float32) for side in sides
         ]
@@ -206,8 +224,18 @@ def _preview(source: Source, options: ReadOptions, scene: Scene, use: str, index
             "replace": partial(exchange.replaced, patterns=patterns),
             "add": partial(exchange.added, patterns=patterns),
             "spare": partial(exchange.added, patterns=patterns, enabled=False),
-            "cue": partial(exchange.cued, patterns=patterns, index=min(index, len(patterns) - 1)),
+            "cue": partial(exchange.cued, patterns=patterns, index=min(index, len(patterns) - 1), zero=zero),
         }[use]
+        if use == "cue" and exchange.zero_is_unclear(scene, patterns):
+            question = ValueError(f"The net is bipolar, and these cues have no −1. Choose under “{ZERO.label}”.")
+            grids[0] = sides[0] if zero == "unknown" else grids[0]
+            return replace(
+                _tried(patterns, grids, edit, scene) if zero else _Preview(patterns, grids, question), asks_zero=True
+            )
+    return _tried(patterns, grids, edit, scene)
+
+
+def _tried(patterns: PatternSet | None, grids: list[Array], edit: Edit, scene: Scene) -> _Preview:
     try:
         return _Preview(patterns, grids, edit(scene))
     except ValueError as error:

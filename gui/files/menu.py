@@ -1,24 +1,21 @@
-"""The File menu, the window's title, and the questions that keep work from being lost."""
+"""The File menu and the window's title."""
 
 from collections.abc import Callable
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, Qt
 from PySide6.QtGui import QDropEvent, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QMessageBox
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu
 
 from attractorlab.core.files import SUFFIX
-from attractorlab.core.scene.scene import Scene
-from attractorlab.core.wording import counted
 from attractorlab.gui.controllers.filing import Filing, orphans
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.files.export_menu import ExportMenu
-from attractorlab.gui.widgets.exporting import ask_where, complain
+from attractorlab.gui.files.safeguard import Safeguard
+from attractorlab.gui.widgets.exporting import complain
 from attractorlab.gui.widgets.parts import action
 
-_Button = QMessageBox.StandardButton
 _Key = QKeySequence.StandardKey
 
 
@@ -26,16 +23,18 @@ class FileMenu(QMenu):
     def __init__(self, window: QMainWindow, session: Session) -> None:
         super().__init__("&File", window)
         self._window, self._session, self.filing = window, session, Filing(session, window)
-        self._let_go = False
+        self.safeguard = Safeguard(window, session, self.filing)
         self._recent, self.export = QMenu("Open &recent", self), ExportMenu(window, session)
-        self._recover = action(self, "Re&cover unsaved work…", self._offer_recovery)
-        self.addActions([action(self, "&New", self._new, _Key.New), action(self, "&Open…", self._open, _Key.Open)])
+        self._recover = action(self, "Re&cover unsaved work…", self.safeguard.offer_recovery)
+        self.addActions(
+            [action(self, "&New", self.safeguard.new, _Key.New), action(self, "&Open…", self._open, _Key.Open)]
+        )
         self.addMenu(self._recent)
         self.addActions(
             [
                 self._recover,
-                action(self, "&Save", self.save, _Key.Save),
-                action(self, "Save &as…", self._save_as, "Ctrl+Shift+S"),
+                action(self, "&Save", self.safeguard.save, _Key.Save),
+                action(self, "Save &as…", self.safeguard.save_as, "Ctrl+Shift+S"),
             ]
         )
         self.addSeparator()
@@ -59,7 +58,7 @@ class FileMenu(QMenu):
             *self.export.copy_commands,
         ]
         self.aboutToShow.connect(self._list_recent)
-        self.filing.changed.connect(self._set_title)
+        session.document.standing_changed.connect(self._set_title)
         self.filing.failed.connect(partial(complain, window))
         self.filing.autosave_failed.connect(
             lambda error: window.statusBar().showMessage(f"Autosave has failed, so save your work yourself. {error}")
@@ -73,14 +72,14 @@ class FileMenu(QMenu):
         """At launch."""
         if file:
             self.take_paths([file])
-        self._offer_recovery()
+        self.safeguard.offer_recovery()
 
     def _set_title(self) -> None:
         path = self.filing.path
         self._window.setWindowTitle(
             f"{path.name.replace('[*]', '[*][*]')}[*] — Attractor Lab" if path else "Attractor Lab[*]"
         )
-        self._window.setWindowModified(self.filing.modified)
+        self._window.setWindowModified(self._session.document.unsaved)
 
     def _list_recent(self) -> None:
         self._recent.clear()
@@ -88,63 +87,6 @@ class FileMenu(QMenu):
             self._recent.addAction(action(self._recent, str(path).replace("&", "&&"), partial(self.take_paths, [path])))
         self._recent.setEnabled(not self._recent.isEmpty())
         self._recover.setVisible(next(orphans(), None) is not None)
-
-    def _ask(self, title: str, text: str, answers: dict[_Button, Callable[[], object]]) -> QMessageBox:
-        box = QMessageBox(
-            QMessageBox.Icon.Question, title, text, parent=self._window, textFormat=Qt.TextFormat.PlainText
-        )
-        for standard, answer in answers.items():
-            box.addButton(standard).clicked.connect(lambda _=False, answer=answer: answer())
-        box.addButton(_Button.Cancel)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.open()
-        return box
-
-    def _unless_unsaved(self, unsaved: bool, then: Callable[[], object]) -> None:
-        if self.filing.when_written(lambda: self._unless_unsaved(self.filing.modified, then)):
-            return
-        if unsaved:
-            name = self.filing.path.name if self.filing.path else "this work"
-            self._ask(
-                "Unsaved work",
-                f"Save the changes to {name} first?",
-                {_Button.Save: partial(self.save, then), _Button.Discard: then},
-            )
-        else:
-            then()
-
-    def start_over(self, begin: Callable[[], object]) -> None:
-        """For an example. Where a lab or experiments are under way it is just an edit, and they go on in their file."""
-
-        def afresh() -> None:
-            begin()
-            self.filing.settle(None)
-
-        if self._session.document.notebook:
-            begin()
-        else:
-            self._unless_unsaved(self.filing.worth_a_prompt, afresh)
-
-    def may_close(self) -> bool:
-        def close() -> None:
-            self._let_go = True
-            self._window.close()
-
-        if self._let_go or not (self.filing.modified or self.filing.when_written(lambda: None)):
-            self.filing.close()
-            return True
-        self._unless_unsaved(self.filing.modified, close)
-        return False
-
-    def _new(self) -> None:
-        def afresh() -> None:
-            self._session.open_on_recall("New", Scene.blank((10, 10)))
-            self._session.document.set_notebook({})
-            self.filing.settle(None)
-
-        self._unless_unsaved(
-            self.filing.worth_a_prompt or (self.filing.modified and bool(self._session.document.notebook)), afresh
-        )
 
     def _choose(
         self, title: str, kinds: str, mode: QFileDialog.FileMode, take: Callable[[list[Path]], None] | None = None
@@ -171,23 +113,13 @@ class FileMenu(QMenu):
         kinds, mode = "Cities and tours (*.tsp *.tour *.csv *.dat *.txt)", QFileDialog.FileMode.ExistingFile
         self._choose("Import cities", kinds, mode, lambda paths: import_cities(self._window, self._session, paths[0]))
 
-    def save(self, then: Callable[[], object] | None = None) -> None:
-        if self.filing.path:
-            self.filing.save(self.filing.path, then)
-        else:
-            self._save_as(then)
-
-    def _save_as(self, then: Callable[[], object] | None = None) -> None:
-        name = str(self.filing.path or f"untitled{SUFFIX}")
-        ask_where(self._window, "Save as", name, {SUFFIX[1:]: "Workspace"}, lambda path: self.filing.save(path, then))
-
     def take_paths(self, paths: list[Path]) -> None:
         """Open a workspace, and import anything else."""
         from attractorlab.core.files.workspace import is_workspace
         from attractorlab.gui.files.intake import import_files
 
         if len(paths) == 1 and is_workspace(paths[0]):
-            self._unless_unsaved(self.filing.modified, partial(self.filing.open, paths[0]))
+            self.safeguard.open(paths[0])
         elif paths:
             import_files(self._window, self._session, paths)
 
@@ -208,24 +140,3 @@ class FileMenu(QMenu):
         if event.type() == QEvent.Type.Drop:
             self.take(event.mimeData())
         return True
-
-    def _offer_recovery(self) -> None:
-        if (orphan := next(orphans(), None)) is None:
-            return
-
-        def discard() -> None:
-            orphan.discard()
-            self._offer_recovery()
-
-        when = datetime.fromtimestamp(orphan.path.stat().st_mtime).strftime("%d %B at %H:%M")
-        restore = partial(self._unless_unsaved, self.filing.modified, partial(self.filing.restore, orphan))
-        others = sum(1 for _ in orphans())
-        more = f" {counted(others, 'more window')} did too: see File > Recover unsaved work." * bool(others)
-        box = self._ask(
-            "Recover unsaved work",
-            f"A window closed with unsaved work, on {when}.{more} Bring it back?",
-            {_Button.Open: restore, _Button.Discard: discard},
-        )
-        box.button(_Button.Open).setText("Recover")
-        box.button(_Button.Cancel).setText("Later")
-        box.rejected.connect(orphan.lock.unlock)

@@ -37,10 +37,11 @@ class LabWork(QObject):
         """With the lab, the id or the saved work."""
         self.remark = ""
         """On the last check, where it left the saved answer as it was."""
-        self._was_set_up = False
         self._section: object = None
         """The notebook's section as it was last read or written here."""
+        self._showing = session.document.desk.showing
         session.document.notebook_changed.connect(self._follow_notebook)
+        session.document.changed.connect(self._follow_desk)
         self._follow_notebook()
 
     @property
@@ -53,12 +54,22 @@ class LabWork(QObject):
         return self.journal.sheet.entry(self.journal.sheet.task)
 
     @property
+    def is_set_up(self) -> bool:
+        """Whether the window shows this task's scene."""
+        return self.page is not None and self._session.document.desk.showing == self.page.scene_key
+
+    @property
     def awaits_set_up(self) -> bool:
         """Whether the task is to be done in the window, which shows some other net."""
-        page, shown = self.page, self._session.scene
-        if page is None or page.scene is None or page.task.kind not in ("build", "measure") or self._was_set_up:
+        page = self.page
+        if page is None or page.scene is None or page.task.kind not in ("build", "measure"):
             return False
-        return not (self.entry.right or shown.title == page.task.title or shown.has_run_of(page.scene))
+        return not (self.entry.right or self.is_set_up or self._session.scene.has_run_of(page.scene))
+
+    def _follow_desk(self) -> None:
+        before, self._showing = self._showing, self._session.document.desk.showing
+        if before != self._showing:
+            self.changed.emit()
 
     def _follow_notebook(self) -> None:
         notebook = self._session.document.notebook
@@ -72,9 +83,8 @@ class LabWork(QObject):
         self._open_sheet()
 
     def _save(self, journal: Journal) -> None:
-        notebook = journal.saved_in(self._session.document.notebook)
-        self.journal, self._section = journal, notebook[SECTION]
-        self._session.document.set_notebook(notebook)
+        self.journal, self._section = journal, journal.section()
+        self._session.document.set_section(SECTION, self._section)
 
     def _switch(self, journal: Journal) -> None:
         self.problem = ""
@@ -92,13 +102,14 @@ class LabWork(QObject):
             )
         self._load_page()
 
-    def _load_page(self) -> None:
+    def _load_page(self, *, with_its_scene: bool = False) -> None:
         def show(page: Page) -> None:
-            self.page = page
+            self.page, document = page, self._session.document
+            if with_its_scene and page.scene_key in document.desk.side:
+                document.show_side(f"Go back to “{page.task.title}”", page.scene_key)
             self.changed.emit()
 
         variant, task, self.page, self.remark = self.variant, self.task, None, ""
-        self._was_set_up = False
         self.worker.cancel()
         if variant and task:
             self.worker.start(lambda: page_of(variant, task), show, self._fail)
@@ -134,7 +145,7 @@ class LabWork(QObject):
     def show_task(self, task: str) -> None:
         self.problem = ""
         self._save(self.journal.with_sheet(replace(self.journal.sheet, task=task)))
-        self._load_page()
+        self._load_page(with_its_scene=True)
 
     def _record(self, **changes: Any) -> None:
         self._save(self.journal.with_entry(self.journal.sheet.task, **changes))
@@ -153,19 +164,22 @@ class LabWork(QObject):
         self._record(figures=figures)
 
     def set_up(self, *, as_answered: bool = False) -> None:
+        """Show the task's scene as it was drawn, or with the recorded answer in it, and prepare its page."""
         assert self.page is not None
-        task, scene, built = self.page.task, self.page.scene, self.entry.answer.built
+        session, task, scene, built = self._session, self.page.task, self.page.scene, self.entry.answer.built
         if scene is not None:
             try:
                 scene = put_into(scene, built, task.build) if as_answered and built else scene
             except ValueError as error:
                 self._fail(error)
                 return
-            self._session.open_on_recall(f"Set up “{task.title}”", amended(scene, title=task.title))
-            if task.kind == "predict" and task.page == "Recall":
-                self._session.player.play()
-        self._session.requests.page.emit(task.page)
-        self._was_set_up = True
+            session.document.show_side(f"Set up “{task.title}”", self.page.scene_key, scene)
+            session.player.reset()
+            session.player.select(None)
+        session.requests.page.emit(task.page)
+        session.requests.preparation.emit(self.page.destination)
+        if scene is not None and task.kind == "predict" and task.page == "Recall":
+            session.player.play()
         self.changed.emit()
 
     def check(self) -> None:

@@ -8,11 +8,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from attractorlab.core.files.atomic import write_atomically
-from attractorlab.core.labs.hand_in import SUFFIX, write_hand_in
+from attractorlab.core.labs.hand_in import SUFFIX, gaps_in, write_hand_in
 from attractorlab.core.labs.journal import Figure, Sheet
 from attractorlab.core.labs.report import Section, report_html, sections_of
 from attractorlab.core.labs.variants import Variant
-from attractorlab.core.wording import listed, number
+from attractorlab.core.wording import number
 from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.labs.controller import LabWork
 from attractorlab.gui.labs.figures import figures_of
@@ -63,9 +63,7 @@ class HandingIn(QWidget):
         Worker(self, once=True).start(write, written, partial(complain, self, title))
 
     def _write_hand_in(self, variant: Variant, sheet: Sheet, path: Path) -> None:
-        left = [place for place, task in enumerate(variant.lab.tasks, 1) if not sheet.entry(task.id).answer.given]
-        gaps = f" It has no answer to task{'s' * (len(left) > 1)} {listed(left)}." if left else ""
-        receipt = f"Saved {path.name}. Send that file to your lecturer.{gaps}"
+        receipt = " ".join([f"Saved {path.name}. Send that file to your lecturer.", *gaps_in(variant.lab, sheet)])
         self._write("Hand in", lambda: write_hand_in(variant.lab, sheet, path), receipt)
 
     def _mark_report(self, variant: Variant, sheet: Sheet, path: Path) -> None:
@@ -81,7 +79,11 @@ class HandingIn(QWidget):
         """Widgets are drawn on the UI thread, so a task at a time, with a turn of the event loop between."""
         if len(figures) == len(sections):
             html = partial(report_html, variant, sections, figures)
-            self._write("Report", lambda: write_atomically(path, html().encode()), f"Saved {path.name}.")
+            self._write(
+                "Report",
+                lambda: write_atomically(path, html().encode()),
+                f"Saved {path.name}. It is for reading: your lecturer marks the file from Hand in.",
+            )
             return
         section = sections[len(figures)]
         figures[section.page.task.id] = list(figures_of(section.solution)) if section.solution else []

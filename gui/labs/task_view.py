@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QLabel, QMenu, QWidget
 
 from attractorlab.core.labs.checking import LONGEST_ANSWER
+from attractorlab.core.labs.journal import MOST_FIGURES
 from attractorlab.core.labs.pages import Page
 from attractorlab.core.wording import counted, listed, number
 from attractorlab.gui.labs.answer_field import AnswerField
@@ -12,7 +13,6 @@ from attractorlab.gui.labs.controller import LabWork
 from attractorlab.gui.labs.figures import captured, figures_on_show
 from attractorlab.gui.widgets.parts import action, button, column, described, enable, label, menu_tool, row
 
-_MOST_FIGURES = 4
 _TINTS = {"right": "0, 158, 115", "wrong": "213, 94, 0", "hint": "86, 180, 233"}
 _INSTRUCTIONS = {
     "predict": "Predict, then run",
@@ -38,12 +38,12 @@ class TaskView(QWidget):
         self.field.edited.connect(work.set_text)
         self.field.entered.connect(work.check)
         self._set_up = (
-            button("Go there", work.set_up, f"Show the {task.page} page")
+            button("Go there", work.set_up, f"Show the {task.page} page, set for this task")
             if page.scene is None
             else button(
                 "Run it" if task.kind == "predict" else "Set up",
                 work.set_up,
-                "Put this task's net in the window. Undo brings yours back",
+                "Show this task's net as it was given. Your own net is kept apart",
             )
         )
         self._hint = button("Hint", work.take_hint, "Show the next hint. It costs no points")
@@ -55,7 +55,7 @@ class TaskView(QWidget):
         self._figures = QMenu(self)
         self._figures.aboutToShow.connect(self._list_figures)
         self._attach = menu_tool("Attach a figure", self._figures)
-        self._attach.setToolTip("Put a figure that is on show into this task's part of the report")
+        self._attach.setToolTip("Put a figure that is on show into the hand-in and the report")
         buttons = (self._set_up, self._hint, self._check)
         for each in buttons:
             each.setMinimumWidth(44)
@@ -83,7 +83,7 @@ class TaskView(QWidget):
         unpredicted = page.task.kind == "predict" and not entry.checks
         enable(self._set_up, "Check a prediction first. Then you can run it" * unpredicted)
         enable(self._hint, "There are no more hints" * (entry.hints >= len(page.hints)))
-        _say(self._reminder, "Press Set up to get this task's net." * self._work.awaits_set_up, "hint")
+        _say(self._reminder, "Press Set up to get this task's net." if self._work.awaits_set_up else "", "hint")
         self._restore.setVisible(entry.answer.built is not None and bool(page.task.build))
         self._attach.setText(
             f"{counted(len(entry.figures), 'figure')} attached  " if entry.figures else "Attach a figure  "
@@ -102,7 +102,7 @@ class TaskView(QWidget):
         menu.clear()
         for widget in figures_on_show(self.window()):
             add = action(menu, widget.accessibleName().replace("&", "&&"), partial(self._add_figure, widget))
-            add.setEnabled(len(attached) < _MOST_FIGURES)
+            add.setEnabled(len(attached) < MOST_FIGURES)
             menu.addAction(add)
         if menu.isEmpty():
             menu.addAction("No figure is on show").setEnabled(False)

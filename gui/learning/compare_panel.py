@@ -1,7 +1,7 @@
 """The learning rules side by side, on the present shelf."""
 
 from attractorlab.core.scene.scene import Scene
-from attractorlab.core.scene.studying import RuleResult, compare_rules
+from attractorlab.core.scene.studying import USUAL_NOISE, RuleResult, compare_rules, compares_alike
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.widgets.busy import BusyBar
@@ -16,7 +16,9 @@ class ComparePanel(View):
         self._session, self._worker, self._notice = session, Worker(self), Notice()
         self._scene: Scene | None = None
         self._results: list[RuleResult] = []
-        self._noise = spin("Noise", 0, 50, 10, "% noise", "The share of each cue's bits that are flipped")
+        self._noise = spin(
+            "Noise", 0, 50, round(100 * USUAL_NOISE), "% noise", "The share of each cue's bits that are flipped"
+        )
         self._table, self._remark = (
             PagedTable("Rules compared", ("rule", "stable", "of", "% recalled")),
             label(wrap=True),
@@ -35,10 +37,13 @@ class ComparePanel(View):
     def redraw(self) -> None:
         if self._scene is None:
             self._compare()
-        elif self._scene.shelf is not self._session.scene.shelf or self._scene.values | {
-            "rule": ""
-        } != self._session.scene.values | {"rule": ""}:
+        elif not compares_alike(self._scene, self._session.scene):
             self._notice.say("The net has changed since this table was made. Press Compare.")
+
+    def compare_at(self, noise: float) -> None:
+        """Set the share of noise, and compare."""
+        self._noise.setValue(round(100 * noise))
+        self._compare()
 
     def _compare(self) -> None:
         scene = self._scene = self._session.scene

@@ -1,169 +1,103 @@
-"""Steps through learning, with the weights, their last change and the error curve."""
-
-from dataclasses import replace
+"""The weights, with the controls that replay their learning, their last change and the error curve."""
 
 import numpy as np
 
-from attractorlab.core.scene.run_edits import restarted
-from attractorlab.core.scene.scene import Scene
-from attractorlab.core.scene.studying import Progress, Study
+from attractorlab.core.scene.studying import Progress
+from attractorlab.gui.controllers.learner import Learner
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.heat_map import HeatMap
 from attractorlab.gui.widgets.lazy import View
-from attractorlab.gui.widgets.parts import Notice, button, column, combo, described, enable, label, offer, row
+from attractorlab.gui.widgets.parts import Notice, button, column, combo, described, enable, label, offer, panel, row
 from attractorlab.gui.widgets.plot import Plot, pen
 from attractorlab.gui.widgets.theme import theme
 
 _FLOOR = 1e-22
+_REPLAY = "To watch it being learnt, press One pattern, One epoch or Replay."
 
 
 class Stepper(View):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session.document.changed)
-        self._session, self._worker = session, Worker(self)
-        self._scene: Scene | None = None
-        self._study: Study | None = None
-        self.progress: Progress | None = None
-        self._running = False
-        self._pattern = button("One pattern", lambda: self._advance("pattern"), "Present the next memory")
-        self._epoch = button("One epoch", lambda: self._advance("epoch"), "Present the rest of the shelf, once")
+    def __init__(self, session: Session, learner: Learner) -> None:
+        super().__init__(learner.changed)
+        self._session, self._learner = session, learner
+        self._restart = button("Restart", learner.restart, "Back to the weights before any learning")
+        self._pattern = button("One pattern", lambda: learner.advance("pattern"), "Present the next memory")
+        self._epoch = button("One epoch", lambda: learner.advance("epoch"), "Present the rest of the shelf, once")
         self._continue = button("Continue", self._toggle, "Learn until there is a reason to stop")
         self._use = button(
-            "Recall with these weights", self._use_weights, "Use the weights as they are now on the other pages"
+            "Recall with these weights", learner.use_weights, "Use the weights as they are now on the other pages"
         )
-        self._block = combo("Block of weights", {}, lambda _: self._draw())
-        self._about, self._change_title, self._notice = label(wrap=True), label(), Notice()
+        self._block = combo("Block of weights", {}, lambda _: self.redraw())
+        self._about, self._title, self._change_title, self._notice = label(wrap=True), label(), label(), Notice()
         self._outcome = described(label(bold=True, wrap=True), "Outcome of learning")
-        self._weights, self._change, self._curve = (
-            HeatMap("Weights so far"),
-            HeatMap("Change to the weights"),
-            Plot("Error curve"),
-        )
-        buttons = row(
-            button("Restart", self._restart, "Back to the weights before any learning"),
-            self._pattern,
-            self._epoch,
-            self._continue,
-            None,
-            self._block,
-        )
-        maps = row(
-            (column("Weights so far", (self._weights, 1)), 1), (column(self._change_title, (self._change, 1)), 1)
-        )
-        ending = row((self._outcome, 1), self._use)
+        self._weights, self._change = HeatMap("Weights so far"), HeatMap("Change to the weights")
+        self._curve = Plot("Error curve")
+        self._change_panel = panel(column(self._change_title, (self._change, 1)))
+        self._controls = panel(row(self._restart, self._pattern, self._epoch, self._continue))
         self.setLayout(
             column(
-                buttons,
+                row(self._controls, None, self._block),
                 self._about,
                 self._notice,
-                (maps, 5),
+                (row((column(self._title, (self._weights, 1)), 1), (self._change_panel, 1)), 5),
                 (self._curve, 4),
-                BusyBar(self._worker, lambda: self._advance("nothing")),
-                ending,
+                BusyBar(learner.worker, learner.stop),
+                row((self._outcome, 1), self._use),
             )
         )
 
-    def redraw(self) -> None:
-        scene = replace(self._session.scene, stop_after=None)
-        if self._scene is None or not scene.has_net_of(self._scene):
-            self._scene = scene
-            self._restart()
-        self._draw()
-
-    def _restart(self) -> None:
-        scene = self._session.scene
-        self._study, self.progress, self._running = None, None, False
-        self._notice.say()
-        self._worker.start(lambda: Study(scene), self._begin, self._fail)
-        self._draw()
-
-    def _begin(self, study: Study) -> None:
-        self._study = study
-        self._advance("nothing")
-
-    def _fail(self, error: ValueError) -> None:
-        self._notice.say(error)
-        self._running = False
-        self._draw()
-
-    def _advance(self, span: str) -> None:
-        if study := self._study:
-            self._running = span == "end"
-            self._worker.start(lambda: study.advance(span), self._finish, self._fail, self._take)
-            self._enable()
-
     def _toggle(self) -> None:
-        self._advance("nothing" if self._running else "end")
+        self._learner.advance("nothing" if self._learner.running else "end")
 
-    def _take(self, progress: Progress) -> None:
-        self.progress = progress
-        self._draw()
-
-    def _finish(self, progress: Progress) -> None:
-        self._running = False
-        self._take(progress)
-
-    def _enable(self) -> None:
-        progress = self.progress
-        idle = (
-            "There is nothing to learn"
-            if progress is None
-            else "Learning has ended. Press Restart"
-            if progress.finished
-            else ""
-        )
-        busy = idle or "Press Stop first" * self._running
-        enable(
-            self._pattern, busy or ("" if progress and progress.by_pattern else "This rule learns an epoch at a time")
-        )
-        enable(self._epoch, busy)
-        enable(self._continue, idle)
-        enable(
-            self._use,
-            "Learn something first"
-            if progress is None or not progress.presented
-            else "Press Stop first" * self._running,
-        )
-        self._continue.setText("Stop" if self._running else "Continue")
-
-    def _draw(self) -> None:
-        progress = self.progress
-        self._enable()
+    def redraw(self) -> None:
+        learner, solver = self._learner, self._session.solver
+        progress = learner.progress
+        self._enable(progress)
+        self._notice.say(learner.problem or ("" if progress else solver.problem))
         self._block.setVisible(progress is not None and len(progress.weights) > 1)
-        self._change_title.setText(f"Change from {progress.last}" if progress and progress.last else "Last change")
-        self._curve.start()
+        self._change_panel.setVisible(learner.replaying)
+        self._curve.setVisible(progress is not None and (learner.replaying or progress.curve.size > 0))
         if progress is None:
-            for part in (self._weights, self._change):
-                part.show_matrix(None)
-            self._outcome.clear()
-            self._about.clear()
+            self._weights.show_matrix(None)
+            for words in (self._outcome, self._about, self._title):
+                words.clear()
             return
         offer(self._block, {name: name for name in progress.weights})
-        for part, pictures in ((self._weights, progress.weights), (self._change, progress.changes)):
-            picture = pictures[self._block.currentData()]
-            part.show_matrix(picture.values, picture.stride)
-        self._about.setText(progress.about)
-        started = "Nothing is learnt yet. Press One pattern, One epoch or Continue."
-        self._outcome.setText(
-            "Learning…" if self._running else str(progress.outcome) if progress.presented else started
+        block = self._block.currentData()
+        weights, change = progress.weights[block], (progress.changes or progress.weights)[block]
+        self._weights.show_matrix(weights.values, weights.strides)
+        self._change.show_matrix(change.values, change.strides)
+        self._title.setText("Weights so far" if learner.replaying else f"The net's weights. {weights.sampling}")
+        self._change_title.setText(f"Change from {progress.last}" if progress.last else "Last change")
+        self._about.setText(
+            f"{progress.about} {_REPLAY}" if progress.outcome and not learner.replaying else progress.about
         )
+        started = str(progress.outcome or "")
+        if learner.replaying and not progress.presented:
+            started = "The replay is at its start. Press One pattern, One epoch or Continue."
+        self._outcome.setText("Learning…" if learner.running else started)
+        self._draw_curve(progress)
+
+    def _enable(self, progress: Progress | None) -> None:
+        learner, scene = self._learner, self._session.scene
+        # Learning that diverges gives no net, and is the most worth watching.
+        self._controls.setVisible(progress.outcome is not None if progress else bool(scene.stored))
+        ended = "The replay has ended. Press Restart" if learner.replaying and progress and progress.finished else ""
+        running = "Press Stop first" if learner.running else ""
+        in_epochs = "This rule learns an epoch at a time" if progress and not progress.by_pattern else ""
+        enable(self._pattern, ended or running or in_epochs)
+        enable(self._epoch, ended or running)
+        enable(self._continue, ended)
+        enable(self._use, running or ("" if progress and progress.presented else "Learn something first"))
+        self._use.setVisible(learner.replaying)
+        self._continue.setText("Stop" if learner.running else "Continue" if learner.replaying else "Replay")
+
+    def _draw_curve(self, progress: Progress) -> None:
         steps, errors = progress.curve
         logarithmic = progress.trained and len(errors) > 1 and bool(errors.min() > 0)
         heights = np.log10(np.maximum(errors, _FLOOR)) if logarithmic else errors
-        self._curve.start(
-            "epoch" if progress.trained else "patterns presented",
-            "log₁₀ " * logarithmic + progress.error_name,
-            counts="x",
-        )
+        name = f"log₁₀ {progress.error_name}" if logarithmic else progress.error_name
+        self._curve.start("epoch" if progress.trained else "patterns presented", name, counts="x")
         self._curve.curve(steps, heights, pen(theme().blue, 2 if len(steps) < 200 else 1))
         if len(steps) < 60:
             self._curve.dots(steps, heights, theme().blue)
-
-    def _use_weights(self) -> None:
-        if progress := self.progress:
-            complete = progress.finished and progress.outcome.reason != "diverged"
-            self._session.open_on_recall(
-                "Use these weights", restarted(self._session.scene, stop_after=None if complete else progress.presented)
-            )

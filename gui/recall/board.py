@@ -94,6 +94,7 @@ class Board(View):
         self._manual = False
         session.document.changed.connect(self._notice.say)
         session.requests.page.connect(self._put_branching_tools_down)
+        session.requests.preparation.connect(lambda: self._choose("Update" if self._manual else "Draw"))
 
     @property
     def _tool(self) -> str:
@@ -111,7 +112,7 @@ class Board(View):
         scene, editing, frame = session.scene, session.document.editing, session.player.frame
         marks = frame if editing is None else None
         clamped = np.zeros(sum(scene.sizes), np.bool_)
-        clamped[list(scene.clamped) if editing is None else []] = True
+        clamped[list(scene.options.clamped) if editing is None else []] = True
         first = 0
         for layer, values in enumerate(session.shown_sides()):
             span = slice(first, first + len(values))
@@ -127,7 +128,7 @@ class Board(View):
                     first,
                     binary,
                     moving,
-                    clamped[span] if scene.clamped else None,
+                    clamped[span] if scene.options.clamped else None,
                     updated,
                     selected,
                 )
@@ -202,7 +203,7 @@ class Board(View):
             level = self._level.value() if self._session.scene.grey else 1
             value = {
                 "Draw": -1 if state.values[unit] == level else level,
-                "Clamp": state.first + unit not in self._session.scene.clamped,
+                "Clamp": state.first + unit not in self._session.scene.options.clamped,
             }.get(tool, 0)
             self._stroke = object(), unit, value
             self._drag(layer, unit)

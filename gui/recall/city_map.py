@@ -25,7 +25,7 @@ class CityMap(View):
         self.plot.setAspectLocked(True)
         self.plot.scene().sigMouseClicked.connect(self._click)
         self._reading.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
-        self._drawn: tuple[Cities | None, object] | None = None
+        self._drawn: tuple[Cities, object] | None = None
         self._roads: list[Any] = []
         self._dots: Any = None
         self._keep_view = False
@@ -33,7 +33,7 @@ class CityMap(View):
 
     def redraw(self) -> None:
         cities, frame = self._session.scene.cities, self._session.player.frame
-        points = np.empty((0, 2)) if cities is None else cities.points
+        points = cities.points
         if self._drawn != (cities, theme()):
             self._drawn, view = (cities, theme()), self.plot.viewRect()
             self.plot.start()

@@ -92,21 +92,22 @@ class PatternTools(QWidget):
             enable(each, "" if self._session.document.editing is None else "Only a cue may have unknown units")
         enable(self._adopt, "" if self._session.frame_on_grid else "Step into the run first")
 
-    def _change(self, text: str, change: Callable[[Array], Array]) -> None:
+    def _change(self, text: str, change: Callable[[Array], Array], *, play: bool = False) -> None:
         document = self._session.document
-        document.edit(text, lambda scene: grid_edits.redraw(scene, document.editing, self._layer, change))
+        edit = partial(grid_edits.redraw, editing=document.editing, layer=self._layer, change=change)
+        document.edit(text, edit, play=play and document.editing is None)
         if document.editing is None:
             self._session.player.reset()
 
     def _try(self, text: str, change: Callable[[Array], Array]) -> None:
         with self._notice.catching():
-            self._change(text, change)
+            self._change(text, change, play=True)
 
     def _corrupt(self, text: str, corrupt: Callable[[Array, float, Draws], Array]) -> None:
         self._noises += 1
         scene = self._session.scene
         share = max(self._share.value() / 100, 1 / scene.sizes[self._layer])
-        self._try(text, lambda pattern: corrupt(pattern, share, Draws(scene.seed, self._noises)))
+        self._try(text, lambda pattern: corrupt(pattern, share, Draws(scene.options.seed, self._noises)))
 
     def _shift(self, way: str) -> None:
         self._try(

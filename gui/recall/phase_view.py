@@ -95,7 +95,7 @@ class PhaseView(View):
         edit = partial(
             model_edits.set_setting, name=self._setting, value=float(f"{10 ** (notch / _NOTCHES_A_DECADE):.3g}")
         )
-        self._session.document.edit(f"Set the {self._setting}", edit, self._gesture)
+        self._session.document.edit(f"Set the {self._setting}", edit, self._gesture, play=True)
 
     def _click(self, event: Any) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -104,5 +104,5 @@ class PhaseView(View):
                 self._session.scene.values["coding"],
             )
             cue = to_bipolar(np.array([point.x(), point.y()]), coding).clip(-1, 1).round(3)
-            self._session.document.edit("Start a run", lambda scene: grid_edits.set_cues(scene, [cue]))
+            self._session.document.edit("Start a run", lambda scene: grid_edits.set_cues(scene, [cue]), play=True)
             self._session.player.play()

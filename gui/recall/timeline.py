@@ -1,11 +1,10 @@
 """The slider through the run, and the words on where the run stands."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
 from attractorlab.core.scene.frame import Frame
+from attractorlab.core.scene.run_edits import unbranched
 from attractorlab.core.wording import counted, listed, number
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.busy import BusyBar
@@ -78,7 +77,7 @@ class Timeline(View):
         self.redraw()
 
     def _drop_branches(self) -> None:
-        self._session.document.edit("Undo branches", lambda scene: replace(scene, detours=(), ghost=None))
+        self._session.document.edit("Undo branches", unbranched, play=True)
 
 
 def _status(frame: Frame) -> str:

@@ -23,6 +23,7 @@ class TracePanel(View):
         )
         self._only_flips.toggled.connect(self.invalidate)
         self.table = PagedTable("Trace", trace.COLUMNS)
+        self.table.widen(1, 15)
         self.table.selectionModel().currentRowChanged.connect(self._go_to_row)
         self.setLayout(column(self._only_flips, (self.table, 1), margin=4))
 

@@ -89,7 +89,9 @@ class Transport(QWidget):
         self._seed = spin("Seed", 0, 2**31 - 1, 1, tip=SEED.help)
         self._seed.setMaximumWidth(6 * self.fontMetrics().height())
         self._seed.valueChanged.connect(
-            lambda seed: session.document.edit("Set the seed", lambda scene: run_edits.restarted(scene, seed=seed))
+            lambda seed: session.document.edit(
+                "Set the seed", lambda scene: run_edits.set_options(scene, seed=seed), play=True
+            )
         )
         controls = row(*buttons, self._schedule, self._order, None, "Seed", self._seed)
         self.setLayout(column(controls, self._notice))
@@ -129,7 +131,7 @@ class Transport(QWidget):
             self._order.setText("" if isinstance(schedule, str) else " ".join(str(unit + 1) for unit in schedule))
             self._order.setCursorPosition(0)
             self._notice.say()
-        set_quietly(self._seed, min(scene.seed, self._seed.maximum()))
+        set_quietly(self._seed, min(scene.options.seed, self._seed.maximum()))
 
     def _choose_schedule(self, name: str) -> None:
         scene, player = self._session.scene, self._session.player

@@ -1,5 +1,7 @@
 """The weights as a heat map, a diagram or a product term by term; and the way to type one's own."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtWidgets import QStackedWidget
 
@@ -8,6 +10,7 @@ from attractorlab.core.patterns.typed import parse_matrix
 from attractorlab.core.patterns.typed_setting import setting_text
 from attractorlab.core.scene import model_edits
 from attractorlab.core.scene.frame import has_products
+from attractorlab.core.scene.scene import Scene
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.recall.diagram import MOST_UNITS, Diagram
 from attractorlab.gui.widgets.heat_map import HeatMap
@@ -52,22 +55,21 @@ class WeightsPanel(View):
             self._map.show_matrix(None)
             self._caption.setText("There are no weights yet.")
             return
-        views = {name: "Matrix W" if name == "W" else name for name in built.pictures}
+        views = {name: "Matrix W" if name == "W" else name for name in built.progress.weights}
         if len(views) == 1:
             views |= {_PRODUCTS: _PRODUCTS} if has_products(built.net) else {}
             views |= {_DIAGRAM: _DIAGRAM} if built.net.size <= MOST_UNITS else {}
         offer(self._view, views)
         view = self._view.currentData()
         self._stack.setCurrentWidget(self._diagram if view == _DIAGRAM else self._map)
-        if view in built.pictures:
-            picture = built.pictures[view]
+        if view in built.progress.weights:
+            picture = built.progress.weights[view]
             if self._map.values is not picture.values:
-                self._map.show_matrix(picture.values, picture.stride)
-            sampled = f" One row and column in {picture.stride} is shown." * (picture.stride > 1)
+                self._map.show_matrix(picture.values, picture.strides)
             self._caption.setText(
                 "These are the last good weights."
                 if solver.problem and not solver.current
-                else f"From the row's unit to the column's.{sampled}"
+                else f"Each weight leads from its row to its column. {picture.sampling}".strip()
             )
         elif frame and frame.products is not None and frame.solution.net is built.net:
             if view == _DIAGRAM and isinstance(built.net.dynamics, Wired):
@@ -85,16 +87,18 @@ class WeightsPanel(View):
         if sizes[0] * sizes[-1] <= _MOST_PREFILLED:
             matrix = built.net.weights if built else np.zeros((sizes[0], sizes[-1]))
             text = "\n".join(setting_text(tuple(line)) for line in matrix.tolist())
+
+        def typed_in(scene: Scene, typed: str) -> Scene:
+            if built and text:
+                return model_edits.alter_weights(scene, built.net, parse_matrix(typed))
+            return model_edits.set_weights(scene, parse_matrix(typed))
+
+        def submit(typed: str) -> None:
+            document.edit("Type a matrix", partial(typed_in, typed=typed))
+
         prompt = (
             "A row for each sending unit, such as 0 1; -1 0. With an empty shelf, the grid takes the matrix's size."
         )
-        ask_text(
-            self,
-            "Type a matrix",
-            prompt,
-            lambda typed: document.edit(
-                "Type a matrix", lambda scene: model_edits.set_weights(scene, parse_matrix(typed))
-            ),
-            text,
-            lines=True,
-        )
+        if built and text and built.net.thresholds.any():
+            prompt += " The thresholds stay as they are. Change them under More settings."
+        ask_text(self, "Type a matrix", prompt, submit, text, lines=True)

@@ -84,7 +84,7 @@ class WhyPanel(View):
             self._bars.show_unit(unit)
 
     def _accept(self, chosen: Offer) -> None:
-        self._session.document.replace(chosen.label, chosen.scene)
+        self._session.document.replace(chosen.label, chosen.scene, play=True)
         if self._subject.currentIndex() == 0:
             self._session.player.run()
 
@@ -92,6 +92,6 @@ class WhyPanel(View):
 def _picture(diagnosis: Diagnosis, index: int) -> Picture:
     caption, state = diagnosis.pictures[index]
     marked = np.zeros(len(state), np.bool_)
-    if diagnosis.marked is not None and 2 * len(diagnosis.marked) < len(state):  # marks on most units hide the picture
+    if diagnosis.marked is not None and 2 * len(diagnosis.marked) <= len(state):  # marks on most units hide the picture
         marked[diagnosis.marked] = True
     return caption, layer_images(state, diagnosis.scene.shapes[: diagnosis.scene.layer_count], marked)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QToolButton, QWidget
 
 from attractorlab.core.models.registry import MODELS
 from attractorlab.core.scene import model_edits, run_edits
+from attractorlab.core.scene.scene import Scene
 from attractorlab.core.settings import catalogue
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.sidebar.temperature import TemperatureSlider
@@ -66,7 +67,10 @@ class ModelPanel(QWidget):
         self._model.setToolTip(model.summary)
         idle = model.idle_settings(scene.values, typed_weights=scene.weights is not None)
         settings = [setting for setting in (*model.settings(), *model.run_settings) if setting.name not in idle]
-        values = {**scene.values, **{setting.name: getattr(scene, setting.name) for setting in model.run_settings}}
+        values = {
+            **scene.values,
+            **{setting.name: getattr(scene.options, setting.name) for setting in model.run_settings},
+        }
         self._partial.setVisible(scene.stop_after is not None or (scene.weights is not None and bool(scene.shelf)))
         self._origin.setText(
             "The weights are only partly learnt." if scene.weights is None else "The weights are typed in, not learnt."
@@ -81,18 +85,21 @@ class ModelPanel(QWidget):
 
     def _learn(self) -> None:
         self._session.document.edit(
-            "Learn in full", lambda scene: run_edits.restarted(scene, stop_after=None, weights=None)
+            "Learn in full", lambda scene: run_edits.restarted(scene, stop_after=None, typed=None)
         )
 
     def _set_model(self, key: str) -> None:
         with self._notice.catching():
             if key != self._session.scene.model:
-                self._session.document.edit("Change the model", lambda scene: model_edits.set_model(scene, key))
+                self._session.document.edit(
+                    "Change the model", lambda scene: model_edits.set_model(scene, key), play=True
+                )
         self._refresh()
 
     def _set(self, name: str, value: Any) -> None:
-        document = self._session.document
-        if name in catalogue.MODEL_SETTINGS:
-            document.edit(f"Set {name.replace('_', ' ')}", lambda scene: model_edits.set_setting(scene, name, value))
-        else:
-            document.edit(f"Set {name.replace('_', ' ')}", lambda scene: run_edits.restarted(scene, **{name: value}))
+        def change(scene: Scene) -> Scene:
+            if name in scene.values:
+                return model_edits.set_setting(scene, name, value)
+            return run_edits.set_options(scene, **{name: value})
+
+        self._session.document.edit(f"Set {name.replace('_', ' ')}", change, play=not isinstance(value, tuple))

@@ -51,10 +51,9 @@ class ProblemPanel(QWidget):
         self.setHidden(scene.model_class.stores_patterns)
         self._worker.cancel()
         self._result.clear()
-        self._title.setText(counted(len(scene.cities or ()), "city", "cities") if scene.has_cities else "The problem")
+        self._title.setText(counted(len(scene.cities), "city", "cities") if scene.has_cities else "The problem")
         self._about.setText(
-            scene.model_class.summary
-            + " Your memories return with any other model." * bool(scene.aside and scene.aside.shelf)
+            scene.model_class.summary + " Your memories return with any other model." * bool(scene.shelf)
         )
         self._cities.setVisible(scene.has_cities)
         enable(self._many, "" if solver.current else solver.problem or "The net is not ready yet")

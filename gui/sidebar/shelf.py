@@ -99,7 +99,7 @@ class Shelf(QWidget):
 
     def _enable(self) -> None:
         for each in self._for_one:
-            enable(each, "" if self._list.places else "Select a memory on the shelf first")
+            enable(each, "" if self._list.places and not self.isHidden() else "Select a memory on the shelf first")
 
     def _apply(self, text: str, edit: Edit) -> None:
         with self._notice.catching():
@@ -110,7 +110,8 @@ class Shelf(QWidget):
         self._apply("Store", lambda scene: shelf_edits.store(scene, sides))
 
     def _use_as_cue(self, side: int) -> None:
-        self._session.open_on_recall("Use as cue", shelf_edits.use_as_cue(self._session.scene, self._place, side))
+        cued = shelf_edits.use_as_cue(self._session.scene, self._place, side)
+        self._session.open_on_recall("Use as cue", cued, play=True)
 
     def _start_editing(self) -> None:
         self._session.document.set_editing(self._place)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QDropEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from attractorlab.core.scene.scene import Memory, Scene
+from attractorlab.core.scene.shelf_status import memory_status
 from attractorlab.gui.controllers.solver import Built
 from attractorlab.gui.widgets.paged_table import Index
 from attractorlab.gui.widgets.parts import configured
@@ -45,13 +46,8 @@ class ShelfModel(QAbstractListModel):
             return "switched off", colours.faint
         if self.built is None:
             return "…", colours.faint
-        net, pattern = self.built.net, self._patterns[place]
-        wrong, ties = int(net.stability.wrong_bits[pattern]), net.stability.ties[pattern]
-        one_way = net.memories.in_sequence or net.one_way
-        if wrong:
-            return f"✗ {wrong:,} {'wrong' if one_way or len(net.layers) > 1 else 'would flip'}", colours.red
-        good = "leads on" if net.memories.in_sequence else "recalled" if net.one_way else "stable"
-        return f"✓ {good}{', on ties' if ties and not one_way else ''}", colours.green
+        held, words = memory_status(self.built.net, self._patterns[place])
+        return (f"✓ {words}", colours.green) if held else (f"✗ {words}", colours.red)
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else len(self.scene.shelf)
@@ -127,7 +123,7 @@ class _Row(QStyledItemDelegate):
         painter.setOpacity(1 if memory.enabled else 0.35)
         images = [
             pattern_image(side, shape)
-            for side, shape in zip(memory.sides[: scene.layer_count], scene.shapes, strict=False)
+            for side, shape in zip(memory.sides[: scene.layer_count], scene.pattern_shapes, strict=False)
         ]
         draw_thumbnails(
             painter, QRectF(rect.left() + 26, rect.top() + 3, text.left() - rect.left() - 32, rect.height() - 6), images

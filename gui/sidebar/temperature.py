@@ -40,7 +40,7 @@ class TemperatureSlider(QWidget):
         if built := session.solver.current:
             self._notch = float(f"{built.usual_temperature:.1g}") / _NOTCHES_TO_MELTING
         frame = session.player.frame
-        temperature = frame.temperature if frame else session.scene.temperature_at(session.player.step)
+        temperature = frame.temperature if frame else session.scene.options.temperature_at(session.player.step)
         self._value.setText(number(round(temperature, 12), 3))
         if not self._slider.isSliderDown():
             with QSignalBlocker(self._slider):

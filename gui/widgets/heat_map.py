@@ -22,7 +22,7 @@ class HeatMap(QWidget):
         make_exportable(self, name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.values: Array | None = None
-        self._stride, self._largest = 1, 1.0
+        self._strides, self._largest = (1, 1), 1.0
         self._names: tuple[Sequence[str], Sequence[str]] = (), ()
         self._levels = b""
 
@@ -30,18 +30,22 @@ class HeatMap(QWidget):
         return QSize(130, 90)
 
     def show_matrix(
-        self, values: Array | None, stride: int = 1, rows: Sequence[str] = (), columns: Sequence[str] = ()
+        self,
+        values: Array | None,
+        strides: tuple[int, int] = (1, 1),
+        rows: Sequence[str] = (),
+        columns: Sequence[str] = (),
     ) -> None:
-        """``values`` holds one row and column in ``stride``. Without names, they are numbered."""
+        """``values`` holds one row and one column in so many ``strides``. Without names, they are numbered."""
         self.values = values if values is not None and values.size else None
-        self._stride, self._names = stride, (rows, columns)
+        self._strides, self._names = strides, (rows, columns)
         if self.values is not None:
             self._largest = float(np.abs(self.values).max())
             self._levels = (self.values * (127 / (self._largest or 1)) + 127.5).astype(np.uint8).tobytes()
         self.update()
 
     def _name(self, axis: int, index: int) -> str:
-        return self._names[axis][index] if self._names[axis] else str(index * self._stride + 1)
+        return self._names[axis][index] if self._names[axis] else str(index * self._strides[axis] + 1)
 
     def _area(self, rows: int, columns: int) -> QRectF:
         line = self.fontMetrics().height()

@@ -77,7 +77,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         for side, text, letter in (("bottom", across, "x"), ("left", up, "y")):
             axis = self.getAxis(side)
             axis.whole = letter in counts
+            axis.setTicks(None)
             axis.setLabel(html.escape(text), color=theme().ink)
+        self.setRange(xRange=(0, 1), yRange=(0, 1))  # an empty plot has no range of its own, and would keep the last
         self.enableAutoRange()
 
     @property

@@ -46,6 +46,13 @@ class SettingsForm(QWidget):
             elif isinstance(field, QLineEdit) and shown and notice.isHidden() and not field.isModified():
                 field.setText(setting_text(values[name]))
 
+    def drop_typing(self) -> None:
+        """Forget text that was refused or not yet entered, so that the next values shown replace it."""
+        for field, notice in self._fields.values():
+            notice.say()
+            if isinstance(field, QLineEdit):
+                field.setModified(False)
+
     def _add_field(self, setting: Setting, position: int) -> None:
         name, notice = setting.name, Notice()
 

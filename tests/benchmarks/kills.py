@@ -11,12 +11,15 @@ from pathlib import Path
 
 import numpy as np
 
-from attractorlab.core.files.workspace import Workspace, read_workspace, write_workspace
+from attractorlab.core.files.workspace import read_workspace, write_workspace
 from attractorlab.core.scene import shelf_edits
 from attractorlab.core.scene.scene import Scene
+from attractorlab.core.scene.workspace import Desk, Workspace
 
 if __name__ == "__main__":
-    works = [Workspace(shelf_edits.generate(Scene.blank((64, 64)), "random", 40, 0, step), step) for step in (0, 1)]
+    works = [
+        Workspace(Desk(shelf_edits.generate(Scene.blank((64, 64)), "random", 40, 0, step)), step) for step in (0, 1)
+    ]
     moments, found = random.Random(0), Counter()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "work.alab"

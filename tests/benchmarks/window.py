@@ -8,6 +8,7 @@ import tempfile
 from dataclasses import replace
 from time import perf_counter
 
+from attractorlab.core.scene.run_edits import with_options
 from attractorlab.gui.app import prepare_application, prepare_process
 
 prepare_process()
@@ -163,7 +164,7 @@ def every_model(watch):
             + " and ".join(
                 f"{watch.open(scene):.0f} ms"
                 for scene in scenes
-                for _ in [watch.open(replace(scene, seed=2, shelf=scene.shelf[::-1]))]
+                for _ in [watch.open(with_options(replace(scene, shelf=scene.shelf[::-1]), seed=2))]
             )
         )
 
@@ -175,7 +176,7 @@ def cancel(watch):
         (model_edits.set_setting(heavy, "rule", "perceptron"), "Recall", None),
         (model_edits.set_setting(heavy, "rule", "oja"), "Recall", None),
         (model_edits.set_model(heavy, "hidden-layer"), "Recall", None),
-        (replace(noisy_scene(200, 60), temperature=1e5), "Recall", None),
+        (with_options(noisy_scene(200, 60), temperature=1e5), "Recall", None),
         (
             scene_of(Sketch(weights=np.random.default_rng(0).normal(size=(26, 26)).tolist())),
             "Basins",
@@ -207,7 +208,7 @@ def cancel(watch):
 
 
 def endless_play(watch, minutes):
-    watch.open(replace(noisy_scene(32, 5), temperature=600))
+    watch.open(with_options(noisy_scene(32, 5), temperature=600))
     watch.ui.session.player.pace = 1 / 8
     watch.ui.session.player.play()
     peaks = []

@@ -1,15 +1,16 @@
 """The debugger, and the Learning and Basins pages."""
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QSlider
 
 from attractorlab.core.scene import model_edits
-from attractorlab.core.scene.sketch import Sketch, scene_of
 from attractorlab.gui.learning.stepper import Stepper
 from attractorlab.gui.widgets.busy import BusyBar
 from support.driver import LEFT
+from support.scenes import scene_with
 
 
 def cells(ui, name, row):
@@ -50,7 +51,7 @@ def test_the_trace_the_timeline_and_the_grid_show_one_step(ui):
 
 
 def test_a_trace_of_a_million_steps(ui):
-    ui.session.open_on_recall("Test", scene_of(Sketch(weights=[[0, 1], [-1, 0]], cue=[1, 1], max_steps=10**6)))
+    ui.session.open_on_recall("Test", scene_with(weights=[[0, 1], [-1, 0]], cue=[1, 1], max_steps=10**6))
     ui.click("Run")
     ui.tab("Trace")
     assert ui.find("Trace").rowAt(0) > 999_000
@@ -65,7 +66,7 @@ def test_branching_keeps_the_earlier_run_and_can_be_undone(ui):
     assert (ui.frame.step, ui.session.solver.solution.parting) == (145, 145)
     assert len(ui.find("Energy").listDataItems()[0].getData()[0]) == len(ui.session.solver.solution.ghost.steps)
     ui.choose("Schedule", "Synchronous")
-    assert [detour.action for detour in ui.scene.detours] == ["flip", "schedule"]
+    assert [detour.action for detour in ui.scene.options.detours] == ["flip", "schedule"]
     ui.click("Undo branches")
     np.testing.assert_array_equal(ui.run.final, before)
     assert ui.frame.step == 145
@@ -133,6 +134,7 @@ def test_training_can_be_stopped_continued_and_used(ui):
     ui.example("alphabet")
     ui.choose("Rule", "Oja")
     ui.tab("Learning")
+    ui.click("Restart")
     ui.click("Continue", wait=False)
     ui.click("Stop")
     ui.click("One epoch")
@@ -225,7 +227,7 @@ def test_the_temperature_slider_acts_during_play(ui, qtbot):
     ui.find("Temperature slider").setValue(60)
     ui.settle()
     assert ui.session.player.playing
-    assert ui.scene.detours[0].step > 50
+    assert ui.scene.options.detours[0].step > 50
     assert abs(ui.run.mean_overlaps).max() < 0.3
     ui.find("Temperature slider").setValue(0)
     ui.settle()
@@ -261,7 +263,27 @@ def test_cancel_during_one_step_of_learning_does_not_learn_to_the_end(ui):
     ui.choose("Rule", "Delta")
     ui.tab("Learning")
     stepper = ui.window.findChild(Stepper)
+    ui.click("Restart")
     ui.click("One epoch", wait=False)
     stepper.findChild(BusyBar).findChild(QAbstractButton).click()
     ui.settle()
-    assert stepper.progress.presented <= len(ui.scene.shelf)
+    assert ui.window.pages.part("Learning").learner.progress.presented <= len(ui.scene.shelf)
+
+
+@pytest.mark.parametrize("key", ["letters", "example-1", "example-12", "hidden", "softmax", "queens"])
+def test_learning_opens_on_the_nets_own_weights(ui, key):
+    ui.example(key)
+    ui.tab("Learning")
+    weights, shown = ui.session.solver.current.net.weights, ui.find("Weights so far").values
+    np.testing.assert_array_equal(shown, weights[:: -(-len(weights) // 384)])
+    assert shown.any()
+
+
+def test_an_empty_plot_forgets_the_last_nets_axes(ui):
+    ui.click("Run")
+    plot = ui.find("Energy")
+    plot.grab()
+    assert plot.viewRange()[1][0] < -1000
+    ui.menu("New")
+    plot.grab()
+    assert np.abs(plot.viewRange()).max() < 2

@@ -53,7 +53,7 @@ def test_run_draws_what_the_function_returns_and_overlay_adds_to_it(ui):
     assert not ui.find("Overlay").isEnabled()
     run(ui, **{"Patterns P": "5, 20, 30"})
     table = experiments.capacity(patterns=[5, 20, 30], trials=10)
-    assert legend(ui) == ["final overlap", "exact recall", "stable share"]
+    assert legend(ui) == ["final overlap", "exact recall", "stable share", "one-bit errors corrected"]
     np.testing.assert_array_equal(curves(ui)[0].getData(), [table["patterns"], table["overlap"]])
     choose(ui, "Rule", "Pseudo-inverse")
     ui.click("Overlay")
@@ -156,7 +156,7 @@ def test_the_form_follows_the_model(ui):
 
 
 def test_damaged_results_give_a_message(ui):
-    ui.session.document.set_notebook({"experiments": {"results": [{"experiment": 3}]}})
+    ui.session.document.set_section("experiments", {"results": [{"experiment": 3}]})
     assert "Saved result 1 cannot be read" in ui.text()
     ui.click("Discard")
     assert "cannot be read" not in ui.text()

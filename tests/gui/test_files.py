@@ -200,6 +200,17 @@ def test_closing_in_the_middle_of_long_work_is_clean(ui, work):
         ui.click("Find attractors", wait=False)
     else:
         ui.session.document.edit("Test", lambda scene: model_edits.set_setting(scene, "rule", "oja"))
-    ui.window.files.filing.settle(None)
+    ui.session.document.home.desk = ui.session.document.desk  # as if it were saved
     assert ui.window.close()
     assert not any(worker.busy for worker in ui.window.findChildren(Worker))
+
+
+def test_a_pasted_cue_of_zeros_and_ones_is_asked_about_in_a_bipolar_net(ui):
+    ui.example("example-4")
+    QApplication.clipboard().setText("# shape: 1x4\n0 0 1 0")
+    ui.menu("Paste")
+    ui.choose("Use as", "The cue")
+    assert not ui.find("OK").isEnabled()
+    ui.choose("A 0 means", "Unknown")
+    ui.click("OK")
+    assert (ui.grid(), ui.run.verdict.pattern) == ([0, 0, 1, 0], 0)

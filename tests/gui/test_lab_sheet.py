@@ -13,33 +13,18 @@ from PIL import Image
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractButton, QDockWidget
 
-from attractorlab.core.files.workspace import Workspace, read_workspace, write_workspace
+from attractorlab.core.files.workspace import read_workspace, write_workspace
 from attractorlab.core.labs.grading import grade_folder
 from attractorlab.core.labs.journal import Entry, Sheet
 from attractorlab.core.labs.reading import built_in_labs, read_lab
 from attractorlab.core.labs.report import report_html, sections_of
 from attractorlab.core.labs.variants import Variant
+from attractorlab.core.scene.workspace import Desk, Workspace
 from attractorlab.gui.labs.figures import figures_of
 from support import ROOT
 
 VERSION_1 = ROOT / "tests" / "core" / "labs" / "version1"
 HANDED_IN = json.loads((VERSION_1 / "week-3-ab1234.handin").read_text("utf-8"))["answers"]
-
-
-def begin(ui, lab, student="ab1234"):
-    ui.click("Lab sheet")
-    if isinstance(lab, str):
-        ui.choose("Lab", lab)
-    else:
-        ui.click("Open")
-        ui.pick_file(lab)
-    ui.type("Student id", student)
-    ui.click("Start")
-
-
-def go_to(ui, title):
-    box = ui.find("Task")
-    ui.choose("Task", next(box.itemText(index) for index in range(box.count()) if title in box.itemText(index)))
 
 
 def draw_cue(ui, signs):
@@ -49,13 +34,13 @@ def draw_cue(ui, signs):
 
 
 def open_with(ui, tmp_path, section):
-    write_workspace(Workspace(ui.scene, notebook={"lab": section, "other": [1]}), tmp_path / "saved.alab")
+    write_workspace(Workspace(Desk(ui.scene), notebook={"lab": section, "other": [1]}), tmp_path / "saved.alab")
     ui.window.files.take_paths([tmp_path / "saved.alab"])
     ui.settle()
 
 
 def test_a_lab_from_its_file_to_the_grade_and_the_report(ui, tmp_path):
-    begin(ui, VERSION_1 / "lab.toml", "AB1234")
+    ui.begin_lab(VERSION_1 / "lab.toml", "AB1234")
     assert not ui.find("Run it").isEnabled()
     ui.type("Answer", "no idea")
     ui.click("Check")
@@ -114,8 +99,8 @@ def test_a_lab_from_its_file_to_the_grade_and_the_report(ui, tmp_path):
 
 
 def test_settings_cannot_fake_a_pass_and_a_right_construction_is_not_lost(ui):
-    begin(ui, VERSION_1 / "lab.toml")
-    go_to(ui, "A cycle")
+    ui.begin_lab(VERSION_1 / "lab.toml")
+    ui.go_to_task("A cycle")
     ui.click("Check")
     assert "another net" in ui.text("Feedback")
     assert "to get this task's net" in ui.text()
@@ -138,7 +123,7 @@ def test_settings_cannot_fake_a_pass_and_a_right_construction_is_not_lost(ui):
 def test_work_survives_other_labs_other_ids_and_the_loss_of_the_file(launch, tmp_path):
     ui = launch()
     shutil.copy(VERSION_1 / "lab.toml", tmp_path)
-    begin(ui, tmp_path / "lab.toml")
+    ui.begin_lab(tmp_path / "lab.toml")
     question = ui.text("Question")
     ui.type("Answer", "0 2 unfinished")
     ui.click("Hint")
@@ -162,7 +147,7 @@ def test_work_survives_other_labs_other_ids_and_the_loss_of_the_file(launch, tmp
 def test_a_version_1_section_opens(ui, tmp_path):
     open_with(ui, tmp_path, json.loads((VERSION_1 / "section.json").read_text("utf-8")))
     assert ui.text("Score") == "7.5 of 7.5 points"
-    go_to(ui, "A cycle")
+    ui.go_to_task("A cycle")
     ui.click("Show my answer")
     assert ui.run.period == 2
 
@@ -187,13 +172,13 @@ def test_a_damaged_copy_of_the_lab_is_mended_by_opening_its_file(ui, tmp_path):
     assert "copy of the lab is damaged" in ui.text()
     ui.click("Open")
     ui.pick_file(VERSION_1 / "lab.toml")
-    go_to(ui, "The weights")
+    ui.go_to_task("The weights")
     ui.click("Check")
     assert ui.text("Score") == "2 of 7.5 points"
 
 
 def test_a_faulty_lab_file_is_refused_with_its_line_and_the_open_lab_stays(ui, tmp_path):
-    begin(ui, "Hebb by hand")
+    ui.begin_lab("Hebb by hand")
     (tmp_path / "bad.toml").write_text("format = 1\ntitle = <b>\n")
     ui.click("Open")
     ui.pick_file(tmp_path / "bad.toml")

@@ -310,7 +310,7 @@ def test_hidden_activities_and_twin_runs_are_on_show(ui):
 def test_a_fault_shows_its_details_and_the_work_stays(ui, monkeypatch):
     scene = ui.scene
     monkeypatch.setattr(sys, "excepthook", partial(show_fault, ui.window))
-    monkeypatch.setattr("attractorlab.core.scene.grid_edits.redraw", lambda *_: 1 / 0)
+    monkeypatch.setattr("attractorlab.core.scene.grid_edits.redraw", lambda *_, **__: 1 / 0)
     ui.click("Invert")
     ui.click("Copy details")
     assert "ZeroDivisionError" in QApplication.clipboard().text()

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
+    QDockWidget,
     QFileDialog,
     QLabel,
     QLineEdit,
@@ -173,10 +174,36 @@ class Driver:
             self.discard()
 
     def discard(self):
-        next(
-            button for button in self.dialog.buttons() if self.dialog.buttonRole(button).name == "DestructiveRole"
-        ).click()
+        self.answer("DestructiveRole")
+
+    def answer(self, role):
+        """Press the button of this role in the open question, whatever the platform calls it."""
+        next(button for button in self.dialog.buttons() if self.dialog.buttonRole(button).name == role).click()
         self.settle()
+
+    def save_as(self, path):
+        self.menu("Save as")
+        self.pick_file(path)
+
+    def open(self, path):
+        self.window.files.take_paths([path])
+        self.settle()
+
+    def begin_lab(self, lab, student="ab1234"):
+        """A built-in lab by its title, or a lab file by its path."""
+        if not self.window.findChild(QDockWidget):
+            self.click("Lab sheet")
+        if isinstance(lab, str):
+            self.choose("Lab", lab)
+        else:
+            self.click("Open")
+            self.pick_file(lab)
+        self.type("Student id", student)
+        self.click("Start")
+
+    def go_to_task(self, title):
+        box = self.find("Task")
+        self.choose("Task", next(box.itemText(index) for index in range(box.count()) if title in box.itemText(index)))
 
     def quit(self):
         while self.dialog:

@@ -1,28 +1,29 @@
 """How many random patterns a net can hold."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 from math import log, log2
 
+import numpy as np
+
 from attractorlab.core.arrays import Floats
-from attractorlab.core.dynamics.packing import padded
 from attractorlab.core.experiments.experiment import declared, share
-from attractorlab.core.experiments.hebb_trials import HebbTrials
 from attractorlab.core.experiments.on_models import Y_UNITS, ModelExperiment
 from attractorlab.core.experiments.trials import (
     NOISE,
     OVERLAP,
     PATTERN_COUNTS,
     RECALLED,
-    Ending,
+    TrialDraws,
+    Use,
     counts_at,
     most_patterns,
 )
-from attractorlab.core.scene.building import build_net
+from attractorlab.core.patterns import edits
 from attractorlab.core.scene.scene import Scene
 
-_VALUES_A_BATCH = 2**21
+_CORRECTED = replace(share("corrected", "one-bit errors corrected"), added_later=True)
+
 _HEBB_LOADS = [step / 50 for step in range(1, 16)]
 _RULE_LOADS = [0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 1.2]
 _HIGH_LOADS = [0.1, 0.5, 1, 2, 3, 4, 6, 8]
@@ -34,13 +35,15 @@ class Capacity(ModelExperiment):
     """Each trial stores fresh random patterns and recalls the first, with the share ``noise`` of it flipped.
 
     Columns: ``patterns``, the mean final ``overlap``, and the shares that are ``recalled`` exactly and ``stable``.
+    ``corrected`` is the share that is stable and also returns with one bit flipped: under W = 0, none does.
     """
 
     key, label = "capacity", "Capacity"
     summary = "How many random patterns can a net hold? Each trial stores new ones, and recalls the first."
     across, axis = "patterns", "stored patterns P"
-    measures = (OVERLAP, RECALLED, share("stable", "stable share"))
-    together = (("overlap, or share of trials", ("overlap", "recalled", "stable")),)
+    measures = (OVERLAP, RECALLED, share("stable", "stable share"), _CORRECTED)
+    main_measure = _CORRECTED.name
+    together = (("overlap, or share of trials", ("overlap", "recalled", "stable", "corrected")),)
     failure = "the run does not settle exactly on pattern 1"
 
     y_units: int | None = declared(Y_UNITS, None)
@@ -66,22 +69,20 @@ class Capacity(ModelExperiment):
             "0.15 n": 0.15 * n,
         }
 
-    @cached_property
-    def _quick(self) -> HebbTrials | None:
-        return HebbTrials.of(build_net(self.random_scene(1, 0)), self.schedule) if self.rule == "hebb" else None
-
     def batch_size(self, x: int) -> int:
-        return max(1, _VALUES_A_BATCH // (self.units * padded(x))) if self._quick else super().batch_size(x)
+        return self.random_batch_size(x)
 
     def measure_many(self, x: int, trials: range) -> Floats:
-        if not self._quick:
-            return super().measure_many(x, trials)
-        return self._quick.measure(self.seed, x, self.noise, trials)
+        nets = self.random_nets(x, trials)
+        first = nets.signs[:, 0, : self.units]
+        ends = nets.recall(edits.flipped(first, self.noise, TrialDraws(self.seed, x, Use.CUE, trials)))
+        recalled, stable = ends.reach(0), nets.first_is_stable()
+        corrected, one_wrong = stable.copy(), first.copy()
+        if stable.any():
+            wrong_units = TrialDraws(self.seed, x, Use.ONE_BIT, trials).keys % np.uint64(self.units)
+            one_wrong[np.arange(len(trials)), wrong_units] *= -1
+            corrected[stable] = nets.recall(one_wrong, np.flatnonzero(stable)).reach(0)
+        return np.column_stack([ends.overlaps(0), recalled, stable, corrected, ~recalled])
 
     def scene(self, x: int, trial: int) -> Scene:
         return self.random_scene(x, trial, self.noise)
-
-    def measure(self, x: int, trial: int) -> Sequence[float]:
-        scene = self.scene(x, trial)
-        ending = Ending.of(scene, build_net(scene))
-        return ending.overlap(0), ending.reaches(0), ending.net.stability.stable[0], not ending.reaches(0)

@@ -1,15 +1,19 @@
 """How runs end under each schedule, as the weights lose their symmetry."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from attractorlab.core.experiments.batches import TrialEnds
 from attractorlab.core.experiments.experiment import TRIALS, Measure, declared, share
 from attractorlab.core.experiments.on_models import ModelExperiment
-from attractorlab.core.experiments.trials import MATRIX_UNITS, NOISE, PATTERNS, Ending, TrialDraws, Use, rewired, shares
+from attractorlab.core.experiments.trials import MATRIX_UNITS, NOISE, PATTERNS, TrialDraws, Use, shares
 from attractorlab.core.models.model import Model
 from attractorlab.core.scene.building import build_net
+from attractorlab.core.scene.model_edits import alter_weights
+from attractorlab.core.scene.run_edits import with_options
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.settings.kinds import Number
 
@@ -40,6 +44,7 @@ class Convergence(ModelExperiment):
     )
     together = (("share of trials", ("fixed_point", "cycle", "unsettled")),)
     failure = "the run does not reach a fixed point"
+    failed_label = "no fixed point"
 
     units: int = declared(MATRIX_UNITS, 40)
     patterns: int = declared(PATTERNS, 4)
@@ -61,10 +66,9 @@ class Convergence(ModelExperiment):
         net = build_net(scene)
         upper = np.triu(TrialDraws(self.seed, self.patterns, Use.WEIGHTS, trial).normal(self.units, self.units), 1)
         weights = (1 - x) * net.weights + x * np.sqrt(np.square(net.weights).mean()) * (upper - upper.T)
-        return replace(rewired(scene, net, weights), max_steps=self.max_sweeps * self._sweep)
+        return with_options(alter_weights(scene, net, weights), max_steps=self.max_sweeps * self._sweep)
 
-    def measure(self, x: float, trial: int) -> Sequence[float]:
-        scene = self.scene(x, trial)
-        ending = Ending.of(scene, build_net(scene))
-        period, steps = ending.period, ending.steps if ending.period == 1 else np.nan
+    def measure(self, x: float, trial: int) -> Sequence[ArrayLike]:
+        ends = TrialEnds.of(self.scene(x, trial))
+        period, steps = ends.period, np.where(ends.period == 1, ends.steps, np.nan)
         return period == 1, period > 1, period == 0, steps, steps / self._sweep, period != 1

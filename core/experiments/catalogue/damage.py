@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from attractorlab.core.arrays import Floats
+from attractorlab.core.experiments.batches import TrialEnds
 from attractorlab.core.experiments.experiment import EACH, TRIALS, declared, with_each
 from attractorlab.core.experiments.on_models import Y_UNITS, ModelExperiment
 from attractorlab.core.experiments.trials import (
@@ -14,14 +16,13 @@ from attractorlab.core.experiments.trials import (
     OVERLAP,
     PATTERNS,
     RECALLED,
-    Ending,
     TrialDraws,
     Use,
-    rewired,
     shares,
 )
 from attractorlab.core.models.model import Model
 from attractorlab.core.scene.building import build_net
+from attractorlab.core.scene.model_edits import alter_weights
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.settings.kinds import Choice
 
@@ -79,9 +80,8 @@ class Damage(ModelExperiment):
     def scene(self, x: float, trial: int) -> Scene:
         scene = self.random_scene(self.patterns, trial, self.noise)
         net, draws = build_net(scene), TrialDraws(self.seed, self.patterns, Use.WEIGHTS, trial)
-        return rewired(scene, net, self._damaged(net.weights, x, draws))
+        return alter_weights(scene, net, self._damaged(net.weights, x, draws))
 
-    def measure(self, x: float, trial: int) -> Sequence[float]:
-        scene = self.scene(x, trial)
-        ending = Ending.of(scene, build_net(scene))
-        return ending.reaches(0), ending.overlap(0), not ending.reaches(0)
+    def measure(self, x: float, trial: int) -> Sequence[ArrayLike]:
+        ends = TrialEnds.of(self.scene(x, trial))
+        return ends.reach(0), ends.overlaps(0), ~ends.reach(0)

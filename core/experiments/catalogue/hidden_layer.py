@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from attractorlab.core.analysis.census import Census, census
 from attractorlab.core.arrays import Array
@@ -40,7 +41,8 @@ class HiddenLayer(Experiment):
         Measure("cycling", "share of states that cycle", high=1),
     )
     together = (("share", ("stored", "corrected")),)
-    failure = "the cue is a pattern that is not stored, or else one with a wrong bit that is not corrected"
+    failure = "a pattern is not stored, or one of its one-bit errors is not corrected"
+    failed_label = "with an error"
 
     units: int | Sequence[int] = declared(SIZES, (6, 10))
     patterns: int | Sequence[int] | None = declared(PATTERN_COUNTS, None)
@@ -77,7 +79,7 @@ class HiddenLayer(Experiment):
         scene, found, starts, returns = self._survey(x, trial)
         return cued(scene, found.states(starts.T[~returns.T][:1])[0])
 
-    def measure(self, x: int, trial: int) -> Sequence[float]:
+    def measure(self, x: int, trial: int) -> Sequence[ArrayLike]:
         _, found, starts, returns = self._survey(x, trial)
         basins = found.weights[found.rows_of(starts[returns[:, 0], 0])]
         return (

@@ -8,15 +8,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from attractorlab.core.experiments.batches import TrialEnds
 from attractorlab.core.experiments.experiment import declared, share, with_each
 from attractorlab.core.experiments.on_models import Y_UNITS, ModelExperiment
-from attractorlab.core.experiments.trials import OVERLAP, PATTERNS, RECALLED, Ending, TrialDraws, Use, cued, shares
+from attractorlab.core.experiments.trials import OVERLAP, PATTERNS, RECALLED, TrialDraws, Use, cued, shares
 from attractorlab.core.models.model import Model
 from attractorlab.core.patterns import edits
 from attractorlab.core.patterns.coding import as_rows
 from attractorlab.core.patterns.pattern_set import PatternSet
 from attractorlab.core.scene import exchange
 from attractorlab.core.scene.building import build_net
+from attractorlab.core.scene.run_edits import with_options
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.settings.kinds import Choice
 
@@ -78,12 +80,12 @@ class Noise(ModelExperiment):
         scene = self.random_scene(self.patterns, trial) if self.memories is None else self._own_scene
         count, spoil = len(scene.shelf), edits.flipped if self.bits == "flipped" else edits.erased
         cue = spoil(scene.shelf[self._cued_pattern(trial)].sides[0], x, TrialDraws(self.seed, count, Use.CUE, trial))
-        return cued(replace(scene, seed=self.run_seed(count, trial)), cue)
+        return cued(with_options(scene, seed=self.run_seed(count, trial)), cue)
 
-    def measure(self, x: float, trial: int) -> Sequence[float]:
+    def measure(self, x: float, trial: int) -> Sequence[ArrayLike]:
         scene, pattern = self.scene(x, trial), self._cued_pattern(trial)
         net = build_net(scene) if self.memories is None else self._own_net
-        ending = Ending.of(scene, net)
-        distances = np.count_nonzero(net.memories.signs[:, net.layers[0].span] * scene.cues[0] < 0, axis=1)
-        recalled, nearest = ending.reaches(pattern), ending.reaches(np.flatnonzero(distances == distances.min()))
-        return recalled, nearest, ending.overlap(pattern), not recalled
+        ends, cue = TrialEnds.of(scene, net), scene.cues[0]
+        distances = np.square((net.memories.vectors[:, net.layers[0].span] - cue) * (cue != 0)).sum(axis=1)
+        recalled, nearest = ends.reach(pattern), ends.reach(np.flatnonzero(distances == distances.min()))
+        return recalled, nearest, ends.overlaps(pattern), ~recalled

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from attractorlab.core.arrays import Floats
 from attractorlab.core.dynamics.units import UnitRule
@@ -19,6 +20,7 @@ from attractorlab.core.experiments.trials import (
     shelved,
 )
 from attractorlab.core.scene.building import build_net, build_run
+from attractorlab.core.scene.run_edits import with_options
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.settings.catalogue import DIAGONAL, TIE
 
@@ -40,6 +42,7 @@ class OneStepError(Experiment):
     measures = (share("error_rate", "error rate", theory="exact"),)
     theories = (("exact", "exact"),)
     failure = "updating unit 1 spoils pattern 1"
+    failed_label = "bit spoilt"
 
     units: int = declared(UNITS, 120)
     patterns: int | Sequence[int] | None = declared(PATTERN_COUNTS, None)
@@ -76,9 +79,9 @@ class OneStepError(Experiment):
         words = TrialDraws(self.seed, x, Use.PATTERNS, trial).bits(x * self._words).astype("<u8").reshape(x, -1)
         bits = np.unpackbits(words.view(np.uint8), axis=1, count=self.units, bitorder="little")
         settings = {"diagonal": self.diagonal, "tie": self.tie}
-        return shelved([2 * bits.view(np.int8) - 1], settings=settings, schedule=(0,), one_pass=True)
+        return with_options(shelved([2 * bits.view(np.int8) - 1], settings=settings), schedule=(0,), one_pass=True)
 
-    def measure(self, x: int, trial: int) -> Sequence[float]:
+    def measure(self, x: int, trial: int) -> Sequence[ArrayLike]:
         scene = self.scene(x, trial)
         wrong = build_run(scene, build_net(scene)).final[0] != scene.cues[0][0]
         return wrong, wrong

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from attractorlab.core.experiments.experiment import TRIALS, Experiment, Measure, declared
 from attractorlab.core.experiments.trials import MATRIX_UNITS, TrialDraws, Use, cued, most_patterns, shelved
@@ -38,7 +39,8 @@ class Sparse(Experiment):
     family = "activity"
     measures = (Measure("capacity", "patterns that are all stable"),)
     theories = (("theta", "θ"),)
-    failure = "with one pattern more than the capacity, the cued one is unstable"
+    failure = "one pattern more than the capacity makes a pattern unstable"
+    failed_label = "limit found"
 
     units: int = declared(MATRIX_UNITS, 100)
     activity: float | Sequence[float] = declared(ACTIVITY, (0.05, 0.1, 0.3))
@@ -86,6 +88,6 @@ class Sparse(Experiment):
         scene = self._storing(self._capacity(x, trial) + 1, x, trial)
         return cued(scene, scene.shelf[int(np.argmin(build_net(scene).stability.stable))].sides[0])
 
-    def measure(self, x: float, trial: int) -> Sequence[float]:
+    def measure(self, x: float, trial: int) -> Sequence[ArrayLike]:
         capacity = self._capacity(x, trial)
         return capacity, capacity < most_patterns(self.units)

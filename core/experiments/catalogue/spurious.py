@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from attractorlab.core.analysis.attractors import KINDS, AttractorTable
 from attractorlab.core.analysis.census import MOST_STATES_POWER, census
@@ -52,7 +53,8 @@ class Spurious(ModelExperiment):
         Measure("lost", "share of starts lost", high=1),
     )
     together = (("attractors of each kind", ("stored", "inverses", "mixtures", "others", "cycles")),)
-    failure = "the net has attractors that are neither memories nor inverses. The cue is the one with the largest basin"
+    failure = "the net has attractors that are neither memories nor inverses"
+    failed_label = "with spurious"
 
     units: int = declared(UNITS, 16)
     patterns: int | Sequence[int] | None = declared(PATTERN_COUNTS, None)
@@ -80,7 +82,7 @@ class Spurious(ModelExperiment):
         table = (
             census(net, schedule)
             if self.starts is None
-            else sample_attractors(net, self.starts, schedule=schedule, seed=scene.seed)
+            else sample_attractors(net, self.starts, schedule=schedule, seed=scene.options.seed)
         )
         return table, np.flatnonzero(np.isin(table.kinds, [KINDS.index(kind) for kind in _COUNTED[2:]]))
 
@@ -89,7 +91,7 @@ class Spurious(ModelExperiment):
         table, unwanted = self._attractors(scene)
         return cued(scene, table.states_of(int(unwanted[0]))[0].astype(np.int8))
 
-    def measure(self, x: int, trial: int) -> Sequence[float]:
+    def measure(self, x: int, trial: int) -> Sequence[ArrayLike]:
         table, unwanted = self._attractors(self.random_scene(x, trial))
         counts = [int(np.count_nonzero(table.kinds == KINDS.index(kind))) for kind in _COUNTED]
         return sum(counts), *counts, table.weights[unwanted].sum() / table.total, len(unwanted) > 0

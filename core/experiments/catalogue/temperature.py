@@ -1,17 +1,19 @@
 """What heat does to a memory, and to a mixture of three."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import tanh
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from attractorlab.core.analysis.mean_field import largest_solution, memory_overlap, mixture_overlap
 from attractorlab.core.arrays import Floats
 from attractorlab.core.dynamics.log import Ending
 from attractorlab.core.experiments.experiment import TRIALS, Experiment, Measure, declared, share
 from attractorlab.core.experiments.trials import PATTERNS, UNITS, TrialDraws, Use, cued, require_room, shelved
 from attractorlab.core.models.model import Model
 from attractorlab.core.scene.building import build_net, build_run
+from attractorlab.core.scene.run_edits import with_options
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.settings.kinds import Flag, Number, Numbers
 
@@ -38,30 +40,13 @@ _MELTED = 0.25
 """Between the overlap of a stable mixture, which is over 0.43, and the 0 that it falls to."""
 
 
-def _largest_solution(response: Callable[[float], float]) -> float:
-    """Of m = response(m), where the response is concave and starts at 0."""
-    low, high = 0.0, 1.0
-    for _ in range(50):
-        middle = (low + high) / 2
-        low, high = (middle, high) if response(middle) > middle else (low, middle)
-    return round(low, 7)
-
-
-def mean_field(temperature: float) -> tuple[float, float]:
-    """The overlaps of a memory and of a mixture of three, for few patterns and many units."""
-    beta = 1 / max(temperature, 1e-9)
-    mixture = _largest_solution(lambda m: (tanh(3 * beta * m) + tanh(beta * m)) / 4)
-    # A small lead of one pattern over another grows by this factor with each update of the mean field.
-    growth = beta * (1 - tanh(beta * mixture) ** 2)
-    return _largest_solution(lambda m: tanh(beta * m)), mixture if growth < 1 else 0.0
-
-
 @dataclass(eq=False, kw_only=True)
 class Temperature(Experiment):
     """Each trial warms a Hopfield net twice: from pattern 1, and from the mixture of patterns 1, 2 and 3.
 
     Columns: ``temperature``, the first run's mean ``overlap``, the least of the second's three as ``mixture_overlap``,
-    the share in which the ``mixture_survives``, and the predictions ``mean_field`` and ``mixture_mean_field``.
+    the share in which the ``mixture_survives``, and the predictions ``mean_field`` and ``mixture_mean_field``,
+    which allow for the load P/n. ``failed`` counts the trials in which the mixture melts, whatever the memory does.
     """
 
     key, label = "temperature", "Temperature"
@@ -75,6 +60,7 @@ class Temperature(Experiment):
     together = (("mean overlap", ("overlap", "mixture_overlap")),)
     theories = (("mean_field", "mean field"), ("mixture_mean_field", "mean field"))
     failure = "the mixture of patterns 1, 2 and 3 melts"
+    failed_label = "mixture melted"
 
     units: int = declared(UNITS, 10_000)
     patterns: int = declared(replace(PATTERNS, low=3), 3)
@@ -94,20 +80,24 @@ class Temperature(Experiment):
             )
 
     def theory(self, x: float) -> Sequence[float]:
-        return mean_field(x)
+        return memory_overlap(x, self.patterns / self.units), self._mixture_overlap(x)
+
+    def _mixture_overlap(self, temperature: float) -> float:
+        return mixture_overlap(temperature, (self.patterns - 3) / self.units)
 
     def marks(self) -> dict[str, float]:
-        melting = _largest_solution(lambda temperature: temperature + mean_field(temperature)[1])
-        return {f"T = {melting:.2f}": melting}
+        if not self._mixture_overlap(0):
+            return {}
+        melting = largest_solution(lambda temperature: temperature + self._mixture_overlap(temperature), digits=3)
+        return {f"the mixture melts at T = {melting:.2f}": melting}
 
     def scene(self, x: float, trial: int) -> Scene:
         draws = TrialDraws(self.seed, self.patterns, Use.PATTERNS, trial)
         patterns = draws.patterns(self.patterns, self.units)
         if self.orthogonal:  # each of the eight ways to sign a unit comes equally often
             patterns[:3] = np.where(draws.permutation(self.units) & np.array([[1], [2], [4]]), 1, -1)
-        scene = shelved(
-            [patterns],
-            settings={"scale": "1/n"},
+        scene = with_options(
+            shelved([patterns], settings={"scale": "1/n"}),
             schedule="shuffled",
             seed=TrialDraws(self.seed, self.patterns, Use.SCHEDULE, trial).seeds()[0],
             temperature=x,
@@ -115,7 +105,7 @@ class Temperature(Experiment):
         )
         return cued(scene, np.sign(patterns[:3].sum(axis=0, dtype=np.int8)))
 
-    def measure(self, x: float, trial: int) -> Sequence[float]:
+    def measure(self, x: float, trial: int) -> Sequence[ArrayLike]:
         scene = self.scene(x, trial)
         net = build_net(scene)
         least = _lasting_overlaps(scene, net)[:3].min()

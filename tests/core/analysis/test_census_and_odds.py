@@ -21,6 +21,7 @@ from attractorlab.core.analysis.graph import transition_graph
 from attractorlab.core.analysis.sampling import recall_by_distance
 from attractorlab.core.analysis.state_space import TooManyStates
 from attractorlab.core.dynamics.identity import Kind
+from attractorlab.core.models.run_options import RunOptions
 from support import random_signs, shared_file
 from support.cases import cases, fixed_schedules
 
@@ -107,7 +108,7 @@ def test_the_oscillating_net_has_430_cycling_starts():
 def test_census_agrees_with_recall_from_every_state(net):
     table = census(net)
     starts = table.space.decode(np.arange(512))
-    ends = Counter(key(net.run_from(start).cycle) for start in starts)
+    ends = Counter(key(net.run_from(start, None, RunOptions()).cycle) for start in starts)
     assert {key(a.cycle): a.basin_size for a in table} == ends
 
 
@@ -158,7 +159,7 @@ def test_sampled_shares_bracket_the_exact_ones():
 
 
 def test_recall_falls_with_distance():
-    curves = recall_by_distance(Hopfield(random_signs(0, 3, 100)), 40, {})
+    curves = recall_by_distance(Hopfield(random_signs(0, 3, 100)), 40, RunOptions())
     assert (curves.distances[0], curves.distances[-1]) == (0, 50)
     assert (curves.shares[:, :4] == 1).all()
     assert (curves.shares[:, -1] < 0.4).all()

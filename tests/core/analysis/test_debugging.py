@@ -13,10 +13,11 @@ from attractorlab.core.analysis.trace import trace_rows
 from attractorlab.core.scene import run_edits
 from attractorlab.core.scene.building import build_net, build_run
 from attractorlab.core.scene.diagnosis import diagnose_memory, diagnose_run
-from attractorlab.core.scene.sketch import Sketch, examples, scene_of
+from attractorlab.core.scene.sketch import examples, scene_of
 from attractorlab.core.scene.solution import solve
 from support import noisy, random_signs
 from support.cases import cases
+from support.scenes import scene_with
 
 
 def solved(scene):
@@ -120,7 +121,7 @@ def test_only_mends_that_work_are_offered():
     ],
 )
 def test_the_cause_of_a_cycle_is_proved(weights, cue, schedule, tie, cause):
-    scene = scene_of(Sketch(weights=weights, cue=cue, schedule=schedule, settings={"tie": tie}))
+    scene = scene_with(weights=weights, cue=cue, schedule=schedule, settings={"tie": tie})
     diagnosis = diagnose_run(solved(scene))
     assert cause in diagnosis.answer
     assert {build_run(offer.scene, build_net(offer.scene)).period for offer in diagnosis.offers} == {1}
@@ -130,14 +131,14 @@ def test_the_two_state_energy_never_rises_where_the_energy_does():
     rose = False
     for seed in range(20):
         half = np.random.default_rng(seed).integers(-3, 4, (9, 9))
-        sketch = Sketch(
+        scene = scene_with(
             weights=(half + half.T).tolist(),
             cue=random_signs(seed, 9).tolist(),
             schedule="sync",
             hold_cue=True,
             settings={"threshold": 0.5},
         )
-        series = solved(scene_of(sketch)).series
+        series = solved(scene).series
         assert np.diff(series.two_state).max(initial=0) <= 0
         rose |= np.diff(series.heights).max(initial=0) > 0
     assert rose

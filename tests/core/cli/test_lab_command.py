@@ -9,14 +9,17 @@ import subprocess
 import sys
 
 import pytest
+from PIL import Image
 
 from attractorlab.core.cli import main
 from attractorlab.core.labs import grading
 from attractorlab.core.labs.checking import Answer
+from attractorlab.core.labs.grading import grade_folder, grade_table
 from attractorlab.core.labs.hand_in import write_hand_in
 from attractorlab.core.labs.journal import Entry, Sheet
-from attractorlab.core.labs.reading import built_in_labs
-from attractorlab.core.labs.variants import student_id
+from attractorlab.core.labs.reading import built_in_labs, read_lab
+from attractorlab.core.labs.report import report_html
+from attractorlab.core.labs.variants import Variant, student_id
 from attractorlab.core.progress import checkpoint
 from support import ROOT
 
@@ -83,12 +86,12 @@ def test_each_damaged_hand_in_is_reported_in_its_own_row(grade, tmp_path):
         "cut short": whole[:150],
         "empty": b"",
         "not a hand-in": b"PK\x03\x04 a workspace",
-        "larger than": b"{" + b" " * 2**21,
+        "larger than": b"{" + b" " * 2**25,
         "damaged": b'{"a":' + b"[" * 10**5,
     }
     for cause, data in files.items():
         (tmp_path / cause).write_bytes(data)
-    changes = {"newer": {"version": 2}, "for the lab 'other'": {"lab": "other"}, "student id": {"student": " "}}
+    changes = {"newer": {"version": 3}, "for the lab 'other'": {"lab": "other"}, "student id": {"student": " "}}
     for cause, change in changes.items():
         altered(tmp_path / cause, **change)
     if hasattr(os, "mkfifo"):
@@ -164,3 +167,48 @@ def test_ids_and_text_in_any_script_arrive_unchanged(grade, tmp_path, words):
     write_hand_in(lab, Sheet(lab.id, student, entries={"why-bipolar": Entry(Answer(words))}), tmp_path / "a")
     row = grade("hebb")["a"]
     assert (row["student"], row["why-bipolar"]) == (student, words)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_real_minus_signs_and_accents_are_marked_as_they_were_typed(grade, tmp_path, encoding):
+    lab = read_lab(HAND_IN.with_name("lab.toml"))
+    for student in ("Zoë", "Åsa", "é"):
+        weights = Variant(lab, student).bench("stored").net.weights.astype(int).tolist()
+        sheet = Sheet(lab.id, student, entries={"weights": Entry(Answer(str(weights).replace("-", "−")))})
+        write_hand_in(lab, sheet, path := tmp_path / f"{len(student)}-{ord(student[0])}.handin")
+        path.write_text(path.read_text("utf-8"), encoding)
+    assert sorted((row["student"], float(row["weights"])) for row in grade().values()) == [
+        ("zoë", 2),
+        ("åsa", 2),
+        ("é", 2),
+    ]
+
+
+@pytest.mark.parametrize("name", built_in_labs())
+def test_a_lab_that_is_shown_reads_back_the_same(name, tmp_path, capsysbinary):
+    assert main(["lab", "show", name]) == 0
+    (tmp_path / "my.toml").write_bytes(capsysbinary.readouterr().out)
+    assert read_lab(tmp_path / "my.toml").source == built_in_labs()[name].source
+
+
+def test_a_report_without_its_hand_in_gets_a_row(grade, tmp_path):
+    lab = read_lab(HAND_IN.with_name("lab.toml"))
+    altered(tmp_path / "a.handin")
+    for name, student in (("a.html", "ab1234"), ("b.html", "o'neil & zoë")):
+        (tmp_path / name).write_text(report_html(Variant(lab, student), [], {}), "utf-8")
+    rows = grade()
+    assert (list(rows), rows["b.html"]["student"], rows["b.html"]["total"]) == (
+        ["a.handin", "b.html"],
+        "o'neil & zoë",
+        "",
+    )
+    assert "no hand-in" in rows["b.html"]["problem"]
+
+
+def test_the_figures_of_a_version_2_hand_in_reach_the_lecturer(tmp_path):
+    kept = HAND_IN.parent.with_name("version2")
+    lab, (grade,) = grade_folder(kept, read_lab(HAND_IN.with_name("lab.toml")), tmp_path)
+    assert (sum(grade.points.values()), grade.problems) == (7.5, [])
+    assert grade_table(lab, [grade])[1][0][-3].endswith("[1 figure attached]")
+    with Image.open(tmp_path / grade.file / "why-1.png") as figure:
+        assert figure.size == (3, 2)

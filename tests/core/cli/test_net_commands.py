@@ -124,3 +124,14 @@ def test_options_take_effect(table, art, tmp_path):
     assert (tmp_path / "one.csv").read_text("utf-8-sig").splitlines()[1:] == ['"2",1,0,1,0,1,0']
     (tmp_path / "w.csv").write_text("-5,1\n1,-5\n")
     assert table("recall", tmp_path / "w.csv", "--weights", "--cue", "1 1", "--diagonal", "zero")[0]["steps"] == "0"
+
+
+def test_a_cue_file_of_zeros_and_ones_is_asked_about_in_a_bipolar_net(tmp_path, capsysbinary):
+    (tmp_path / "s.csv").write_text("# shape: 1x4\n1,1,1,-1\n")
+    (tmp_path / "cues.txt").write_text("0 0 1 0\n")
+    command = ["recall", str(tmp_path / "s.csv"), "--schedule", "sync", "--cues", str(tmp_path / "cues.txt")]
+    assert main(command) == 1
+    assert b"--zero unknown or --zero off" in capsysbinary.readouterr().err
+    for zero, verdict in (("unknown", b"stored pattern 1"), ("off", b"cycle of period 2")):
+        assert main([*command, "--zero", zero]) == 0
+        assert verdict in capsysbinary.readouterr().out

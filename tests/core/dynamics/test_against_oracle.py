@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from attractorlab.core import BAM, Detour, Heteroassociator, Hopfield, SequenceMemory, limits
 from attractorlab.core.dynamics.packing import Form
+from attractorlab.core.models.run_options import RunOptions
 from support import noisy, random_signs
 from support.cases import cases, fixed_schedules
 
@@ -78,7 +79,7 @@ PATTERNS, TARGETS = random_signs(1, 6, 70), random_signs(2, 6, 45)
 def test_every_form_gives_the_same_run(net, schedule):
     cue = noisy(PATTERNS[0], 0.35)
     start, uncued = net.start_from(cue if net.coding == "bipolar" else (cue + 1) // 2)
-    plan = net.plan(uncued, schedule=schedule if schedule in net.schedules else None, seed=3, max_steps=700)
+    plan = net.plan(RunOptions(schedule=schedule if schedule in net.schedules else None, seed=3, max_steps=700), uncued)
     dense, overlaps = (replace(net.dynamics, form=form).record(start, plan) for form in (Form.WHOLE, Form.OVERLAPS))
     assert len(dense.flips) > 10
     assert dense.flips.tolist() == overlaps.flips.tolist()

@@ -15,11 +15,12 @@ from attractorlab.core.experiments.catalogue.one_step_error import OneStepError
 from attractorlab.core.experiments.experiment import Experiment
 from attractorlab.core.experiments.figure import Overlay
 from attractorlab.core.experiments.notebook import Kept
-from attractorlab.core.files.workspace import Workspace, read_workspace, write_workspace
+from attractorlab.core.files.workspace import read_workspace, write_workspace
 from attractorlab.core.learning.hebb import Hebb
 from attractorlab.core.learning.registry import RULES
 from attractorlab.core.models.registry import MODELS
 from attractorlab.core.scene.building import build_net, build_run
+from attractorlab.core.scene.workspace import Desk, Workspace
 from support import random_signs
 
 
@@ -69,7 +70,7 @@ def test_each_failed_trial_fails_again_from_a_saved_workspace(key, tmp_path):
     scenes = [failed_trial(table, row, index) for index in sorted({0, failed // 2, failed - 1})]
     assert len({scene.title for scene in scenes}) == len(scenes) > 1
     for scene in scenes:
-        write_workspace(Workspace(scene), tmp_path / "trial.alab")
+        write_workspace(Workspace(Desk(scene)), tmp_path / "trial.alab")
         assert SMALL[key][1](read_workspace(tmp_path / "trial.alab").run())
     with pytest.raises(ValueError, match=f"has {failed} failed trials"):
         failed_trial(table, row, failed)

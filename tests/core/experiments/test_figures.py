@@ -9,13 +9,17 @@ import pytest
 from scipy.special import erf
 
 from attractorlab.core import Hopfield, experiments
+from attractorlab.core.analysis.mean_field import memory_overlap, mixture_overlap
+from attractorlab.core.experiments import capacity
 from attractorlab.core.experiments.catalogue.capacity import Capacity
 from attractorlab.core.experiments.catalogue.convergence import Convergence
 from attractorlab.core.experiments.catalogue.damage import Damage
 from attractorlab.core.experiments.catalogue.hidden_layer import HiddenLayer
 from attractorlab.core.experiments.catalogue.sparse import Sparse
 from attractorlab.core.experiments.catalogue.spurious import Spurious
-from attractorlab.core.experiments.catalogue.temperature import Temperature, mean_field
+from attractorlab.core.experiments.catalogue.temperature import Temperature
+from attractorlab.core.experiments.figure import Overlay
+from attractorlab.core.experiments.notebook import Kept
 from attractorlab.core.scene.building import build_net
 
 PUBLISHED_ERRORS = {
@@ -201,10 +205,13 @@ def test_hidden_layer_basins_equal_those_of_plain_recall():
 
 
 def test_the_mean_field_gives_the_published_figures():
+    def mean_field(temperature):
+        return memory_overlap(temperature, 0), mixture_overlap(temperature, 0)
+
     assert mean_field(0) == (1, 0.5)
     assert mean_field(0.5) == (pytest.approx(0.9575, abs=5e-5), 0)
     assert mean_field(1.01) == (0, 0)
-    assert list(Temperature().marks()) == ["T = 0.46"]
+    assert list(Temperature().marks()) == ["the mixture melts at T = 0.46"]
 
 
 def test_the_mixture_melts_while_the_memory_survives():
@@ -213,3 +220,46 @@ def test_the_mixture_melts_while_the_memory_survives():
     assert table["mixture_overlap"][:2] == pytest.approx([0.5, 0.452], abs=4 / sqrt(10_000))
     # Each of 3 × 30 sweeps gives 10,000 units of variance 1 − m², and sweeps in a row are a little alike.
     assert table["overlap"][2] == pytest.approx(0.9575, abs=4 * 1.5 * sqrt((1 - 0.9575**2) / 900_000))
+
+
+@pytest.mark.parametrize(
+    ("load", "heat", "overlap"), [(0.035, 0.5, 0.930), (0.02, 0.6, 0.879), (0.225, 0.5, 0), (0, 1, 0)]
+)
+def test_the_mean_field_allows_for_the_load(load, heat, overlap):
+    assert memory_overlap(heat, load) == pytest.approx(overlap, abs=5e-4)
+
+
+@pytest.mark.parametrize(("load", "highest"), [(0.02, 0.72), (0.05, 0.54), (0.1, 0.32)])
+def test_the_highest_temperature_with_recall(load, highest):
+    assert memory_overlap(highest - 0.01, load) > 0.6
+    assert memory_overlap(highest + 0.01, load) == 0
+
+
+def test_cold_memories_fail_at_the_critical_load_and_mixtures_far_sooner():
+    assert (memory_overlap(0, 0.1378), memory_overlap(0, 0.1385)) == (pytest.approx(0.967, abs=0.004), 0)
+    assert (mixture_overlap(0, 0.025) > 0.49, mixture_overlap(0, 0.035)) == (True, 0)
+
+
+def test_the_temperature_table_predicts_for_its_own_load_and_says_what_failed():
+    light, heavy = (experiments.temperature(units=200, patterns=count, temperature=0.5, trials=4) for count in (7, 45))
+    assert (light["mean_field"][0], heavy["mean_field"][0]) == (pytest.approx(0.930, abs=5e-4), 0)
+    assert repr(light).endswith("failed if the mixture of patterns 1, 2 and 3 melts.")
+    assert "mixture melted" in Overlay(type(light.experiment), [light]).header
+
+
+@pytest.mark.parametrize("diagonal", ["zero", "keep"])
+def test_weights_that_hold_nothing_correct_nothing_and_the_figure_shows_it(diagonal):
+    table = capacity(units=30, rule="pseudo-inverse", diagonal=diagonal, patterns=[3, 40], trials=10)
+    assert (table["stable"].tolist(), table["corrected"].tolist()) == ([1, 1], [1, 0])
+    for runs in (1, 3):
+        assert "corrected" in Overlay(type(table.experiment), [table] * runs).usual_view()
+
+
+def test_results_saved_before_a_measure_was_added_open_with_it_empty():
+    section = Kept((capacity(units=20, patterns=[2, 9], trials=5),)).section()
+    columns = section["results"][0]["columns"]
+    old = {name: columns.pop(name) if name.startswith("corrected") else columns[name] for name in list(columns)}
+    (table,) = Kept.read(section).tables
+    assert np.isnan(table["corrected"]).all()
+    assert table["overlap"].tolist() == old["overlap"]
+    assert Overlay(type(table.experiment), [table] * 3).usual_view() == "overlap"

@@ -1,21 +1,24 @@
+import io
 import json
 import os
 import zipfile
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from attractorlab.core import read_workspace
-from attractorlab.core.files.workspace import Workspace, write_workspace
+from attractorlab.core.files.workspace import write_workspace
 from attractorlab.core.learning.training import Training
 from attractorlab.core.models.registry import MODELS
 from attractorlab.core.scene import model_edits
 from attractorlab.core.scene.building import build_net, build_run
 from attractorlab.core.scene.sketch import examples, scene_of
 from attractorlab.core.scene.solution import solve
+from attractorlab.core.scene.workspace import Desk, Workspace
 from support.scenes import plain
 
 KEPT = Path(__file__).parent / "workspaces"
@@ -43,7 +46,7 @@ def test_released_files_open_whole_and_save_again_unchanged(name, tmp_path):
     scene, run = workspace.scene, workspace.run()
     assert {
         "model": scene.model,
-        "names": [memory.name for memory in (scene.aside or scene).shelf][:5],
+        "names": [memory.name for memory in scene.shelf][:5],
         "step": workspace.step,
         "steps": run.steps,
         "verdict": str(run.verdict),
@@ -57,7 +60,7 @@ def test_released_files_open_whole_and_save_again_unchanged(name, tmp_path):
 def test_a_reopened_scene_goes_on_exactly_as_it_would_have(key, tmp_path):
     scene = scene_of(examples()[key])
     net = build_net(scene)
-    write_workspace(Workspace(scene, 1, {"notes": ["é"]}), tmp_path / "w.alab", net.keepsake())
+    write_workspace(Workspace(Desk(scene), 1, {"notes": ["é"]}), tmp_path / "w.alab", net.keepsake())
     opened = read_workspace(tmp_path / "w.alab")
     assert (plain(opened.scene), opened.step, opened.notebook) == (plain(scene), 1, {"notes": ["é"]})
     assert plain(tuple(opened.run().states[-50:])) == plain(tuple(build_run(scene, net).states[-50:]))
@@ -75,7 +78,7 @@ def test_trained_weights_come_from_the_file_until_the_net_changes(name, monkeypa
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda document, _: document.update(version=2, scene=None), "newer version"),
+        (lambda document, _: document.update(version=3, scene=None), "newer version"),
         (lambda document, _: document["scene"].update(model="telepathy"), "unknown"),
         (lambda document, _: document["scene"].update(clamped=[144]), "does not exist"),
         (lambda document, _: document["scene"].update(shapes=[[10**6, 10**6], [4, 4]]), "A grid is"),
@@ -94,7 +97,7 @@ def test_no_damage_gives_anything_but_a_value_error(tmp_path, name, data):
     source, target = KEPT / f"{name}.alab", tmp_path / "damaged.alab"
 
     def garble(document, _):
-        holder, key = document, data.draw(st.sampled_from(["scene", "scene", "scene", "aside", "step"]))
+        holder, key = document, data.draw(st.sampled_from(["scene", "scene", "scene", *document]))
         while isinstance(holder[key], dict | list) and holder[key] and data.draw(st.integers(0, 5)):
             holder = holder[key]
             key = data.draw(st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder))))
@@ -136,3 +139,20 @@ def test_a_failed_save_leaves_the_earlier_file_whole(failing, tmp_path, monkeypa
             write_workspace(replace(workspace, step=9), path)
         assert path.read_bytes() == before
     assert sorted(file.name for file in tmp_path.iterdir()) == ["count.alab", "work.alab"]
+
+
+def test_version_1_kept_the_patterns_aside_and_they_come_back_with_their_settings():
+    with zipfile.ZipFile(KEPT / "v1-salesman.alab") as archive:
+        aside = json.loads(archive.read("workspace.json"))["aside"]
+        patterns = np.load(io.BytesIO(archive.read("aside/patterns.npy")))
+    scene = model_edits.on_patterns(read_workspace(KEPT / "v1-salesman.alab").scene)
+    assert (scene.model, dict(scene.values), scene.note) == (aside["model"], aside["settings"], aside["note"])
+    assert np.array_equal([memory.sides[0] for memory in scene.shelf], patterns)
+
+
+def test_version_2_keeps_side_scenes_and_other_models_setups():
+    desk = read_workspace(KEPT / "v2-side-scenes.alab").desk
+    own = model_edits.set_model(desk.own, "hopfield")
+    assert (desk.own.model, list(desk.side), desk.showing) == ("bam", ["Task 1", "Task 2"], "Task 2")
+    assert (own.options.schedule, own.options.clamped, len(own.shelf[0].sides)) == ((0, 3, 2, 1), (2,), 1)
+    assert (own.weights.shape, own.values["threshold"]) == ((4, 4), (-0.9375, -0.9375, -0.9375, -2.4375))

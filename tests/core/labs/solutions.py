@@ -4,7 +4,6 @@ Only trained nets and warm runs, which have no closed form, are read from the wi
 """
 
 from collections import Counter
-from dataclasses import replace
 from functools import cache
 from itertools import combinations, permutations, product
 
@@ -15,6 +14,7 @@ from attractorlab.core.labs.checking import Answer
 from attractorlab.core.labs.construction import Construction
 from attractorlab.core.scene.building import build_net, build_run
 from attractorlab.core.scene.problems import summary_of_runs
+from attractorlab.core.scene.run_edits import with_options
 from attractorlab.core.scene.studying import compare_rules
 from attractorlab.core.scene.survey import survey
 
@@ -181,7 +181,7 @@ def compared(p, rule, noise):
 
 
 def warm(p, temperature):
-    scene = replace(p.scene, temperature=temperature)
+    scene = with_options(p.scene, temperature=temperature)
     return build_run(scene, build_net(scene)).mean_overlaps
 
 
@@ -199,7 +199,7 @@ def board(squares):
 
 
 def successes(scene, **changes):
-    return int(summary_of_runs(replace(scene, **changes), build_net(scene), 100).split()[0])
+    return int(summary_of_runs(with_options(scene, **changes), build_net(scene), 100).split()[0])
 
 
 def tour_length(p):
@@ -249,7 +249,7 @@ SOLUTIONS = {
     "energy": {
         "energy": lambda p: energy(p.x, p.w),
         "change": lambda p: energy(flipped(p.x, 1), p.w) - energy(p.x, p.w),
-        "settle": lambda p: settle(p.x, p.w, p.scene.schedule),
+        "settle": lambda p: settle(p.x, p.w, p.scene.options.schedule),
         "depth": lambda p: -24,
         "descent": lambda p: energy(p.s[1], p.w),
         "order": order,

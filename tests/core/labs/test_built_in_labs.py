@@ -91,7 +91,7 @@ def test_a_students_variant_stays_as_it_was_released(lab, version_1):
     variant, digest = Variant(lab, "ab1234"), hashlib.sha256()
     for scene in (variant.bench(name).scene for name in lab.scenes):
         arrays = [*scene.cues, *(side for memory in scene.shelf for side in memory.sides), scene.weights]
-        arrays.append(scene.cities and scene.cities.points)
+        arrays.append(scene.cities.points if scene.has_cities else None)
         values = [np.asarray(array, float).tolist() for array in arrays if array is not None]
-        digest.update(json.dumps([values, scene.seed, scene.first_schedule]).encode())
+        digest.update(json.dumps([values, scene.options.seed, scene.first_schedule]).encode())
     assert digest.hexdigest()[:12] == released[lab.id]

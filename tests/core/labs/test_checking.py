@@ -1,7 +1,6 @@
 """Typed answers, their feedback, and constructions that try to get round a task."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -17,6 +16,7 @@ from attractorlab.core.labs.variants import Variant
 from attractorlab.core.labs.vocabulary import QUANTITIES, value_of
 from attractorlab.core.scene import grid_edits, model_edits
 from attractorlab.core.scene.building import build_net, build_run
+from attractorlab.core.scene.run_edits import with_options
 from attractorlab.core.scene.sketch import examples, scene_of
 
 
@@ -83,7 +83,9 @@ def test_other_weights_cannot_fake_a_cycle(example):
     faked = grid_edits.set_cues(model_edits.set_weights(given, -np.eye(6)), [-given.cues[0]])
     assert build_run(faked, build_net(faked)).period == 2
     assert list(ignored_changes(faked, task.build, given)) == ["the weights"]
-    assert list(ignored_changes(replace(given, schedule="random"), task.build, given)) == ["the way the net is run"]
+    assert list(ignored_changes(with_options(given, schedule="random"), task.build, given)) == [
+        "the way the net is run"
+    ]
     smuggled = Construction(cue=taken_from(faked, task.build, given).cue, weights=faked.weights.tolist())
     assert mark(variant, task, Answer(built=smuggled)).feedback == "The period is 1, and it must be 2."
 

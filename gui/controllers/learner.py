@@ -1,0 +1,87 @@
+"""The weights that the Learning page shows: the net's own, or those of a replay of its learning."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from attractorlab.core.scene.run_edits import restarted
+from attractorlab.core.scene.scene import Scene
+from attractorlab.core.scene.studying import Progress, Study
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.controllers.worker import Worker
+
+
+class Learner(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session, self.worker = session, Worker(self)
+        self._scene: Scene | None = None
+        self._study: Study | None = None
+        self._replayed: Progress | None = None
+        self.running = False
+        """Whether a replay is going on to its end."""
+        self.problem = ""
+        session.solver.net_changed.connect(self._follow_net)
+
+    @property
+    def replaying(self) -> bool:
+        return self._replayed is not None
+
+    @property
+    def progress(self) -> Progress | None:
+        built = self._session.solver.current
+        return self._replayed or (built.progress if built else None)
+
+    def _follow_net(self) -> None:
+        if self._scene and not replace(self._session.scene, stop_after=None).has_net_of(self._scene):
+            self.worker.cancel()
+            self._scene, self._study, self._replayed, self.running, self.problem = None, None, None, False, ""
+        self.changed.emit()
+
+    def restart(self, span: str = "nothing") -> None:
+        """Replay from the weights before any learning, as far as ``Study.advance`` takes ``span``."""
+        scene = self._scene = replace(self._session.scene, stop_after=None)
+        self._study, self.running, self.problem = None, False, ""
+
+        def begin(study: Study) -> None:
+            self._study = study
+            self.advance(span)
+
+        self.worker.start(lambda: Study(scene), begin, self._fail)
+
+    def advance(self, span: str) -> None:
+        """Take the replay further, or begin one."""
+        if (study := self._study) is None:
+            self.restart(span)
+            return
+        self.running = span == "end"
+        self.worker.start(lambda: study.advance(span), self._finish, self._fail, self._take)
+        self.changed.emit()
+
+    def stop(self) -> None:
+        """Stop where the replay has got to."""
+        if self._study:
+            self.advance("nothing")
+        else:
+            self.worker.cancel()
+
+    def use_weights(self) -> None:
+        """Take the weights on show to the other pages."""
+        if progress := self._replayed:
+            complete = progress.finished and not (progress.outcome and progress.outcome.reason == "diverged")
+            scene = restarted(self._session.scene, stop_after=None if complete else progress.presented)
+            self._session.open_on_recall("Use these weights", scene, play=True)
+
+    def _take(self, progress: Progress) -> None:
+        self._replayed = progress
+        self.changed.emit()
+
+    def _finish(self, progress: Progress) -> None:
+        self.running = False
+        self._take(progress)
+
+    def _fail(self, error: ValueError) -> None:
+        self.running, self.problem = False, str(error)
+        self.changed.emit()

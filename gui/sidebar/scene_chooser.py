@@ -1,0 +1,30 @@
+"""Says whose net is on show, when there is one beside the user's own, and goes between them."""
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.widgets.parts import combo, label, offer, row
+
+_OWN = "My own net"
+
+
+class SceneChooser(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._document = session.document
+        self._box = combo(
+            "Net on show", {}, self._choose, "A lab task or a failed trial has its own net. Yours is kept apart."
+        )
+        self._box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setLayout(row(label("On show", bold=True), (self._box, 1)))
+        self.hide()
+        self._document.changed.connect(self._refresh)
+
+    def _choose(self, key: str) -> None:
+        self._document.show_side("Show another net", key)
+
+    def _refresh(self) -> None:
+        desk = self._document.desk
+        self.setVisible(bool(desk.side))
+        offer(self._box, {"": _OWN} | {key: key for key in desk.side}, desk.showing)
+        self._box.view().setMinimumWidth(self._box.view().sizeHintForColumn(0) + 20)

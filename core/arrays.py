@@ -3,7 +3,7 @@
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
 Floats = NDArray[np.float64]
@@ -23,3 +23,18 @@ def compact(values: Array) -> Array:
     """A read-only copy: int8 where every value is −1, 0 or 1, else float64."""
     whole = ((values == 0) | (np.abs(values) == 1)).all()
     return frozen(np.array(values, dtype=np.int8 if whole else np.float64, order="C"))
+
+
+LANES = 32
+"""Rows are padded to a multiple of this, so that the compiled loops have no scalar remainder."""
+
+
+def padded(length: int) -> int:
+    return -(-length // LANES) * LANES
+
+
+def aligned_zeros(count: int, kind: DTypeLike) -> Array:
+    """Starting on a cache line: a block that straddles two takes twice as long to load."""
+    length = count * np.dtype(kind).itemsize
+    memory = np.zeros(length + 64, np.uint8)
+    return memory[-memory.ctypes.data % 64 :][:length].view(kind)

@@ -12,19 +12,9 @@ from attractorlab.core import warm_up
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # numba's cache notices an edit to a kernel's own file only. These files are compiled into kernels too.
-_SHARED_SOURCES = (
-    "kept_sums",
-    "kernels",
-    "lanes",
-    "log",
-    "packing",
-    "schedules",
-    "units",
-    "../patterns/draws",
-    "../compiled",
-)
+_SHARED_SOURCES = ("engine/*.py", "units/threshold.py", "patterns/draws.py", "arrays.py", "compiled.py", "lanes.py")
 _EDITION = zlib.crc32(
-    b"".join((Path(__file__).parent / "dynamics" / f"{name}.py").read_bytes() for name in _SHARED_SOURCES)
+    b"".join(path.read_bytes() for name in _SHARED_SOURCES for path in sorted(Path(__file__).parent.glob(name)))
 )
 
 # A part cannot allocate, which spares the reference counting of every array that it is passed.

@@ -21,3 +21,16 @@ def number(value: float, digits: int = 6) -> str:
     if "e+" in text and abs(value) < 1e9:  # 1,235 reads better than 1.2e+03
         text = f"{value:,.0f}"
     return text.replace("-", "−")
+
+
+Formula = tuple[str | float, ...]
+"""Symbols, operators and numbers in reading order, which a view may typeset."""
+
+
+def formula_text(formula: Formula, digits: int = 6) -> str:
+    """On one line, with a negative number in brackets where it follows an operator."""
+    words = []
+    for before, part in zip(("", *formula), formula, strict=False):
+        text = part if isinstance(part, str) else number(part, digits)
+        words.append(f"({text})" if not isinstance(part, str) and part < 0 and before in ("+", "−", "×") else text)
+    return " ".join(words).replace("( ", "(").replace(" )", ")")

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QWidget
 
-from attractorlab.core.scene.sketch import examples, scene_of
+from attractorlab.core.edits.spec import examples, scene_of
 from attractorlab.gui.appearance import Appearance
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.controllers.worker import Worker
@@ -100,12 +100,12 @@ class MainWindow(QMainWindow):
         pattern.addActions([self.shelf.store, *self.recall.board.patterns.commands])
         self._menu("&Run").addActions(self.recall.transport.commands)
         menu, groups = self._menu("E&xamples"), dict[str, QMenu]()
-        for key, sketch in examples().items():
-            if sketch.group not in groups:  # the first group stands in the menu itself
-                groups[sketch.group] = menu.addMenu(sketch.group) if groups else menu
-                groups[sketch.group].setToolTipsVisible(True)
-            groups[sketch.group].addAction(
-                action(self, sketch.title, partial(self.open_example, key), tip=f"<p>{sketch.note}</p>")
+        for key, spec in examples().items():
+            if spec.group not in groups:  # the first group stands in the menu itself
+                groups[spec.group] = menu.addMenu(spec.group) if groups else menu
+                groups[spec.group].setToolTipsVisible(True)
+            groups[spec.group].addAction(
+                action(self, spec.title, partial(self.open_example, key), tip=f"<p>{spec.note}</p>")
             )
         view = self._menu("&View")
         for number, title in enumerate(("Recall", *_LATER_PAGES), 1):

@@ -10,10 +10,10 @@ from typing import overload
 import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.dynamics.identity import Kind, identify
-from attractorlab.core.dynamics.run import widened
 from attractorlab.core.models.model import Model
 from attractorlab.core.progress import checkpoint, report, slices
+from attractorlab.core.runs.identity import Kind, identify
+from attractorlab.core.runs.run import widened
 
 KINDS = list(Kind)
 _FEW_ROWS = 2000
@@ -115,7 +115,7 @@ class AttractorTable(Sequence[Attractor]):
         memories, fixed = self.net.memories, np.flatnonzero(self.periods == 1)
         # Past a few rows, it is quicker to list every named state once than to name each row.
         by_list = (
-            not memories.read
+            not memories.problem
             and len(fixed) > _FEW_ROWS
             and len(memories) <= _MOST_PATTERNS_TO_MIX
             and self.net.size <= 64

@@ -7,10 +7,9 @@ from typing import Literal
 import numpy as np
 
 from attractorlab.core.arrays import Array
-from attractorlab.core.dynamics.flip_log import FlipLog
-from attractorlab.core.dynamics.run import Run
 from attractorlab.core.patterns.draws import Draws
-from attractorlab.core.progress import checkpoint, slices
+from attractorlab.core.progress import checkpoint
+from attractorlab.core.runs.run import Run
 from attractorlab.core.wording import number
 
 Condition = Literal["flip", "tie", "energy", "overlap", "repeat", "memory"]
@@ -22,7 +21,6 @@ CONDITIONS: dict[Condition, str] = {
     "repeat": "A state repeats",
     "memory": "The state equals a memory",
 }
-_NEVER = np.empty(0, np.int64)
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ def hits(run: Run, point: Breakpoint) -> Array:
     """The steps at which the condition comes true, in order."""
     log = run.log
     if point.condition == "tie":
-        return _ties(log) if isinstance(log, FlipLog) else _NEVER
+        return log.tie_steps()
     steps = np.concatenate([[0], log.changes])
     found = np.zeros(len(steps), np.bool_)
     if point.condition == "flip" and point.unit < len(log.start):
@@ -65,23 +63,6 @@ def hits(run: Run, point: Breakpoint) -> Array:
                 else:
                     found[1:] |= np.diff(overlaps >= point.level - 1e-12)
     return steps[found]
-
-
-def _ties(log: FlipLog) -> Array:
-    found = [_NEVER]
-    for band in slices(log.steps, max(1, 2**18 * log.plan.schedule.sweep // len(log.start))):
-        visits = log.visits(band.start, band.stop)
-        found.append(visits["step"][log.net_inputs(visits) == log.dynamics.thresholds[visits["unit"]]])
-    steps = np.unique(np.concatenate(found))
-    for leg in log.plan.legs:  # a flip by hand and a warm unit's draw decide no tie
-        if leg.forced or leg.temperatures.any():
-            cold_from = (
-                leg.stop
-                if leg.forced or leg.temperatures[-1]
-                else leg.origin + (len(leg.temperatures) - 1) * leg.schedule.sweep
-            )
-            steps = steps[(steps <= leg.start) | (steps > min(leg.stop, cold_from))]
-    return steps
 
 
 def _repeats(run: Run, steps: Array) -> Array:

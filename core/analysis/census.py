@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attractorlab.core.analysis.attractors import AttractorTable
-from attractorlab.core.analysis.state_space import StateSpace, fixed_part
-from attractorlab.core.analysis.successors import output_table, successor_table, sweeper
+from attractorlab.core.analysis.starts import fixed_part, state_space
 from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.dynamics.plan import Plan
-from attractorlab.core.dynamics.schedules import Leg
+from attractorlab.core.engine.plan import Plan
+from attractorlab.core.engine.schedules import Segment
+from attractorlab.core.engine.state_space import StateSpace
+from attractorlab.core.engine.successors import output_table, successor_table
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.run_options import RunOptions
 from attractorlab.core.patterns.coding import unit_indices
@@ -48,12 +49,12 @@ def census(
             np.arange(net.layers[0].size), unit_indices([] if units is None else units, net.size, "clamped units")
         )
         template[net.memories.compared] = 0
-    space = StateSpace.of(net, template, free)
+    space = state_space(net, template, free)
     space.require_at_most(_MOST_INPUTS_POWER if net.memories.output_only else MOST_STATES_POWER, "A census")
     fixed_part(
         net, cue, clamped, needed=len(space.free) < (net.layers[0].size if net.memories.output_only else net.size)
     )
-    return Census(net, space, Plan((Leg(order, 0, order.sweep),)), template if hold_cue else None)
+    return Census(net, space, Plan((Segment(order, 0, order.sweep),)), template if hold_cue else None)
 
 
 class Census(AttractorTable):
@@ -62,14 +63,14 @@ class Census(AttractorTable):
     transients: Array
 
     def __init__(self, net: Model, space: StateSpace, one_sweep: Plan, held: Array | None) -> None:
-        from attractorlab.core.analysis.kernels import label_basins
+        from attractorlab.core.engine.census_kernels import label_basins
 
         super().__init__(net, held)
         self.space, self.schedule, self.total = space, one_sweep.schedule, space.count
         if net.memories.output_only:
             self.successors = output_table(net.dynamics, space, net.memories.compared)
         else:
-            sweep = sweeper(net.dynamics, space, self.schedule, held)
+            sweep = net.engine.sweeper(space, self.schedule, held)
             self.successors = successor_table(sweep, space.count)
         self._labels, self.depths = np.zeros(space.count, np.int32), np.empty(space.count, np.int32)
         found, count = np.zeros((4, space.count), np.int32), 0  # only the part that is written takes memory

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.dynamics.weights import OuterProducts
-from attractorlab.core.dynamics.wired import Wired
 from attractorlab.core.models.model import Model
 
 _MOST_BARS = 12
@@ -39,9 +37,9 @@ def instability(net: Model, pattern: int) -> Instability:
     state, wanted = memories.states[pattern], memories.signs_of(net.expected()[pattern])
     wrong = np.flatnonzero((memories.signs_of(dynamics.respond(state)) != wanted) & (wanted != 0))
     nets, units, harm = dynamics.net_input(state), [], np.zeros(len(memories))
-    by_pattern = False
-    for projection in dynamics.projections if isinstance(dynamics, Wired) else ():
-        if not isinstance(weights := projection.weights, OuterProducts) or len(weights.sources) != len(memories):
+    thresholds, by_pattern = np.broadcast_to(dynamics.units.thresholds(dynamics.thresholds, state), state.shape), False
+    for projection in dynamics.projections:
+        if (weights := projection.weights.by_pattern()) is None or len(weights.sources) != len(memories):
             continue
         by_pattern, source = True, state[projection.source].astype(np.int64)
         overlaps = np.array([row @ source for row in weights.sources])
@@ -67,7 +65,7 @@ def instability(net: Model, pattern: int) -> Instability:
     return Instability(
         wrong,
         tuple(
-            WrongUnit(unit, int(wanted[unit]), nets[unit], dynamics.thresholds[unit], tuple(labels), np.array(parts))
+            WrongUnit(unit, int(wanted[unit]), nets[unit], thresholds[unit], tuple(labels), np.array(parts))
             for unit, labels, parts in sorted(units)
         ),
         tuple(index for index in np.argsort(-harm, kind="stable").tolist() if harm[index] > 0),

@@ -6,7 +6,7 @@ import numpy as np
 
 from attractorlab.core.analysis.census import Census
 from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.dynamics.log import Log
+from attractorlab.core.engine.log import Log
 from attractorlab.core.progress import report, slices
 
 MOST_NODES = 1024

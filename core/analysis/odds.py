@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attractorlab.core.analysis.attractors import Attractor, AttractorTable, ListedAttractors
-from attractorlab.core.analysis.state_space import StateSpace, TooManyStates
+from attractorlab.core.analysis.starts import state_space
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.layers import Layer
-from attractorlab.core.dynamics.reachable import explore
+from attractorlab.core.engine.state_space import TooManyStates
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.run_options import RunOptions
 from attractorlab.core.progress import checkpoint, one_blas_thread
+from attractorlab.core.runs.reachable import explore
 
 MOST_STATES_POWER = 16
 _MOST_REACHED = 2**19
@@ -34,7 +35,7 @@ def odds_table(
     options = RunOptions.checked({"schedule": schedule, "clamped": clamped, "hold_cue": hold_cue}, net.size)
     plan, held = net.plan(options, uncued), start if hold_cue else None
     free = np.sort(plan.schedule.units)
-    space = StateSpace.of(net, start, free)
+    space = state_space(net, start, free)
     if uncued:  # it goes first, and its units read the other layer alone, so their order does not matter
         first, start = free[(free >= uncued.span.start) & (free < uncued.span.stop)], start.copy()
         start[first] = net.dynamics.respond(start, held)[first]

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.dynamics.continuous import ContinuousNet
-from attractorlab.core.dynamics.grey import GreyNet
+from attractorlab.core.dynamics.dynamics import Dynamics
 from attractorlab.core.models.model import Model
 
 _POINTS = 121
@@ -33,7 +32,7 @@ class PhasePlane:
 
 
 def has_phase_plane(net: Model) -> bool:
-    return isinstance(net.dynamics, GreyNet) and net.size == 2
+    return net.dynamics.units.grey and bool(net.dynamics.projections) and net.size == 2
 
 
 def _mesh(low: float, count: int, margin: float) -> Floats:
@@ -43,9 +42,9 @@ def _mesh(low: float, count: int, margin: float) -> Floats:
 
 def phase_plane(net: Model, held: Array | None = None) -> PhasePlane:
     dynamics = net.dynamics
-    if not has_phase_plane(net) or not isinstance(dynamics, GreyNet):
+    if not has_phase_plane(net):
         raise ValueError("A phase plane is for a net of two units with grey levels.")
-    low = float(dynamics.off[0])
+    low = float(dynamics.units.off)
     mesh, tails = _mesh(low, _POINTS, 1e-3), _mesh(low, _ARROWS, 0.05 * (1 - low)).reshape(-1, 2)
     pulls = dynamics.respond(mesh, held) - mesh
     contours = [np.empty((0, 2, 2))]
@@ -56,9 +55,7 @@ def phase_plane(net: Model, held: Array | None = None) -> PhasePlane:
             _level_lines(mesh, energies - level)
             for level in np.quantile(energies, np.linspace(0.1, 0.97, _CONTOURS) ** 1.7)
         ]
-    flow = (
-        dynamics.velocity(tails, held) if isinstance(dynamics, ContinuousNet) else dynamics.respond(tails, held) - tails
-    )
+    flow = dynamics.velocity(tails, held)
     speed = np.maximum(np.linalg.norm(flow, axis=1, keepdims=True), 1e-12)
     reach = flow / speed * np.sqrt(speed / speed.max()) * 0.06 * (1 - low)
     barbs = [reach @ np.array([[-0.3, side], [-side, -0.3]]) for side in (0.2, -0.2)]
@@ -80,7 +77,7 @@ def _level_lines(mesh: Floats, heights: Floats) -> Floats:
     return lines
 
 
-def _fixed_points(net: GreyNet, held: Array | None) -> tuple[FixedPoint, ...]:
+def _fixed_points(net: Dynamics, held: Array | None) -> tuple[FixedPoint, ...]:
     """By Newton's method on response − state, from a mesh of starts."""
 
     def slopes(states: Floats) -> Floats:
@@ -92,7 +89,7 @@ def _fixed_points(net: GreyNet, held: Array | None) -> tuple[FixedPoint, ...]:
             -1,
         )
 
-    low = float(net.off[0])
+    low = float(net.units.off)
     states = _mesh(low, 21, 0).reshape(-1, 2)
     for _ in range(40):
         step = np.linalg.pinv(np.eye(2) - slopes(states), rtol=1e-7) @ (net.respond(states, held) - states)[..., None]
@@ -101,7 +98,7 @@ def _fixed_points(net: GreyNet, held: Array | None) -> tuple[FixedPoint, ...]:
     for state in states[np.abs(net.respond(states, held) - states).max(axis=1) < 1e-11]:
         if all(np.abs(state - known.state).max() > 1e-3 for known in found):
             eigenvalues = np.linalg.eigvals(slopes(state))
-            growth = (eigenvalues.real if isinstance(net, ContinuousNet) else np.abs(eigenvalues)) - 1
+            growth = (eigenvalues.real if net.units.continuous_time else np.abs(eigenvalues)) - 1
             stability = (
                 "marginal"
                 if (np.abs(growth) < 1e-5).any()

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attractorlab.core.analysis.attractors import AttractorTable, ListedAttractors, wilson_interval
-from attractorlab.core.analysis.state_space import StateSpace, fixed_part
+from attractorlab.core.analysis.starts import fixed_part, state_space
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.layers import Layer, coded_state
-from attractorlab.core.dynamics.plan import Plan
+from attractorlab.core.engine.plan import Plan
+from attractorlab.core.engine.state_space import StateSpace
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.run_options import RunKeywords, RunOptions, takes_run_options
 from attractorlab.core.patterns import edits
@@ -33,12 +34,12 @@ def sample_attractors(
     plan = net.plan(RunOptions.checked(options, net.size))
     free = np.arange(net.layers[0].size) if net.memories.output_only else plan.schedule.units
     template, _ = fixed_part(net, cue, None, needed=not net.one_way and len(plan.schedule.rising) < net.size)
-    return _tally(net, StateSpace.of(net, template, free), plan, SAMPLES.check(samples))
+    return _tally(net, state_space(net, template, free), plan, SAMPLES.check(samples))
 
 
 def sample_endings(net: Model, start: Array, uncued: Layer | None, samples: int, options: RunOptions) -> AttractorTable:
     """Where runs from one state end, each with its own random draws."""
-    return _tally(net, StateSpace.of(net, start, np.empty(0, np.int32)), net.plan(options, uncued), samples)
+    return _tally(net, state_space(net, start, np.empty(0, np.int32)), net.plan(options, uncued), samples)
 
 
 def _tally(net: Model, space: StateSpace, plan: Plan, samples: int) -> AttractorTable:
@@ -53,13 +54,13 @@ def _tally(net: Model, space: StateSpace, plan: Plan, samples: int) -> Attractor
         starts[:, space.free] = space.values[draws.bits(starts[:, space.free].size) % len(space.values)].reshape(
             len(starts), -1
         )
-        batch = net.dynamics.settle_many(starts, replace(plan, trial=band.start))
+        batch = net.engine.settle_many(starts, replace(plan, trial=band.start))
         for row, (final, period) in enumerate(zip(batch.final.astype(np.int8), batch.period.tolist(), strict=True)):
             key = final[net.memories.compared].tobytes() if period else b""
             if key not in names:
                 states = final[None]
                 if period > 1:
-                    log = net.dynamics.record(starts[row], replace(plan, trial=band.start + row))
+                    log = net.engine.record(starts[row], replace(plan, trial=band.start + row))
                     states = log.states(log.cycle_steps)
                     if log.period_in_sweeps > 1:
                         names.update({state.tobytes(): key for state in states})
@@ -72,10 +73,10 @@ def _tally(net: Model, space: StateSpace, plan: Plan, samples: int) -> Attractor
 def recall_noisy(net: Model, patterns: Array, noise: float, draws: Draws, options: RunOptions) -> Array:
     """Run from each of these memories with a share of its first layer flipped. Says which runs came back."""
     first, uncued = net.layers[0], net.layers[1] if len(net.layers) > 1 else None
-    starts = np.zeros((len(patterns), net.size), np.float64 if net.dynamics.tolerance else np.int8)
+    starts = np.zeros((len(patterns), net.size), net.dynamics.units.dtype)
     stored = net.memories.bipolar(net.memories.states[patterns])
     starts[:, first.span] = coded_state(edits.flipped(stored[:, first.span], noise, draws), [first], unknown=0.5)
-    batch = net.dynamics.settle_many(starts, net.plan(options, uncued))
+    batch = net.engine.settle_many(starts, net.plan(options, uncued))
     memories = net.memories
     if memories.in_sequence:  # back means on the stored loop
         there, period = memories.overlaps(batch.final.astype(np.int8)).max(axis=1) == 1, len(memories)

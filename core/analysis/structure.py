@@ -6,7 +6,6 @@ import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.weights import Weights
-from attractorlab.core.dynamics.wired import Wired
 from attractorlab.core.models.model import Model
 from attractorlab.core.wording import number
 
@@ -30,7 +29,7 @@ def structure(net: Model) -> Structure:
     products = (patterns @ patterns.T).astype(np.float64).round(12)
     count, size = patterns.shape
     weights = next(iter(net.blocks.values()))
-    square = isinstance(net.dynamics, Wired) and len(net.layers) == 1  # a dense memory's block is its patterns
+    square = bool(net.dynamics.projections) and len(net.layers) == 1  # a dense memory's block is its patterns
     rank = int(np.linalg.matrix_rank(products, hermitian=True)) if count else 0
     remark = f"Rank {rank:,} of {count:,}: the patterns are linearly {'in' if rank == count else ''}dependent."
     if not count:

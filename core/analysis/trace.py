@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from attractorlab.core.arrays import Array
-from attractorlab.core.dynamics.flip_log import FlipLog
-from attractorlab.core.dynamics.run import Run
-from attractorlab.core.dynamics.schedules import Pick
+from attractorlab.core.engine.schedules import Order
+from attractorlab.core.runs.run import Run
 
 COLUMNS = ("step", "unit", "net", "old", "new", "ΔE", "E")
 
@@ -45,14 +44,14 @@ def trace_rows(run: Run, only_flips: bool, first: int, count: int) -> list[Trace
     if log.dynamics.has_energy and len(steps):
         after = log.energies(steps)
         energies, changes = after.tolist(), (after - log.energies(np.maximum(steps - 1, 0))).tolist()
-    logged = _logged_visits(log, steps, only_flips) if isinstance(log, FlipLog) and len(steps) else {}
+    logged = log.known_updates(steps, only_flips) if len(steps) else {}
     rows = []
     for step, change, energy in zip(steps.tolist(), changes, energies, strict=True):
         if step == 0:
             rows.append(TraceRow(0, "cue", None, None, None, None, energy))
             continue
-        leg = log.plan.leg_at(step - 1)
-        if leg.schedule.pick is Pick.BLOCKS or not len(leg.schedule.units):
+        segment = log.plan.segment_at(step - 1)
+        if segment.schedule.pick is Order.BLOCKS or not len(segment.schedule.units):
             changed = np.count_nonzero(log.state(step) != log.state(step - 1))
             rows.append(
                 TraceRow(step, f"{block_name(run, step)}: {changed:,} changed", None, None, None, change, energy)
@@ -63,20 +62,9 @@ def trace_rows(run: Run, only_flips: bool, first: int, count: int) -> list[Trace
         else:
             unit, before = int(log.updated(step)[0]), log.state(step - 1)
             net, old, new = log.dynamics.net_input(before, log.held)[unit], before[unit], log.state(step)[unit]
-        who, total = (f"{unit + 1}, by hand", None) if leg.forced else (unit + 1, float(net))
+        who, total = (f"{unit + 1}, by hand", None) if segment.forced else (unit + 1, float(net))
         rows.append(TraceRow(step, who, total, float(old), float(new), change, energy))
     return rows
-
-
-def _logged_visits(log: FlipLog, steps: Array, only_flips: bool) -> dict[int, tuple[int, float, float, float]]:
-    if only_flips or any(leg.schedule.pick is Pick.BLOCKS for leg in log.plan.legs):
-        visits = log.flips[
-            np.minimum(np.searchsorted(log.flip_steps, steps), len(log.flips) - 1)[: len(log.flips) and None]
-        ]
-    else:
-        visits = log.visits(max(0, int(steps[0]) - 1), int(steps[-1]))
-    columns = visits["unit"].tolist(), log.net_inputs(visits).tolist(), visits["old"].tolist(), visits["new"].tolist()
-    return dict(zip(visits["step"].tolist(), zip(*columns, strict=True), strict=True))
 
 
 def block_name(run: Run, step: int) -> str:

@@ -11,15 +11,15 @@ from attractorlab.core.analysis.census import census
 from attractorlab.core.arrays import Array
 from attractorlab.core.cli.options import add_input, add_settings, read_options, read_set, scene_from, warn_of_idle
 from attractorlab.core.cli.output import add_format, print_table
+from attractorlab.core.edits import exchange, grid_edits
+from attractorlab.core.edits.run_edits import with_options
 from attractorlab.core.files import SUFFIX, readers
 from attractorlab.core.files.workspace import is_workspace, read_workspace, write_workspace
 from attractorlab.core.files.writers import write_patterns, write_weights
 from attractorlab.core.patterns import edits
 from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.progress import report
-from attractorlab.core.scene import exchange, grid_edits
 from attractorlab.core.scene.building import build_net, build_run, first_state
-from attractorlab.core.scene.run_edits import with_options
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.scene.workspace import Desk, Workspace
 
@@ -175,7 +175,7 @@ def convert(arguments: argparse.Namespace) -> None:
     if output.suffix.lower() == SUFFIX:
         scene = scene_from(arguments)
         kept = read_workspace(arguments.file) if is_workspace(arguments.file) else Workspace(Desk(scene))
-        write_workspace(replace(kept, desk=kept.desk.with_shown(scene)), output, build_net(scene).keepsake())
+        write_workspace(replace(kept, desk=kept.desk.with_shown(scene)), output, build_net(scene).trained_state())
     elif arguments.write_weights or arguments.weights is not None:
         write_weights(build_net(scene_from(arguments)).weights, output)
     elif is_workspace(arguments.file) or arguments.store or "coding" in arguments:

@@ -10,13 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from attractorlab.core.edits import exchange, model_edits, run_edits, shelf_edits
 from attractorlab.core.files import readers
 from attractorlab.core.files.workspace import is_workspace, read_workspace
-from attractorlab.core.learning.registry import RULES
-from attractorlab.core.models.registry import MODELS
+from attractorlab.core.models.registry import MODELS, model_settings
 from attractorlab.core.patterns.pattern_set import PatternSet
 from attractorlab.core.patterns.typed_setting import parse_setting, parse_shape
-from attractorlab.core.scene import exchange, model_edits, run_edits, shelf_edits
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.settings import catalogue
 from attractorlab.core.settings.kinds import Choice, Number, Setting
@@ -75,10 +74,7 @@ def add_input(parser: argparse.ArgumentParser) -> None:
     net.add_argument(
         "--weights", nargs="?", const="", metavar="ARRAY", help="read the file, or this array of it, as a weight matrix"
     )
-    rules = replace(catalogue.RULE, options={key: rule.label for key, rule in RULES.items()})
-    add_settings(
-        net, (rules if setting is catalogue.RULE else setting for setting in catalogue.MODEL_SETTINGS.values())
-    )
+    add_settings(net, model_settings())
     net.add_argument(
         "--schedule",
         help="sync, sequential, shuffled, random, or an order such as 1,4,3,2",
@@ -131,7 +127,7 @@ def scene_from(arguments: argparse.Namespace) -> Scene:
         )
     chosen = {
         name: given[name]
-        for name in catalogue.MODEL_SETTINGS
+        for name in (setting.name for setting in model_settings())
         if name in given and (name != "seed" or name in scene.values)
     }
     if "power" in chosen:

@@ -6,16 +6,16 @@ from typing import Any
 
 from attractorlab.core.cli.options import add_settings
 from attractorlab.core.cli.output import add_format, print_table
+from attractorlab.core.edits import model_edits
+from attractorlab.core.edits.run_edits import with_options
 from attractorlab.core.files.cities import read_cities
 from attractorlab.core.files.workspace import is_workspace, read_workspace
 from attractorlab.core.models.problem import RUNS
-from attractorlab.core.models.salesman import TravellingSalesman
-from attractorlab.core.scene import model_edits
+from attractorlab.core.models.salesman import CONSTANTS, TravellingSalesman
 from attractorlab.core.scene.building import build_net
-from attractorlab.core.scene.problems import ends_of_runs
-from attractorlab.core.scene.run_edits import with_options
 from attractorlab.core.scene.scene import DEFAULT_CITIES, Scene
 from attractorlab.core.settings import catalogue
+from attractorlab.core.views.problem_runs import ends_of_runs
 
 
 def add_commands(commands: "argparse._SubParsersAction[Any]") -> None:
@@ -24,7 +24,7 @@ def add_commands(commands: "argparse._SubParsersAction[Any]") -> None:
         "tour", help=text, description=text, epilog="example: attractor-lab-cli tour cities.csv --runs 100 --seed 1"
     )
     parser.add_argument("file", type=Path, help="two numbers a line, a TSPLIB problem, or a workspace with cities")
-    add_settings(parser, (RUNS, catalogue.SEED, catalogue.CONSTANTS))
+    add_settings(parser, (RUNS, catalogue.SEED, CONSTANTS))
     add_format(parser)
     parser.set_defaults(run=tour, runs=1)
 
@@ -32,7 +32,7 @@ def add_commands(commands: "argparse._SubParsersAction[Any]") -> None:
 def tour(arguments: argparse.Namespace) -> None:
     if is_workspace(arguments.file):
         scene = read_workspace(arguments.file).scene
-        if scene.cities is DEFAULT_CITIES and not scene.has_cities:
+        if scene.cities is DEFAULT_CITIES and scene.model != TravellingSalesman.key:
             raise ValueError(f"{arguments.file.name}: this workspace has no cities.")
         scene = model_edits.set_model(scene, TravellingSalesman.key)
     else:

@@ -1,1 +1,1 @@
-"""Unit rules, schedules, compiled kernels, and the recorded run with its verdict."""
+"""The models' equations: from a state to its net inputs, its response and its energy."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from attractorlab.core.arrays import Array
 from attractorlab.core.compiled import kernel
-from attractorlab.core.dynamics.lanes import count_bits
+from attractorlab.core.lanes import count_bits
 from attractorlab.core.progress import on_all_cores, slices
 
 

@@ -3,10 +3,8 @@
 import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.dynamics.grey import TOLERANCE
-from attractorlab.core.dynamics.log import Terms
-from attractorlab.core.dynamics.stepped import Stepped
-from attractorlab.core.dynamics.units import UnitRule, decide
+from attractorlab.core.dynamics.dynamics import Dynamics, Terms
+from attractorlab.core.units.unit_rule import UnitRule
 
 _EXACT_DIGITS = 15
 
@@ -23,7 +21,7 @@ def _softmax(scores: Floats) -> Floats:
     return shares
 
 
-class DenseNet(Stepped):
+class DenseDynamics(Dynamics):
     """E = −Σ F(s·y), and a unit takes the value with the lower E. The inner state is y, then each s·y.
 
     A unit's net input is ½ Σ s_i (F(r + 1) − F(r − 1)), where r is s·y without that unit. Where F is too large for
@@ -32,12 +30,12 @@ class DenseNet(Stepped):
 
     has_energy = True
 
-    def __init__(self, patterns: Array, power: int | None, tie: str) -> None:
+    def __init__(self, patterns: Array, power: int | None, units: UnitRule) -> None:
         """A ``power`` of None stands for the exponential."""
-        self._patterns, self._power, self._rule = patterns.astype(np.float64), power, UnitRule.of("bipolar", tie)
+        self._patterns, self._power, self.units = patterns.astype(np.float64), power, units
         self._columns = np.ascontiguousarray(self._patterns.T)
         self.size = patterns.shape[1]
-        self.off, self.thresholds = np.full(self.size, -1, np.int8), np.zeros(self.size)
+        self.thresholds = np.zeros(self.size)
         self._exact = power is not None and power * np.log10(self.size + 2) + np.log10(len(patterns)) < _EXACT_DIGITS
         self.energy_name = "energy E" if self._exact else "−ln Σ exp(s·y)" if power is None else f"energy E / n^{power}"
 
@@ -67,13 +65,6 @@ class DenseNet(Stepped):
     def net_input(self, states: Array, held: Array | None = None) -> Floats:
         return self._totals(states, states @ self._columns, slice(None))
 
-    def respond(self, states: Array, held: Array | None = None) -> Array:
-        return np.asarray(decide(self.net_input(states), 0, 0, states, self._rule), np.int8)
-
-    def ties(self, states: Array, held: Array | None = None) -> Array:
-        tied: Array = self.net_input(states) == 0
-        return tied
-
     def inner(self, states: Array) -> Array:
         return np.hstack([states, states @ self._columns]).astype(np.float32)  # whole numbers, and so exact
 
@@ -82,7 +73,8 @@ class DenseNet(Stepped):
 
     def advance(self, inner: Array, units: Array, held: Array | None, step: int) -> None:
         old = inner[:, units]
-        new = decide(self._totals(inner, inner[:, self.size :].astype(np.float64), units), 0, 0, old, self._rule)
+        totals = self._totals(inner, inner[:, self.size :].astype(np.float64), units)
+        new = self.units.update(totals, self.thresholds[units], old)
         inner[:, self.size :] += (new - old) @ self._columns[units]
         inner[:, units] = new
 
@@ -98,15 +90,14 @@ class DenseNet(Stepped):
         return energy
 
 
-class SoftmaxNet(Stepped):
+class SoftmaxDynamics(Dynamics):
     """y ← Σ softmax(β s·y) s, which never raises E = ½‖y‖² − (1/β) ln Σ exp(β s·y) (Ramsauer and others, 2020)."""
 
-    has_energy = weighs_memories = True
-    tolerance = TOLERANCE
+    has_energy = True
 
-    def __init__(self, patterns: Array, beta: float, by_distance: bool) -> None:
+    def __init__(self, patterns: Array, beta: float, by_distance: bool, units: UnitRule) -> None:
         self._patterns, self._beta, self.size = patterns.astype(np.float64), beta, patterns.shape[1]
-        self.off, self.thresholds = np.full(self.size, -1), np.zeros(self.size)
+        self.units, self.thresholds = units, np.zeros(self.size)
         squares = np.square(self._patterns).sum(axis=1)
         self._handicaps = (squares - squares.max()) / 2 * by_distance
         self._unknown_counts = by_distance and bool((np.abs(self._patterns) != 1).any())
@@ -135,9 +126,6 @@ class SoftmaxNet(Stepped):
 
     def net_input(self, states: Array, held: Array | None = None) -> Floats:
         return self.memory_shares(states) @ self._patterns
-
-    def respond(self, states: Array, held: Array | None = None) -> Array:
-        return np.clip(self.net_input(states), -1, 1)
 
     def terms(self, state: Array, unit: int) -> Terms:
         return Terms(self._patterns[:, unit], self.memory_shares(state), source="memory")

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.dynamics.log import Terms
-from attractorlab.core.dynamics.stepped import Stepped
-from attractorlab.core.patterns.coding import off_value, to_bipolar
+from attractorlab.core.dynamics.dynamics import Dynamics, Terms
+from attractorlab.core.patterns.coding import to_bipolar
+from attractorlab.core.units.unit_rule import UnitRule
 
 Stack = Sequence[tuple[Array, Array]]
 """The weights and biases of each layer of one feed-forward net, from the input on."""
@@ -25,27 +25,24 @@ def forward(stack: Stack, inputs: Array) -> list[Array]:
 
 
 @dataclass(frozen=True)
-class Path:
+class FeedForwardNet:
     name: str
     stack: Stack
     source: slice
     target: slice
 
 
-class FeedbackNet(Stepped):
-    """The nets read their inputs in bipolar form. An output unit is on if its net input is over its threshold."""
+class FeedbackDynamics(Dynamics):
+    """The nets read their inputs in bipolar form. An output unit's threshold is minus its bias."""
 
-    has_hidden = True
-
-    def __init__(self, paths: Sequence[Path], size: int, coding: str) -> None:
-        self.paths, self.size, self.coding = paths, size, coding
-        self.off = np.full(size, off_value(coding), np.int8)
+    def __init__(self, paths: Sequence[FeedForwardNet], size: int, units: UnitRule) -> None:
+        self.paths, self.size, self.units = paths, size, units
         self.thresholds = np.zeros(size)
         for path in paths:
             self.thresholds[path.target] = -path.stack[-1][1]
 
-    def _hidden(self, path: Path, states: Array) -> list[Array]:
-        inputs = to_bipolar(states[..., path.source], self.coding).astype(np.float64)
+    def _hidden(self, path: FeedForwardNet, states: Array) -> list[Array]:
+        inputs = to_bipolar(states[..., path.source], self.units.coding).astype(np.float64)
         *layers, last = forward(path.stack[:-1], inputs)
         return [*layers[1:], np.tanh(last)]
 
@@ -54,9 +51,6 @@ class FeedbackNet(Stepped):
         for path in self.paths:
             net[..., path.target] += self._hidden(path, states)[-1] @ path.stack[-1][0]
         return net
-
-    def respond(self, states: Array, held: Array | None = None) -> Array:
-        return np.where(self.net_input(states, held) > self.thresholds, np.int8(1), self.off)
 
     def terms(self, state: Array, unit: int) -> Terms:
         path = next(path for path in self.paths if path.target.start <= unit < path.target.stop)

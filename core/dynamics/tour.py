@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.dynamics.continuous import ContinuousNet
+from attractorlab.core.dynamics.continuous import ContinuousDynamics
 from attractorlab.core.dynamics.weights import Weights
 
 
@@ -55,7 +55,7 @@ class TourWeights(Weights):
 
 
 @dataclass(eq=False, kw_only=True)
-class TourNet(ContinuousNet):
+class TourDynamics(ContinuousDynamics):
     """Integrated by Euler's method, as the original was, with a gain that may rise over the first steps."""
 
     weights: TourWeights
@@ -69,10 +69,10 @@ class TourNet(ContinuousNet):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.settles_from, self.tolerance = self.rising_steps, 1e-3
+        self.settles_from = self.rising_steps
 
     def gain_at(self, step: float) -> float:
-        return float(self.first_gain * (self.gain / self.first_gain) ** min(1, step / max(1, self.rising_steps)))
+        return float(self.first_gain * (self.units.gain / self.first_gain) ** min(1, step / max(1, self.rising_steps)))
 
     def advance(self, inner: Array, units: Array, held: Array | None, step: int) -> None:
         free, pace = np.zeros(self.size), self.time_step / self.substeps

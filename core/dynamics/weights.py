@@ -4,6 +4,7 @@ Both forms hold *raw* weights and a divisor: W = raw / divisor. Decisions are ma
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -52,6 +53,10 @@ class Weights(ABC):
 
     @abstractmethod
     def transposed(self) -> "Weights": ...
+
+    def by_pattern(self) -> "OuterProducts | None":
+        """These weights as one outer product for each pattern, if they are held so."""
+        return None
 
     def block(self, sources: slice = slice(None), targets: slice = slice(None)) -> Floats:
         """A part of W itself."""
@@ -211,6 +216,9 @@ class OuterProducts(Weights):
     def transposed(self) -> "OuterProducts":
         return OuterProducts(self.targets, self.sources, self.zero_diagonal, self.divisor)
 
+    def by_pattern(self) -> "OuterProducts":
+        return self
+
 
 @dataclass(frozen=True)
 class Projection:
@@ -219,3 +227,11 @@ class Projection:
     weights: Weights
     source: slice
     target: slice
+
+
+def links_of(projections: Sequence[Projection], size: int) -> Floats:
+    """The weights between all of a net's units, of whichever layer, as one square matrix."""
+    links = np.zeros((size, size))
+    for projection in projections:
+        links[projection.source, projection.target] = projection.weights.matrix
+    return links

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.dynamics.ensemble import AnyNets, Ensemble
-from attractorlab.core.dynamics.layers import Memories, coded_state
+from attractorlab.core.dynamics.layers import coded_state
+from attractorlab.core.engine.ensemble import AnyNets, Ensemble
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.run_options import RunOptions
+from attractorlab.core.runs.memories import Memories
 from attractorlab.core.scene.building import build_net
 from attractorlab.core.scene.scene import Scene
 
@@ -30,15 +31,13 @@ class TrialNets:
     def of(cls, scenes: Sequence[Scene], nets: Sequence[Model] = ()) -> "TrialNets":
         """Those of scenes that differ only in their memories, weights and seeds. Without ``nets`` they are built."""
         nets = nets or [build_net(scene) for scene in scenes]
-        ensemble = AnyNets([net.dynamics for net in nets], nets[0].memories)
+        ensemble = AnyNets([net.engine for net in nets])
         seeds = np.array([scene.options.seed for scene in scenes], np.uint64)
         return cls(nets[0], ensemble, np.array([net.memories.signs for net in nets]), scenes[0].options, seeds)
 
     def first_is_stable(self) -> Array:
         """For each trial, whether its net holds the first memory."""
-        states = coded_state(self.signs[:, 0], self.like.layers).astype(
-            np.float64 if self.like.dynamics.tolerance else np.int8
-        )
+        states = coded_state(self.signs[:, 0], self.like.layers).astype(self.like.dynamics.units.dtype)
         return self.ensemble.holds(
             states, self.signs[:, 1 % self.signs.shape[1] if self.like.memories.in_sequence else 0]
         )
@@ -46,7 +45,7 @@ class TrialNets:
     def recall(self, cues: Array, trials: Array | None = None) -> "TrialEnds":
         """Run each trial, or only those given, from its row of bipolar ``cues`` on the first layer."""
         net, trials = self.like, np.arange(len(cues)) if trials is None else trials
-        starts = np.zeros((len(trials), net.size), np.float64 if net.dynamics.tolerance else np.int8)
+        starts = np.zeros((len(trials), net.size), net.dynamics.units.dtype)
         starts[:, net.layers[0].span] = coded_state(cues[trials], net.layers[:1])
         plan = net.plan(self.options, net.layers[1] if len(net.layers) > 1 else None)
         batch = self.ensemble.settle(trials, starts, plan, self.seeds[trials])

@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
-from typing import Any, ClassVar, NamedTuple, Self
+from dataclasses import dataclass, fields, replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +12,7 @@ from attractorlab.core.arrays import Floats
 from attractorlab.core.progress import checkpoint
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.settings import catalogue
+from attractorlab.core.settings.declaring import Declared, declarations, declared
 from attractorlab.core.settings.kinds import Choice, Number, Numbers, Setting
 from attractorlab.core.wording import listed
 
@@ -41,16 +42,6 @@ class Measure:
 
 def share(name: str, label: str, theory: str = "") -> Measure:
     return Measure(name, label, yes_or_no=True, high=1.0, theory=theory)
-
-
-class Field(NamedTuple):
-    setting: Setting
-    default: Any
-
-
-def declared(setting: Setting, default: Any) -> Any:
-    """A keyword of an experiment that is also a field of its form, an option of its command, and saved."""
-    return field(default=default, metadata={"setting": setting})
 
 
 def with_each(choice: Choice) -> Choice:
@@ -92,7 +83,7 @@ class Experiment(ABC):
 
     def __post_init__(self) -> None:
         given = self._given()
-        self.form = {setting.name: Field(setting, default) for setting, default in self.fields_for(given)}
+        self.form = {setting.name: Declared(setting, default) for setting, default in self.fields_for(given)}
         self.values: dict[str, Any] = {}
         """Every setting that has an effect, checked."""
         for name, (setting, default) in self.form.items():
@@ -113,10 +104,9 @@ class Experiment(ABC):
         return dict(vars(self))
 
     @classmethod
-    def fields_for(cls, given: Mapping[str, Any]) -> list[Field]:
+    def fields_for(cls, given: Mapping[str, Any]) -> list[Declared]:
         """The settings that have an effect, given some values, in the order of a form."""
-        own = [Field(item.metadata["setting"], item.default) for item in fields(cls) if item.metadata]
-        return sorted(own, key=lambda item: item.setting.name in (TRIALS.name, SEED.name))
+        return sorted(declarations(cls), key=lambda item: item.setting.name in (TRIALS.name, SEED.name))
 
     @classmethod
     def every_setting(cls) -> list[Setting]:

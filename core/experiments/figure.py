@@ -58,7 +58,8 @@ def _phrases(table: Table, value: Cell) -> dict[str, str]:
         elif isinstance(setting, Flag):
             phrases[name] = name if values[name] else f"not {name}"
         elif name == "trials":
-            phrases[name] = counted(values[name], "trial")
+            done = min(map(int, table["trials"]), default=0)
+            phrases[name] = f"{done:,} of " * (done < values[name]) + counted(values[name], "trial")
         else:
             lead = f"{_SYMBOLS[name]} =" if name in _SYMBOLS else name.replace("_", " ")
             phrases[name] = f"{lead} {setting_text(values[name]) or setting.automatic}"

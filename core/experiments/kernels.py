@@ -4,13 +4,13 @@ import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.compiled import kernel
-from attractorlab.core.dynamics.kept_sums import decide, draw, i64, u64
-from attractorlab.core.dynamics.lanes import count_bits
-from attractorlab.core.dynamics.units import UnitRule
+from attractorlab.core.engine.kept_sums import decide, draw, i64, u64
+from attractorlab.core.lanes import count_bits
+from attractorlab.core.units.threshold import ThresholdCode
 
 
 @kernel
-def one_step_errors(keys: Array, size: int, count: int, keep_diagonal: bool, rule: UnitRule) -> Floats:
+def one_step_errors(keys: Array, size: int, count: int, keep_diagonal: bool, rule: ThresholdCode) -> Floats:
     """For each key's patterns, 64 units to a word: 1 if the first unit of the first pattern would change."""
     words = (size + 63) // 64
     wrong = np.empty(len(keys))

@@ -25,7 +25,7 @@ class _Section(msgspec.Struct):
 
 
 @dataclass(frozen=True)
-class Kept:
+class SavedResults:
     """A workspace's results. Those that cannot be read are kept as they are, since a newer version may read them."""
 
     tables: tuple[Table, ...] = ()
@@ -33,7 +33,7 @@ class Kept:
     problem: str = ""
 
     @classmethod
-    def read(cls, section: object) -> "Kept":
+    def read(cls, section: object) -> "SavedResults":
         if section is None:
             return cls()
         try:

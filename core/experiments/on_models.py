@@ -8,17 +8,21 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from attractorlab.core.dynamics.ensemble import HebbNets
+from attractorlab.core.arrays import Array
+from attractorlab.core.edits.run_edits import with_options
+from attractorlab.core.engine.ensemble import HebbNets
+from attractorlab.core.engine.packing import PackedNet
 from attractorlab.core.experiments.batches import TrialNets
-from attractorlab.core.experiments.experiment import EACH, Experiment, Field, declared, with_each
+from attractorlab.core.experiments.experiment import EACH, Experiment, with_each
 from attractorlab.core.experiments.trials import UNITS, TrialDraws, Use, cued, drawn_patterns, require_room, shelved
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.registry import MODELS
 from attractorlab.core.patterns import edits
+from attractorlab.core.patterns.generators import sparse_patterns
 from attractorlab.core.scene.building import build_net
-from attractorlab.core.scene.run_edits import with_options
 from attractorlab.core.scene.scene import DEFAULT_OPTIONS, Scene
 from attractorlab.core.settings.catalogue import SCHEDULE
+from attractorlab.core.settings.declaring import Declared, declared, merged
 from attractorlab.core.settings.kinds import Choice, Number, Setting
 
 MODEL = Choice("model", "Model", "The kind of memory.", options={})
@@ -74,7 +78,7 @@ class ModelExperiment(Experiment):
         return [setting for setting in model.settings() if setting.name not in (*_LEFT_ALONE, *own)]
 
     @classmethod
-    def fields_for(cls, given: Mapping[str, Any]) -> list[Field]:
+    def fields_for(cls, given: Mapping[str, Any]) -> list[Declared]:
         models = cls.models()
         model = MODELS[models.check(given.get("model", cls.model))]
         values, settings = model.defaults(), cls._model_settings(model)
@@ -83,28 +87,21 @@ class ModelExperiment(Experiment):
                 values[setting.name] = setting.check(given[setting.name])
         idle = model.idle_settings(values, typed_weights=False)
         names = [name for name in model.schedules if name in cls.schedules]
-        schedule = Field(replace(SCHEDULE.only(names), rare=True), names[0])
+        schedule = Declared(replace(SCHEDULE.only(names), rare=True), names[0])
         if cls.family == SCHEDULE.name:
-            schedule = Field(with_each(SCHEDULE.only(names)), EACH)
+            schedule = Declared(with_each(SCHEDULE.only(names)), EACH)
         return [
-            Field(models, cls.model),
-            *(Field(setting, model.defaults()[setting.name]) for setting in settings if setting.name not in idle),
+            Declared(models, cls.model),
+            *(Declared(setting, model.defaults()[setting.name]) for setting in settings if setting.name not in idle),
             schedule,
             *(item for item in super().fields_for(given) if item.setting.name != Y_UNITS.name or model.layer_names[1:]),
         ]
 
     @classmethod
     def every_setting(cls) -> list[Setting]:
-        found: dict[str, Setting] = {}
-        for key in cls.models().options:
-            for setting in (
-                *(item.setting for item in cls.fields_for({"model": key})),
-                *cls._model_settings(MODELS[key]),
-            ):
-                earlier = found.setdefault(setting.name, setting)
-                if isinstance(earlier, Choice) and isinstance(setting, Choice):
-                    found[setting.name] = replace(earlier, options={**earlier.options, **setting.options})
-        return list(found.values())
+        keys = cls.models().options
+        in_forms = (item.setting for key in keys for item in cls.fields_for({"model": key}))
+        return merged([*in_forms, *(setting for key in keys for setting in cls._model_settings(MODELS[key]))])
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
@@ -126,30 +123,34 @@ class ModelExperiment(Experiment):
         settings = {name: self.values[name] for name in names if name in self.values}
         return {"model": self.model, "settings": settings, "options": replace(DEFAULT_OPTIONS, schedule=self.schedule)}
 
+    def _random_patterns(self, draws: TrialDraws, count: int, size: int) -> Array:
+        activity = self.model_class.usual_activity(size)
+        return draws.patterns(count, size) if activity is None else sparse_patterns(count, size, draws, activity)
+
     def random_scene(self, count: int, trial: int, noise: float = 0.0) -> Scene:
         """Fresh random patterns, and the first for the cue, with that share of its bits flipped."""
         sides = [
-            TrialDraws(self.seed, count, use, trial).patterns(count, size)
+            self._random_patterns(TrialDraws(self.seed, count, use, trial), count, size)
             for use, size in zip((Use.PATTERNS, Use.PARTNERS), self.sizes, strict=False)
         ]
         scene = with_options(shelved(sides, **self.scene_fields()), seed=self.run_seed(count, trial))
         return cued(scene, edits.flipped(sides[0][0], noise, TrialDraws(self.seed, count, Use.CUE, trial)))
 
     @cached_property
-    def _plain_hebb_net(self) -> Model | None:
+    def _plain_hebb_net(self) -> tuple[Model, PackedNet] | None:
         """With one pattern, if this is a net that the engine can run from its patterns' bits alone."""
         net = build_net(self.random_scene(1, 0)) if self.rule == "hebb" else None
-        return net if net and HebbNets.suits(net.dynamics) else None
+        return (net, template) if net and (template := HebbNets.template(net.dynamics)) else None
 
     def random_nets(self, count: int, trials: range) -> TrialNets:
         """The nets of these trials' random scenes."""
-        like = self._plain_hebb_net
-        if like is None or not HebbNets.suits(like.dynamics):
+        if self._plain_hebb_net is None:
             return TrialNets.of([self.random_scene(count, trial) for trial in trials])
+        like, template = self._plain_hebb_net
         bits = TrialDraws(self.seed, count, Use.PATTERNS, trials).pattern_bits(count, self.units)
         first = (2 * (bits[:, None, :, 0] >> 7)).view(np.int8) - 1
         seeds = np.array(TrialDraws(self.seed, count, Use.SCHEDULE, trials).seeds(), np.uint64)
-        return TrialNets(like, HebbNets(like.dynamics, bits, count), first, self.scene_fields()["options"], seeds)
+        return TrialNets(like, HebbNets(template, bits, count), first, self.scene_fields()["options"], seeds)
 
     def random_batch_size(self, count: int) -> int:
         """How many trials ``random_nets`` should be given at a time."""

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
+from attractorlab.core.edits import exchange
+from attractorlab.core.edits.model_edits import on_patterns
 from attractorlab.core.experiments.experiment import Experiment
 from attractorlab.core.experiments.table import Table
 from attractorlab.core.patterns.pattern_set import PatternSet
-from attractorlab.core.scene import exchange
-from attractorlab.core.scene.model_edits import on_patterns
 from attractorlab.core.scene.scene import Scene
 
 

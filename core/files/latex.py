@@ -6,9 +6,9 @@ import numpy as np
 
 from attractorlab.core.analysis import trace
 from attractorlab.core.arrays import Array
-from attractorlab.core.dynamics.run import Run
-from attractorlab.core.dynamics.schedules import Pick
+from attractorlab.core.engine.schedules import Order
 from attractorlab.core.models.model import Model
+from attractorlab.core.runs.run import Run
 
 MOST_UNITS = 24
 MOST_STEPS = 40
@@ -52,9 +52,9 @@ def worked_latex(net: Model, run: Run) -> str:
     ]
     for row in trace.trace_rows(run, only_flips, 0, MOST_STEPS + 1):
         nets = ""
-        if row.step and not log.plan.leg_at(row.step - 1).forced:
+        if row.step and not log.plan.segment_at(row.step - 1).forced:
             values = net.dynamics.net_input(log.state(row.step - 1), log.held)[log.updated(row.step)]
-            together = log.plan.leg_at(row.step - 1).schedule.pick is Pick.BLOCKS
+            together = log.plan.segment_at(row.step - 1).schedule.pick is Order.BLOCKS
             nets = f"${_vector(values) if together or not len(values) else _number(values[0])}$"
         cells = [row.step, row.unit, nets, f"${_vector(log.state(row.step))}$"] + (
             [] if row.energy is None else [f"${_number(row.energy)}$"]

@@ -41,7 +41,12 @@ def from_version_1(document: dict[str, Any], arrays: Arrays) -> tuple[dict[str, 
         "training": patterns["training"] and {"model": patterns["model"], **patterns["training"]},
         "distance_rule": shown["distance_rule"],
         "setups": {
-            old["model"]: {**old, "options": {name: old[name] for name in _OPTIONS_OF_1}} for old in (patterns, shown)
+            old["model"]: {
+                **old,
+                "previous_branch": old["ghost"],
+                "options": {name: old[name] for name in _OPTIONS_OF_1},
+            }
+            for old in (patterns, shown)
         },
     }
     origin = {"path": document["origin"]} if document["origin"] else None

@@ -10,15 +10,15 @@ import numpy as np
 from attractorlab.core import limits
 from attractorlab.core.analysis.breakpoints import Breakpoint
 from attractorlab.core.arrays import Array, compact, frozen
-from attractorlab.core.dynamics.schedules import Detour
+from attractorlab.core.edits import grid_edits, model_edits
+from attractorlab.core.engine.schedules import Detour
 from attractorlab.core.files.readers.limits import require_within
-from attractorlab.core.learning.training import Halt, Learnt
+from attractorlab.core.learning.training import StopReason, TrainedState
 from attractorlab.core.models.registry import MODELS
 from attractorlab.core.models.run_options import RunOptions
 from attractorlab.core.models.weighted import read_matrix
 from attractorlab.core.patterns.cities import Cities
 from attractorlab.core.patterns.words import BITS
-from attractorlab.core.scene import grid_edits, model_edits
 from attractorlab.core.scene.scene import DEFAULT_CITIES, Memory, Scene, Setup, TypedWeights
 from attractorlab.core.settings.catalogue import MAX_STEPS, TEMPERATURE
 
@@ -36,7 +36,7 @@ class _Memory(msgspec.Struct):
 class _Training(msgspec.Struct):
     model: str
     presented: Count
-    halt: Halt | None
+    halt: StopReason | None
 
 
 class _Weights(msgspec.Struct):
@@ -46,7 +46,7 @@ class _Weights(msgspec.Struct):
 
 class _Setup(msgspec.Struct):
     options: RunOptions
-    ghost: tuple[Detour, ...] | None
+    previous_branch: tuple[Detour, ...] | None
     breakpoints: tuple[Breakpoint, ...]
     stop_after: Count | None
     title: str
@@ -72,7 +72,7 @@ def within(arrays: Arrays, folder: str) -> Arrays:
     return {name.removeprefix(folder): values for name, values in arrays.items() if name.startswith(folder)}
 
 
-def taken_apart(scene: Scene, learnt: Learnt | None) -> tuple[SavedScene, Arrays]:
+def taken_apart(scene: Scene, learnt: TrainedState | None) -> tuple[SavedScene, Arrays]:
     """``learnt`` is what the scene's net has learnt. Without it, any that came from a file is kept."""
     trained = scene
     if learnt is None and scene.saved_learning:
@@ -86,7 +86,7 @@ def taken_apart(scene: Scene, learnt: Learnt | None) -> tuple[SavedScene, Arrays
         arrays[patterns] = np.array(rows).reshape(len(rows), len(arrays[cue]))
     matrices = [each for each in (scene.typed, *scene.spare_weights) if each]
     arrays |= {f"weights/{place}": each.matrix for place, each in enumerate(matrices)}
-    has_cities = scene.cities is not DEFAULT_CITIES or scene.has_cities
+    has_cities = scene.cities is not DEFAULT_CITIES or scene.problem is not None
     if has_cities:
         arrays |= {"cities": scene.cities.points, "distances": scene.cities.distances}
     setups = {}
@@ -121,7 +121,7 @@ def put_together(saved: SavedScene, arrays: Arrays) -> Scene:
     scene = replace(scene, **setups.pop(saved.model).setup_fields(), parked=setups)
     if saved.training is None:
         return scene
-    learnt = Learnt(saved.training.presented, saved.training.halt, within(arrays, "learnt/"))
+    learnt = TrainedState(saved.training.presented, saved.training.halt, within(arrays, "learnt/"))
     return replace(scene, saved_learning=(model_edits.set_model(scene, saved.training.model), learnt))
 
 
@@ -192,7 +192,7 @@ def _cities(rule: str, arrays: dict[str, Array]) -> Cities:
 def _setup(scene: Scene, saved: _Setup, arrays: Arrays) -> Setup:
     """``scene`` is under the set-up's model."""
     size, options, cue = sum(scene.sizes), saved.options, f"problem_cue/{scene.model}"
-    detours = (*options.detours, *(saved.ghost or ()))
+    detours = (*options.detours, *(saved.previous_branch or ()))
     schedules = [options.schedule, *(detour.schedule for detour in detours if detour.action == "schedule")]
     units = [*options.clamped, *(detour.unit for detour in detours)]
     units += [point.unit for point in saved.breakpoints if point.condition == "flip"]

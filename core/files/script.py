@@ -44,7 +44,7 @@ def python_script(scene: Scene, net: Model) -> str:
             options.append(
                 "detours=[" + ", ".join(f"Detour{astuple(detour)!a}" for detour in scene.options.detours) + "]"
             )
-        elif key != "temperature" or value or net.usual_heat.start:
+        elif key != "temperature" or value or net.usual_temperatures.start:
             options.append(f"{key}={value!a}")
     literals = [
         f"{variable} = {_literal(values)}" for variable, values in (arrays | cues).items() if values is not None

@@ -17,7 +17,7 @@ from attractorlab.core.files.readers.errors import decoding, naming
 from attractorlab.core.files.readers.limits import MAX_UNPACKED_BYTES, require_within
 from attractorlab.core.files.readers.numpy_files import unpack
 from attractorlab.core.files.saved_scene import Count, SavedScene, put_together, taken_apart, within
-from attractorlab.core.learning.training import Learnt
+from attractorlab.core.learning.training import TrainedState
 from attractorlab.core.patterns.coding import numeric
 from attractorlab.core.scene.workspace import Desk, Origin, Workspace
 
@@ -43,8 +43,8 @@ class _Document(_Header):
     origin: Origin | None
 
 
-def write_workspace(workspace: Workspace, path: str | os.PathLike[str], learnt: Learnt | None = None) -> None:
-    """``learnt`` is the keepsake of the net on show. Without it the weights are learnt again on opening."""
+def write_workspace(workspace: Workspace, path: str | os.PathLike[str], learnt: TrainedState | None = None) -> None:
+    """``learnt`` is the trained_state of the net on show. Without it the weights are learnt again on opening."""
     desk, side_scenes = workspace.desk, {}
     own, arrays = taken_apart(desk.own, None if desk.showing else learnt)
     for place, (key, scene) in enumerate(desk.side.items()):

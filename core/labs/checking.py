@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import msgspec
 
-from attractorlab.core.labs.bench import Bench
 from attractorlab.core.labs.construction import Construction, put_into, taken_from
+from attractorlab.core.labs.evaluator import SceneEvaluator
 from attractorlab.core.labs.feedback import diagnosis, read_like
 from attractorlab.core.labs.lab import Condition, Exercise
 from attractorlab.core.labs.prose import spelt
@@ -36,15 +36,15 @@ class Mark:
 
 def mark(variant: Variant, task: Exercise, answer: Answer) -> Mark:
     """A ValueError is the lab's fault. Whatever is wrong with the answer is in the mark."""
-    bench = variant.bench_for(task)
+    evaluator = variant.evaluator_for(task)
     if not answer.given:
         return Mark(False, "There is no answer yet.", understood=False)
     if task.choices:
-        return _mark_choice(task, answer.text, bench)
+        return _mark_choice(task, answer.text, evaluator)
     if task.kind == "build":
-        return _mark_construction(task, answer.built or Construction(), bench)
+        return _mark_construction(task, answer.built or Construction(), evaluator)
     assert task.answer is not None
-    wanted = value_of(task.answer, bench)
+    wanted = value_of(task.answer, evaluator)
     try:
         if len(answer.text) > LONGEST_ANSWER:
             raise ValueError(f"An answer may have up to {LONGEST_ANSWER:,} characters.")
@@ -53,28 +53,30 @@ def mark(variant: Variant, task: Exercise, answer: Answer) -> Mark:
         return Mark(False, str(error), understood=False)
     if agree(given, wanted, task.tolerance):
         return Mark(True)
-    slips = (slip.say for slip in task.mistakes if agree(given, value_of(slip, bench), task.tolerance))
+    slips = (slip.say for slip in task.mistakes if agree(given, value_of(slip, evaluator), task.tolerance))
     return Mark(False, diagnosis(given, wanted, task.tolerance, next(slips, "")))
 
 
-def right_choices(task: Exercise, bench: Bench) -> list[str]:
-    return [each.text for each in task.choices if each.right or (each.when and all_hold(each.when, bench))]
+def right_choices(task: Exercise, evaluator: SceneEvaluator) -> list[str]:
+    return [each.text for each in task.choices if each.right or (each.when and all_hold(each.when, evaluator))]
 
 
-def _mark_choice(task: Exercise, text: str, bench: Bench) -> Mark:
+def _mark_choice(task: Exercise, text: str, evaluator: SceneEvaluator) -> Mark:
     chosen = next((choice for choice in task.choices if choice.text == text), None)
     if chosen is None:
         return Mark(False, "That is not one of the choices.", understood=False)
-    return Mark(True) if text in right_choices(task, bench) else Mark(False, chosen.say or "That is not what happens.")
+    return (
+        Mark(True) if text in right_choices(task, evaluator) else Mark(False, chosen.say or "That is not what happens.")
+    )
 
 
-def _mark_construction(task: Exercise, built: Construction, given: Bench) -> Mark:
+def _mark_construction(task: Exercise, built: Construction, given: SceneEvaluator) -> Mark:
     try:
-        bench = Bench(put_into(given.scene, built, task.build), given)
-        if taken_from(bench.scene, task.build, given.scene) == taken_from(given.scene, task.build, given.scene):
+        evaluator = SceneEvaluator(put_into(given.scene, built, task.build), given)
+        if taken_from(evaluator.scene, task.build, given.scene) == taken_from(given.scene, task.build, given.scene):
             return Mark(False, f"This is the scene as it was set up. Build the {listed(task.build)} first.", False)
         for condition in task.goal:
-            if found := breach(condition, bench):
+            if found := breach(condition, evaluator):
                 return Mark(False, _shortfall(condition, found))
     except ValueError as error:
         return Mark(False, str(error), understood=False)

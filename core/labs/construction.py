@@ -7,8 +7,8 @@ import msgspec
 import numpy as np
 
 from attractorlab.core.arrays import Array
+from attractorlab.core.edits import grid_edits, model_edits, run_edits, shelf_edits
 from attractorlab.core.labs.lab import MOST_MEMORIES, Part
-from attractorlab.core.scene import grid_edits, model_edits, run_edits, shelf_edits
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.settings.catalogue import TEMPERATURE
 from attractorlab.core.wording import counted

@@ -7,7 +7,7 @@ from typing import Any
 from attractorlab.core.experiments.experiment import Experiment
 from attractorlab.core.experiments.registry import EXPERIMENTS
 from attractorlab.core.labs.lab import Exercise, Query
-from attractorlab.core.scene.studying import USUAL_NOISE
+from attractorlab.core.views.rule_comparison import USUAL_NOISE
 from attractorlab.core.wording import listed
 
 _METHODS = {"attractors": "census", "basin": "census", "smallest-basin": "census", "share": "census", "odds": "odds"}

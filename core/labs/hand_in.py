@@ -10,7 +10,7 @@ from attractorlab.core.files.atomic import write_atomically
 from attractorlab.core.files.readers.errors import decoding
 from attractorlab.core.files.readers.text import decode
 from attractorlab.core.labs.checking import Answer
-from attractorlab.core.labs.journal import MOST_FIGURES, Figure, Sheet
+from attractorlab.core.labs.journal import MOST_FIGURES, Attachment, Sheet
 from attractorlab.core.labs.lab import Lab, Name
 from attractorlab.core.labs.reading import read_small
 from attractorlab.core.wording import listed
@@ -40,10 +40,10 @@ class HandIn(_Header, frozen=True, kw_only=True):
         with decoding("answer"):
             return msgspec.json.decode(self.answers.get(task, b"{}"), type=Answer)
 
-    def figures_of(self, task: str) -> tuple[Figure, ...]:
+    def figures_of(self, task: str) -> tuple[Attachment, ...]:
         """Those that the student attached to a task."""
         with decoding("figure"):
-            figures = msgspec.json.decode(self.figures.get(task, b"[]"), type=tuple[Figure, ...])
+            figures = msgspec.json.decode(self.figures.get(task, b"[]"), type=tuple[Attachment, ...])
         if len(figures) > MOST_FIGURES or not all(figure.png.startswith(_PNG) for figure in figures):
             raise ValueError(f"A task takes up to {MOST_FIGURES} figures, each a PNG image.")
         return figures

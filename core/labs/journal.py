@@ -17,7 +17,7 @@ MOST_FIGURES = 4
 _Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
 
 
-class Figure(msgspec.Struct, frozen=True):
+class Attachment(msgspec.Struct, frozen=True):
     caption: str
     png: bytes
 
@@ -30,7 +30,7 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     hints: _Count = 0
     right: bool | None = None
     feedback: str = ""
-    figures: tuple[Figure, ...] = ()
+    figures: tuple[Attachment, ...] = ()
 
 
 class Sheet(msgspec.Struct, frozen=True):

@@ -23,11 +23,11 @@ _Count = Annotated[int, Meta(ge=0, le=10**6)]
 _Amount = Annotated[float, Meta(ge=0, le=1e9)]
 
 
-class Table(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+class TomlTable(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     """A misspelt key is an error. Defaults are left out when written, so new keys change no fingerprint."""
 
 
-class Query(Table, frozen=True, kw_only=True):
+class Query(TomlTable, frozen=True, kw_only=True):
     """A quantity of the vocabulary, with its arguments. Units are numbered from 1."""
 
     of: str
@@ -59,7 +59,7 @@ class Mistake(Query, frozen=True, kw_only=True):
     say: str
 
 
-class Choice(Table, frozen=True, kw_only=True):
+class AnswerChoice(TomlTable, frozen=True, kw_only=True):
     text: str
     right: bool = False
     when: list[Condition] = []
@@ -67,7 +67,7 @@ class Choice(Table, frozen=True, kw_only=True):
     say: str = ""
 
 
-class Draw(Table, frozen=True, kw_only=True):
+class Draw(TomlTable, frozen=True, kw_only=True):
     """The parts of a scene that differ from student to student."""
 
     patterns: Annotated[int, Meta(ge=0, le=MOST_MEMORIES)] = 0
@@ -82,7 +82,7 @@ class Draw(Table, frozen=True, kw_only=True):
     seed: bool = False
 
 
-class Recipe(Table, frozen=True, kw_only=True):
+class Recipe(TomlTable, frozen=True, kw_only=True):
     """A scene of a lab. In the file, the keys of ``sketch`` stand beside the others."""
 
     like: str | None = None
@@ -92,14 +92,14 @@ class Recipe(Table, frozen=True, kw_only=True):
     sketch: dict[str, Any] = {}
 
 
-class ExperimentSetup(Table, frozen=True, kw_only=True):
+class ExperimentSetup(TomlTable, frozen=True, kw_only=True):
     """An experiment, with the settings that are not its defaults."""
 
     name: str
     options: dict[str, Any] = {}
 
 
-class Exercise(Table, frozen=True, kw_only=True):
+class Exercise(TomlTable, frozen=True, kw_only=True):
     """One task of a lab."""
 
     id: Name
@@ -115,7 +115,7 @@ class Exercise(Table, frozen=True, kw_only=True):
     answer: Query | None = None
     tolerance: _Amount = 0.0
     mistakes: list[Mistake] = []
-    choices: list[Choice] = []
+    choices: list[AnswerChoice] = []
     build: list[Part] = []
     goal: list[Condition] = []
     hints: list[str] = []
@@ -131,7 +131,7 @@ class Exercise(Table, frozen=True, kw_only=True):
         return float(self.marked) if self.points is None else self.points
 
 
-class Front(Table, frozen=True, kw_only=True):
+class LabFile(TomlTable, frozen=True, kw_only=True):
     format: int
     id: Name
     title: str

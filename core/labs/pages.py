@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from attractorlab.core.labs.bench import Bench
 from attractorlab.core.labs.destination import Destination, destination_of
+from attractorlab.core.labs.evaluator import SceneEvaluator
 from attractorlab.core.labs.lab import Exercise, Query
 from attractorlab.core.labs.prose import filled
 from attractorlab.core.labs.variants import Variant
@@ -25,20 +25,20 @@ class Page:
     """Of the answer to type, where there is one."""
 
 
-def _shape(answer: Query, bench: Bench) -> tuple[int, ...]:
+def _shape(answer: Query, evaluator: SceneEvaluator) -> tuple[int, ...]:
     """An experiment gives a number, and is not run just to find that out."""
-    return () if answer.of == "experiment" else value_of(answer, bench).shape
+    return () if answer.of == "experiment" else value_of(answer, evaluator).shape
 
 
 def page_of(variant: Variant, task: Exercise) -> Page:
-    bench = variant.bench_for(task)
+    evaluator = variant.evaluator_for(task)
     return Page(
         task,
-        filled(task.text, bench),
-        tuple(filled(hint, bench) for hint in task.hints),
-        filled(task.lesson, bench),
-        None if task.scene is None else replace(bench.scene, title=task.title),
+        filled(task.text, evaluator),
+        tuple(filled(hint, evaluator) for hint in task.hints),
+        filled(task.lesson, evaluator),
+        None if task.scene is None else replace(evaluator.scene, title=task.title),
         f"Task {variant.lab.tasks.index(task) + 1}: {task.title} ({variant.lab.id}, {variant.student})",
         destination_of(task),
-        _shape(task.answer, bench) if task.answer else None,
+        _shape(task.answer, evaluator) if task.answer else None,
     )

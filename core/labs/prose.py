@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from attractorlab.core.arrays import Array
-from attractorlab.core.labs.bench import Bench
+from attractorlab.core.labs.evaluator import SceneEvaluator
 from attractorlab.core.labs.lab import Query
 from attractorlab.core.labs.vocabulary import is_numeric, value_of
 from attractorlab.core.wording import number
@@ -32,5 +32,5 @@ def spelt(value: Array) -> str:
     return "\n".join(f"({gap.join(cell.rjust(width, _DIGIT_SPACE) for cell in row)})" for row in rows)
 
 
-def filled(text: str, bench: Bench) -> str:
-    return PLACEHOLDER.sub(lambda found: spelt(value_of(placeholder_query(found), bench)), text.strip())
+def filled(text: str, evaluator: SceneEvaluator) -> str:
+    return PLACEHOLDER.sub(lambda found: spelt(value_of(placeholder_query(found), evaluator)), text.strip())

@@ -8,157 +8,161 @@ import numpy as np
 
 from attractorlab.core.analysis.attractors import KINDS, AttractorTable
 from attractorlab.core.arrays import Array
-from attractorlab.core.dynamics.identity import Kind
 from attractorlab.core.experiments.running import run
 from attractorlab.core.experiments.table import Table
-from attractorlab.core.labs.bench import Bench
 from attractorlab.core.labs.destination import experiment_of
+from attractorlab.core.labs.evaluator import SceneEvaluator
 from attractorlab.core.labs.lab import Query
-from attractorlab.core.models.salesman import TravellingSalesman
-from attractorlab.core.scene.problems import solutions_of_runs
-from attractorlab.core.scene.studying import recall_share
+from attractorlab.core.runs.identity import Kind
+from attractorlab.core.views.problem_runs import solutions_of_runs
+from attractorlab.core.views.rule_comparison import recall_share
 from attractorlab.core.wording import listed
 
 _PROBLEM_RUNS = 100
 
 
-def picked(bench: Bench, query: Query, values: Array, otherwise: slice | None = None) -> Array:
+def picked(evaluator: SceneEvaluator, query: Query, values: Array, otherwise: slice | None = None) -> Array:
     """One unit's value, one layer's, or else those that the model is judged by."""
     if query.unit is not None:
         if not 1 <= query.unit <= len(values):
             raise ValueError(f"There is no unit {query.unit}: this net's units are 1 to {len(values):,}.")
         return np.asarray(values[query.unit - 1])
-    return values[bench.layer(query.layer).span if query.layer else otherwise or bench.net.memories.compared]
+    return values[evaluator.layer(query.layer).span if query.layer else otherwise or evaluator.net.memories.compared]
 
 
-def state_of(bench: Bench, query: Query) -> Array:
+def state_of(evaluator: SceneEvaluator, query: Query) -> Array:
     """The named memory, the state at the named step, or else the cue."""
     if query.memory is not None:
-        memory: Array = bench.net.memories.states[bench.index_of(query.memory)]
+        memory: Array = evaluator.net.memories.states[evaluator.index_of(query.memory)]
         return memory
-    return bench.run.log.state(min(query.step, bench.run.steps)) if query.step else bench.start[0]
+    return evaluator.run.log.state(min(query.step, evaluator.run.steps)) if query.step else evaluator.start[0]
 
 
-def stored(bench: Bench, query: Query, layer: int) -> Array:
+def stored(evaluator: SceneEvaluator, query: Query, layer: int) -> Array:
     """One side of the named memory, or of them all."""
-    states = bench.net.memories.states[:, bench.net.layers[layer].span]
-    return states if query.memory is None else states[bench.index_of(query.memory)]
+    states = evaluator.net.memories.states[:, evaluator.net.layers[layer].span]
+    return states if query.memory is None else states[evaluator.index_of(query.memory)]
 
 
-def net_input(bench: Bench, query: Query) -> Array:
-    return picked(bench, query, bench.net.dynamics.net_input(state_of(bench, query), bench.held))
+def net_input(evaluator: SceneEvaluator, query: Query) -> Array:
+    return picked(evaluator, query, evaluator.net.dynamics.net_input(state_of(evaluator, query), evaluator.held))
 
 
-def response(bench: Bench, query: Query) -> Array:
-    return picked(bench, query, bench.net.dynamics.respond(state_of(bench, query), bench.held))
+def response(evaluator: SceneEvaluator, query: Query) -> Array:
+    return picked(evaluator, query, evaluator.net.dynamics.respond(state_of(evaluator, query), evaluator.held))
 
 
-def energy(bench: Bench, state: Array) -> float:
-    return float(bench.net.dynamics.energy(state, bench.held))
+def energy(evaluator: SceneEvaluator, state: Array) -> float:
+    return float(evaluator.net.dynamics.energy(state, evaluator.held))
 
 
-def energy_change(bench: Bench, query: Query) -> float:
-    state, new = state_of(bench, query), response(bench, query)
-    return bench.net.dynamics.energy_change(state, bench.held, (query.unit or 0) - 1, new.item())
+def energy_change(evaluator: SceneEvaluator, query: Query) -> float:
+    state, new = state_of(evaluator, query), response(evaluator, query)
+    return evaluator.net.dynamics.energy_change(state, evaluator.held, (query.unit or 0) - 1, new.item())
 
 
-def energy_rise(bench: Bench, query: Query) -> float:
-    log = bench.run.log
+def energy_rise(evaluator: SceneEvaluator, query: Query) -> float:
+    log = evaluator.run.log
     return float(np.diff(log.energies(np.append(0, log.changes))).max(initial=0))
 
 
-def dots(bench: Bench) -> Array:
-    patterns = bench.net.memories.signs[:, bench.net.layers[0].span].astype(np.int64)
+def dots(evaluator: SceneEvaluator) -> Array:
+    patterns = evaluator.net.memories.signs[:, evaluator.net.layers[0].span].astype(np.int64)
     products: Array = patterns @ patterns.T
     return products
 
 
-def cross_talk(bench: Bench, query: Query) -> Array:
-    index = bench.index_of(query.memory)
-    others = dots(bench)[index]
+def cross_talk(evaluator: SceneEvaluator, query: Query) -> Array:
+    index = evaluator.index_of(query.memory)
+    others = dots(evaluator)[index]
     others[index] = 0
-    return picked(bench, query, others @ bench.net.memories.signs, bench.net.layers[-1].span)
+    return picked(evaluator, query, others @ evaluator.net.memories.signs, evaluator.net.layers[-1].span)
 
 
-def distance(bench: Bench, query: Query, state: Array, span: slice) -> int:
+def distance(evaluator: SceneEvaluator, query: Query, state: Array, span: slice) -> int:
     """From the named memory, or else from the nearest. An unknown unit counts as a difference."""
-    memories = bench.net.memories
+    memories = evaluator.net.memories
     distances = np.count_nonzero(memories.signs[:, span] != memories.signs_of(state)[span], axis=1)
-    return int(distances.min(initial=len(state)) if query.memory is None else distances[bench.index_of(query.memory)])
+    return int(
+        distances.min(initial=len(state)) if query.memory is None else distances[evaluator.index_of(query.memory)]
+    )
 
 
-def of_memories(bench: Bench, query: Query, counts: Array) -> int:
-    return int(counts.sum() if query.memory is None else counts[bench.index_of(query.memory)])
+def of_memories(evaluator: SceneEvaluator, query: Query, counts: Array) -> int:
+    return int(counts.sum() if query.memory is None else counts[evaluator.index_of(query.memory)])
 
 
-def recalled(bench: Bench, query: Query) -> str:
-    pattern = bench.run.verdict.pattern
-    return "none" if pattern is None else bench.net.memories.names[pattern]
+def recalled(evaluator: SceneEvaluator, query: Query) -> str:
+    pattern = evaluator.run.verdict.pattern
+    return "none" if pattern is None else evaluator.net.memories.names[pattern]
 
 
-def capacity(bench: Bench, query: Query) -> int:
-    shelf = tuple(replace(memory, enabled=True) for memory in bench.scene.shelf)
+def capacity(evaluator: SceneEvaluator, query: Query) -> int:
+    shelf = tuple(replace(memory, enabled=True) for memory in evaluator.scene.shelf)
     for count in range(len(shelf)):
-        if not Bench(replace(bench.scene, shelf=shelf[: count + 1])).net.stability.stable.all():
+        if not SceneEvaluator(replace(evaluator.scene, shelf=shelf[: count + 1])).net.stability.stable.all():
             return count
     return len(shelf)
 
 
-def recall_rate(bench: Bench, query: Query) -> float:
+def recall_rate(evaluator: SceneEvaluator, query: Query) -> float:
     """On the cues that Compare rules uses, so that a student who reads its table is not marked down by chance."""
-    count = len(bench.net.memories)
+    count = len(evaluator.net.memories)
     if not count:
         raise ValueError("There are no memories to recall.")
-    patterns = np.arange(count) if query.memory is None else np.array([bench.index_of(query.memory)])
-    return 100 * recall_share(bench.scene, bench.net, patterns, query.noise or 0)
+    patterns = np.arange(count) if query.memory is None else np.array([evaluator.index_of(query.memory)])
+    return 100 * recall_share(evaluator.scene, evaluator.net, patterns, query.noise or 0)
 
 
-def on_chance(bench: Bench, query: Query) -> float:
-    net, temperature = bench.net, bench.scene.options.temperature_at(0)
+def on_chance(evaluator: SceneEvaluator, query: Query) -> float:
+    net, temperature = evaluator.net, evaluator.scene.options.temperature_at(0)
     if not temperature:
         raise ValueError("A unit's chance to turn on needs a temperature above 0.")
-    lead = net_input(bench, query) - picked(bench, query, net.thresholds)
-    return float(50 * (1 + np.tanh(lead / temperature / (2 if net.layers[-1].coding == "binary" else 1))))
+    threshold = float(picked(evaluator, query, net.thresholds))
+    return 100 * net.dynamics.units.chance_of_on(float(net_input(evaluator, query)), threshold, temperature)
 
 
-def of_overlaps(bench: Bench, query: Query, overlaps: Array) -> float:
+def of_overlaps(evaluator: SceneEvaluator, query: Query, overlaps: Array) -> float:
     """With the named memory, or else the largest in size."""
-    return float(np.abs(overlaps).max(initial=0) if query.memory is None else overlaps[bench.index_of(query.memory)])
+    return float(
+        np.abs(overlaps).max(initial=0) if query.memory is None else overlaps[evaluator.index_of(query.memory)]
+    )
 
 
-def solved(bench: Bench, query: Query) -> int:
+def solved(evaluator: SceneEvaluator, query: Query) -> int:
     """The count that the window's Try 100 runs gives."""
-    return len(solutions_of_runs(bench.scene, bench.net, _PROBLEM_RUNS))
+    return len(solutions_of_runs(evaluator.scene, evaluator.net, _PROBLEM_RUNS))
 
 
-def tour_length(bench: Bench, query: Query) -> float:
+def tour_length(evaluator: SceneEvaluator, query: Query) -> float:
     """It is 0 for an invalid tour."""
-    if not isinstance(bench.net, TravellingSalesman):
-        raise ValueError(f"The model “{bench.net.label}” makes no tour.")
-    return bench.net.tour(bench.run.log.final).length or 0.0
+    problem = evaluator.scene.problem
+    if problem is None or not problem.cost_name:
+        raise ValueError(f"The model “{evaluator.net.label}” makes no tour.")
+    return problem.cost(evaluator.run.log.final) or 0.0
 
 
-def rows(bench: Bench, query: Query, table: AttractorTable) -> Array:
+def rows(evaluator: SceneEvaluator, query: Query, table: AttractorTable) -> Array:
     """A mask of the attractors of the named kind, of the named memory, or of them all."""
     if query.kind is not None and query.kind not in KINDS:
         raise ValueError(f"kind must be {listed((repr(kind.value) for kind in KINDS), 'or')}, not {query.kind!r}.")
     mask: Array = np.ones(len(table), np.bool_) if query.kind is None else table.kinds == KINDS.index(Kind(query.kind))
     if query.memory is not None:
-        same = table.first_states(np.arange(len(table))) == state_of(bench, query)
-        mask &= same[:, bench.net.memories.compared].all(axis=1) & (table.periods == 1)
+        same = table.first_states(np.arange(len(table))) == state_of(evaluator, query)
+        mask &= same[:, evaluator.net.memories.compared].all(axis=1) & (table.periods == 1)
     return mask
 
 
-def weight_of(bench: Bench, query: Query, table: AttractorTable) -> float:
-    return float(table.weights[rows(bench, query, table)].sum())
+def weight_of(evaluator: SceneEvaluator, query: Query, table: AttractorTable) -> float:
+    return float(table.weights[rows(evaluator, query, table)].sum())
 
 
-def smallest_basin(bench: Bench, query: Query) -> int:
-    sizes = bench.census.weights[rows(bench, query, bench.census)]
+def smallest_basin(evaluator: SceneEvaluator, query: Query) -> int:
+    sizes = evaluator.census.weights[rows(evaluator, query, evaluator.census)]
     return int(sizes.min()) if len(sizes) else 0
 
 
-def experiment(bench: Bench, query: Query) -> float:
+def experiment(evaluator: SceneEvaluator, query: Query) -> float:
     table = _experiment_table(query.name, msgspec.json.encode(query.options, order="sorted"))
     if query.column is None or query.column not in table.columns:
         raise ValueError(f"The experiment has no column {query.column!r}, only {listed(table.header, most=99)}.")

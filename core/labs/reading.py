@@ -13,14 +13,25 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from attractorlab.core.edits.spec import RUN_KEYS, SceneSpec, gathered
 from attractorlab.core.files.readers.errors import naming
 from attractorlab.core.files.readers.text import decode
 from attractorlab.core.labs.destination import experiment_of
-from attractorlab.core.labs.lab import VERSION, Choice, Condition, Draw, Exercise, Front, Lab, Mistake, Query, Recipe
+from attractorlab.core.labs.lab import (
+    VERSION,
+    AnswerChoice,
+    Condition,
+    Draw,
+    Exercise,
+    Lab,
+    LabFile,
+    Mistake,
+    Query,
+    Recipe,
+)
 from attractorlab.core.labs.lines import Fault, Place, at, naming_lines
 from attractorlab.core.labs.prose import PLACEHOLDER, placeholder_query
 from attractorlab.core.labs.vocabulary import QUANTITIES, require_arguments
-from attractorlab.core.scene.sketch import RUN_KEYS, Sketch, gathered
 from attractorlab.core.wording import listed
 
 MOST_BYTES = 2**19
@@ -77,7 +88,7 @@ def parse_lab(text: str) -> Lab:
         if isinstance(data["format"], int) and data["format"] != VERSION:
             cause = f"This Attractor Lab reads labs of format {VERSION}, not {data['format']!r:.20}."
             raise Fault(f"{cause} Update Attractor Lab, or mend the number.", ("format",))
-        front, scenes = converted(data, Front), dict[str, Recipe]()
+        front, scenes = converted(data, LabFile), dict[str, Recipe]()
         for name, keys in front.scenes.items():
             with at("scenes", name):
                 scenes[name] = _recipe(keys, scenes)
@@ -111,7 +122,7 @@ def converted(data: object, form: type[_Struct]) -> _Struct:
         cause, _, path = str(error).partition(" - at `$")
         place: Place = tuple(key or int(index) for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", path))
         if unknown := re.search(r"unknown field `(.*)`", cause):
-            forms = (Front, Exercise, Condition, Choice, Draw, Recipe, Sketch)
+            forms = (LabFile, Exercise, Condition, AnswerChoice, Draw, Recipe, SceneSpec)
             keys = {key for each in forms for key in (*each.__struct_encode_fields__, *RUN_KEYS)} - {unknown[1]}
             message = f"The key {unknown[1]!r:.60} does not belong here.{_perhaps(unknown[1], keys)}"
             raise Fault(message, (*place, unknown[1])) from error
@@ -133,7 +144,7 @@ def _perhaps(word: str, known: Iterable[str]) -> str:
 
 def _recipe(keys: dict[str, Any], earlier: dict[str, Recipe]) -> Recipe:
     sketch = {key: value for key, value in keys.items() if key not in _RECIPE_KEYS}
-    converted(gathered(sketch), Sketch)
+    converted(gathered(sketch), SceneSpec)
     recipe = converted({**{key: keys[key] for key in keys.keys() & _RECIPE_KEYS}, "sketch": sketch}, Recipe)
     if recipe.like is not None and recipe.like not in earlier:
         raise Fault(f"No scene above this one is called {recipe.like!r}.{_perhaps(recipe.like, earlier)}", ("like",))

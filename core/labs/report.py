@@ -13,13 +13,13 @@ import numpy as np
 
 from attractorlab.core.labs.checking import Mark, mark
 from attractorlab.core.labs.construction import put_into
-from attractorlab.core.labs.journal import Entry, Figure, Sheet
+from attractorlab.core.labs.journal import Attachment, Entry, Sheet
 from attractorlab.core.labs.pages import Page, page_of
 from attractorlab.core.labs.prose import spelt
 from attractorlab.core.labs.variants import Variant
 from attractorlab.core.progress import report
 from attractorlab.core.scene.building import build_net
-from attractorlab.core.scene.solution import Solution, solve
+from attractorlab.core.views.solution import Solution, solve
 from attractorlab.core.wording import counted, number
 
 _HEADING = re.compile(r"<h1>([^<]*)</h1>\s*<p>Student <strong>([^<]*)</strong>")
@@ -65,7 +65,7 @@ def sections_of(variant: Variant, sheet: Sheet) -> list[Section]:
     return sections
 
 
-def report_html(variant: Variant, sections: Sequence[Section], figures: Mapping[str, Sequence[Figure]]) -> str:
+def report_html(variant: Variant, sections: Sequence[Section], figures: Mapping[str, Sequence[Attachment]]) -> str:
     """``figures`` are by task id. The template is the product's own, and all that goes into it is escaped."""
     from jinja2 import Environment, StrictUndefined
 

@@ -1,8 +1,8 @@
 """Tries a lab on some made-up ids, to find what reading it cannot: a memory that is not there, a goal met at once."""
 
-from attractorlab.core.labs.bench import Bench
 from attractorlab.core.labs.checking import right_choices
 from attractorlab.core.labs.construction import put_into, taken_from
+from attractorlab.core.labs.evaluator import SceneEvaluator
 from attractorlab.core.labs.lab import Condition, Exercise, Lab
 from attractorlab.core.labs.lines import Fault, at, naming_lines
 from attractorlab.core.labs.reading import queries_of
@@ -19,15 +19,15 @@ def try_out(lab: Lab, ids: int = TRIAL_IDS) -> None:
         report("Trying the lab's variants", number / ids)
         variant = Variant(lab, f"trial {number + 1}")
         for name in lab.scenes:
-            variant.bench(name)
+            variant.evaluator(name)
         for index, task in enumerate(lab.tasks):
-            bench = variant.bench_for(task)
+            evaluator = variant.evaluator_for(task)
             with naming_lines(lab.source):
                 if task.scene is not None and not _awaits_a_net(task):
                     with at("scenes", task.scene):
-                        _ = bench.run
+                        _ = evaluator.run
                 with at("tasks", index):
-                    _try_task(task, bench, variant.student)
+                    _try_task(task, evaluator, variant.student)
 
 
 def _awaits_a_net(task: Exercise) -> bool:
@@ -35,22 +35,22 @@ def _awaits_a_net(task: Exercise) -> bool:
     return bool({"memories", "more memories", "weights"} & {*task.build})
 
 
-def _try_task(task: Exercise, bench: Bench, student: str) -> None:
+def _try_task(task: Exercise, evaluator: SceneEvaluator, student: str) -> None:
     for place, word, query in queries_of(task):
         try:
-            breach(query, bench) if isinstance(query, Condition) else value_of(query, bench)
+            breach(query, evaluator) if isinstance(query, Condition) else value_of(query, evaluator)
         except ValueError as error:
             if not (_awaits_a_net(task) and place[0] == "goal"):
                 raise Fault(str(error), place, word) from error
-    if task.choices and not right_choices(task, bench):
+    if task.choices and not right_choices(task, evaluator):
         raise Fault(f"No choice is right for the id {student!r}. Add one, or a requirement.", ("choices",))
-    if task.build and _met_untouched(task, bench):
+    if task.build and _met_untouched(task, evaluator):
         raise Fault(f"The untouched scene meets this goal for the id {student!r}. Add a requirement.", ("goal",))
 
 
-def _met_untouched(task: Exercise, bench: Bench) -> bool:
+def _met_untouched(task: Exercise, evaluator: SceneEvaluator) -> bool:
     try:
-        scene = put_into(bench.scene, taken_from(bench.scene, task.build, bench.scene), task.build)
-        return all_hold(task.goal, Bench(scene, bench))
+        scene = put_into(evaluator.scene, taken_from(evaluator.scene, task.build, evaluator.scene), task.build)
+        return all_hold(task.goal, SceneEvaluator(scene, evaluator))
     except ValueError:
         return False

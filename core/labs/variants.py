@@ -10,7 +10,10 @@ from typing import Any
 import numpy as np
 
 from attractorlab.core.arrays import Array
-from attractorlab.core.labs.bench import Bench
+from attractorlab.core.edits import grid_edits, model_edits, shelf_edits
+from attractorlab.core.edits.run_edits import with_options
+from attractorlab.core.edits.spec import scene_of, spec_of
+from attractorlab.core.labs.evaluator import SceneEvaluator
 from attractorlab.core.labs.lab import Draw, Exercise, Lab, Recipe
 from attractorlab.core.labs.lines import Fault, Place, at, naming_lines
 from attractorlab.core.labs.vocabulary import breach
@@ -18,10 +21,7 @@ from attractorlab.core.patterns import edits
 from attractorlab.core.patterns.cities import Cities
 from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.progress import checkpoint
-from attractorlab.core.scene import grid_edits, model_edits, shelf_edits
-from attractorlab.core.scene.run_edits import with_options
-from attractorlab.core.scene.scene import Scene
-from attractorlab.core.scene.sketch import scene_of, sketch_of
+from attractorlab.core.scene.scene import DEFAULT_CITIES, Scene
 
 LONGEST_ID = 80
 _MOST_DRAWS = 3000
@@ -45,7 +45,7 @@ class _Drawn:
     """Of the sketch, with the drawn order and seed."""
     whole: Scene
     """With every memory ticked."""
-    bench: Bench
+    evaluator: SceneEvaluator
 
 
 class Variant:
@@ -53,19 +53,19 @@ class Variant:
 
     def __init__(self, lab: Lab, student: str) -> None:
         self.lab, self.student = lab, student_id(student)
-        self._benches: dict[str, Bench] = {}
+        self._evaluators: dict[str, SceneEvaluator] = {}
 
-    def bench_for(self, task: Exercise) -> Bench:
-        return Bench(Scene.blank((1, 2))) if task.scene is None else self.bench(task.scene)
+    def evaluator_for(self, task: Exercise) -> SceneEvaluator:
+        return SceneEvaluator(Scene.blank((1, 2))) if task.scene is None else self.evaluator(task.scene)
 
-    def bench(self, name: str) -> Bench:
-        if name not in self._benches:
+    def evaluator(self, name: str) -> SceneEvaluator:
+        if name not in self._evaluators:
             root = name
             while parent := self.lab.scenes[root].like:
                 root = parent
             with naming_lines(self.lab.source):
-                self._benches |= _Family(self.lab, self.student).drawn(root)
-        return self._benches[name]
+                self._evaluators |= _Family(self.lab, self.student).drawn(root)
+        return self._evaluators[name]
 
 
 class _Family:
@@ -75,13 +75,13 @@ class _Family:
         self._lab, self._student = lab, student
         self._draws, self._failures = Counter[str](), Counter[Place]()
 
-    def drawn(self, root: str) -> dict[str, Bench]:
-        if benches := self._search(root, None):
-            return benches
+    def drawn(self, root: str) -> dict[str, SceneEvaluator]:
+        if evaluators := self._search(root, None):
+            return evaluators
         cause = f"No scene met this requirement for the id {self._student!r}. Loosen it, or draw more of the scene."
         raise Fault(cause, self._failures.most_common(1)[0][0])
 
-    def _search(self, name: str, parent: _Drawn | None) -> dict[str, Bench] | None:
+    def _search(self, name: str, parent: _Drawn | None) -> dict[str, SceneEvaluator] | None:
         recipe = self._lab.scenes[name]
         children = [child for child, other in self._lab.scenes.items() if other.like == name]
         for _ in range(1 if recipe.draw == Draw() else _DRAWS_ON_ONE_PARENT if parent else _MOST_DRAWS):
@@ -90,15 +90,15 @@ class _Family:
                 break
             with at("scenes", name):
                 drawn = _draw(recipe, parent, self._next_draws(name))
-                if not self._meets(name, drawn.bench):
+                if not self._meets(name, drawn.evaluator):
                     continue
-            benches = {name: drawn.bench}
+            evaluators = {name: drawn.evaluator}
             for child in children:
                 if (found := self._search(child, drawn)) is None:
                     break
-                benches |= found
+                evaluators |= found
             else:
-                return benches
+                return evaluators
         return None
 
     def _next_draws(self, name: str) -> Draws:
@@ -106,10 +106,10 @@ class _Family:
         digest = hashlib.sha256("\n".join([self._lab.id, name, self._student]).encode()).digest()
         return Draws(int.from_bytes(digest[:8], "little"), self._draws[name])
 
-    def _meets(self, name: str, bench: Bench) -> bool:
+    def _meets(self, name: str, evaluator: SceneEvaluator) -> bool:
         for index, condition in enumerate(self._lab.scenes[name].require):
             with at("require", index):
-                if breach(condition, bench):
+                if breach(condition, evaluator):
                     self._failures["scenes", name, "require", index] += 1
                     return False
         return True
@@ -123,7 +123,7 @@ def _draw(recipe: Recipe, parent: _Drawn | None, draws: Draws) -> _Drawn:
         keys["seed"] = _whole_number(draws) % 10_000
     # A cue that names a memory must wait for the memories to be drawn.
     named = keys.pop("cue") if isinstance(keys.get("cue"), str) else None
-    scene = scene_of(sketch_of(keys))
+    scene = scene_of(spec_of(keys))
     if parent:
         scene = _inherited(scene, parent.whole, {part for part, by in _GIVEN_BY.items() if not by & {*recipe.sketch}})
     with at("draw"):
@@ -135,7 +135,7 @@ def _draw(recipe: Recipe, parent: _Drawn | None, draws: Draws) -> _Drawn:
             scene = model_edits.set_weights(scene, _weights(scene.sizes[0], draw, draws))
     if named is not None:
         with at("cue"):
-            scene = Bench(scene).changed({"cue": named}).scene
+            scene = SceneEvaluator(scene).changed({"cue": named}).scene
             scene = grid_edits.redraw(scene, None, 0, lambda cue: edits.flipped(cue, keys.get("noise", 0), draws))
         keys.pop("noise", None)
     with at("draw"):
@@ -147,11 +147,11 @@ def _draw(recipe: Recipe, parent: _Drawn | None, draws: Draws) -> _Drawn:
     if recipe.ticked is not None:
         shelf = [replace(memory, enabled=place < recipe.ticked) for place, memory in enumerate(scene.shelf)]
         shown = shelf_edits.with_shelf(scene, shelf)
-    return _Drawn(keys, scene, Bench(shown, parent.bench if parent else None))
+    return _Drawn(keys, scene, SceneEvaluator(shown, parent.evaluator if parent else None))
 
 
 def _inherited(scene: Scene, parent: Scene, parts: set[str]) -> Scene:
-    if "cities" in parts and parent.has_cities:
+    if "cities" in parts and parent.cities is not DEFAULT_CITIES:
         scene = model_edits.set_cities(scene, parent.cities)
     if scene.shapes != parent.shapes:
         raise ValueError("A scene that is like another must have the same shape.")

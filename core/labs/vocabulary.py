@@ -8,7 +8,7 @@ import numpy as np
 
 from attractorlab.core.arrays import Array
 from attractorlab.core.labs import quantities as work
-from attractorlab.core.labs.bench import Bench
+from attractorlab.core.labs.evaluator import SceneEvaluator
 from attractorlab.core.labs.lab import Condition, Query
 from attractorlab.core.patterns.coding import numeric
 from attractorlab.core.wording import listed
@@ -21,14 +21,14 @@ ROUNDING = 1e-9
 class Quantity:
     noun: str
     """What feedback calls it."""
-    compute: Callable[[Bench, Query], Any]
+    compute: Callable[[SceneEvaluator, Query], Any]
     takes: str = ""
     needs: str = ""
     of_scene: bool = True
 
 
-def _order(bench: Bench, query: Query) -> Array:
-    if isinstance(order := bench.scene.first_schedule, str):
+def _order(evaluator: SceneEvaluator, query: Query) -> Array:
+    if isinstance(order := evaluator.scene.first_schedule, str):
         raise ValueError("This scene has no typed order.")
     return np.array([unit + 1 for unit in order])
 
@@ -113,9 +113,9 @@ def require_arguments(query: Query) -> None:
         raise ValueError(f"The quantity {query.of!r} takes no {listed(sorted(extra), 'or')}.")
 
 
-def value_of(query: Query, bench: Bench) -> Array:
+def value_of(query: Query, evaluator: SceneEvaluator) -> Array:
     """A number, a vector, a matrix, a word or a truth value."""
-    return np.asarray(QUANTITIES[query.of].compute(bench.changed(query.changes), query))
+    return np.asarray(QUANTITIES[query.of].compute(evaluator.changed(query.changes), query))
 
 
 def is_numeric(value: Array) -> bool:
@@ -135,9 +135,9 @@ class Breach:
     bound: Array
 
 
-def breach(condition: Condition, bench: Bench) -> Breach | None:
+def breach(condition: Condition, evaluator: SceneEvaluator) -> Breach | None:
     """How the condition fails, or None if it holds."""
-    value = value_of(condition, bench)
+    value = value_of(condition, evaluator)
     tests: list[tuple[str, object, Callable[[Array], object]]] = [
         ("must be", condition.equal, lambda bound: agree(value, bound)),
         ("must not be", condition.unequal, lambda bound: not agree(value, bound)),
@@ -147,7 +147,7 @@ def breach(condition: Condition, bench: Bench) -> Breach | None:
     for demand, given, holds in tests:
         if given is None:
             continue
-        bound = value_of(given, bench) if isinstance(given, Query) else np.asarray(given)
+        bound = value_of(given, evaluator) if isinstance(given, Query) else np.asarray(given)
         comparable = is_numeric(value) and is_numeric(bound)
         if not comparable and (" at " in demand or value.dtype.kind != bound.dtype.kind):
             raise ValueError(f"{condition.of!r} is {value.tolist()!r:.40}, unlike {bound.tolist()!r:.40}.")
@@ -156,5 +156,5 @@ def breach(condition: Condition, bench: Bench) -> Breach | None:
     return None
 
 
-def all_hold(conditions: list[Condition], bench: Bench) -> bool:
-    return all(breach(condition, bench) is None for condition in conditions)
+def all_hold(conditions: list[Condition], evaluator: SceneEvaluator) -> bool:
+    return all(breach(condition, evaluator) is None for condition in conditions)

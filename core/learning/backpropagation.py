@@ -9,8 +9,9 @@ from attractorlab.core import limits
 from attractorlab.core.arrays import Array
 from attractorlab.core.dynamics.feedback import Stack, forward
 from attractorlab.core.dynamics.weights import Matrix
-from attractorlab.core.learning.rule import Lesson, Mapping, TrainedRule
+from attractorlab.core.learning.rule import EPOCHS, MARGIN, RATE, Association, TrainedRule, TrainingSet
 from attractorlab.core.patterns.draws import Draws
+from attractorlab.core.settings.declaring import Declared
 
 
 def layered(flat: Array, sizes: list[list[int]]) -> list[Stack]:
@@ -47,28 +48,33 @@ def backpropagate(stack: Stack, inputs: Array, targets: Array, gradients: Stack)
 class Backpropagation(TrainedRule):
     key, label = "backpropagation", "Backpropagation"
     help = "Sums the gradient over all the memories and takes one step, so it learns an epoch at a time."
-    mappings = frozenset()
-    uses = frozenset({"rate", "epochs", "margin"})
+    associations = frozenset()
+    conventions = frozenset()
+    settings = Declared(RATE), Declared(EPOCHS), Declared(MARGIN)
     needs_signs = True
     needs_matrix = False
     by_pattern = divisible = False
 
-    def __init__(self, lesson: Lesson) -> None:
-        super().__init__(lesson)
-        inputs, targets = lesson.inputs.astype(np.float32), lesson.targets.astype(np.float32)
-        self._data = [(inputs, targets)] + ([(targets, inputs)] if lesson.mapping is Mapping.TWO_WAY else [])
+    def __init__(self, training_set: TrainingSet) -> None:
+        super().__init__(training_set)
+        inputs, targets = training_set.inputs.astype(np.float32), training_set.targets.astype(np.float32)
+        self._data = [(inputs, targets)] + (
+            [(targets, inputs)] if training_set.association is Association.TWO_WAY else []
+        )
         # Training sees each input less its mean, or what correlated patterns share would saturate the hidden units.
         self._centres = [given.mean(axis=0) for given, _ in self._data]
         self._data = [
             (given - centre, wanted) for (given, wanted), centre in zip(self._data, self._centres, strict=True)
         ]
-        self._sizes = [[given.shape[1], *lesson.hidden, wanted.shape[1]] for given, wanted in self._data]
+        self._sizes = [[given.shape[1], *self.values["hidden"], wanted.shape[1]] for given, wanted in self._data]
         shapes = [(before + 1, after) for net in self._sizes for before, after in pairwise(net)]
         count = sum(rows * columns for rows, columns in shapes)
-        limits.require_matrix_fits(count // max(lesson.hidden), max(lesson.hidden), "Use fewer hidden units.")
+        limits.require_matrix_fits(
+            count // max(self.values["hidden"]), max(self.values["hidden"]), "Use fewer hidden units."
+        )
         self.parameters, self._gradient, self._mean, self._square = np.zeros((4, count), np.float32)
         self._stacks, self._gradients = layered(self.parameters, self._sizes), layered(self._gradient, self._sizes)
-        draws = Draws(lesson.seed)
+        draws = Draws(self.values["seed"])
         for weights, _ in (layer for stack in self._stacks for layer in stack):
             weights[:] = (2 * draws.uniform(*weights.shape) - 1) * np.sqrt(6 / sum(weights.shape))
         for stack, (_, wanted) in zip(self._stacks, self._data, strict=True):
@@ -81,7 +87,7 @@ class Backpropagation(TrainedRule):
                     values[end - rows * columns : end]
                     for values in (self.parameters, self._gradient, self._mean, self._square)
                 ),
-                lesson.rate or min(0.03, 0.5 / rows),
+                self.values["rate"] or min(0.03, 0.5 / rows),
             )
             for (rows, columns), end in zip(shapes, ends, strict=True)
         ]
@@ -90,7 +96,7 @@ class Backpropagation(TrainedRule):
     def present(self, start: int, stop: int) -> None:
         from attractorlab.core.learning.kernels import adam
 
-        if stop < len(self.lesson.inputs):
+        if stop < len(self.training_set.inputs):
             return
         squares, least = 0.0, np.inf
         for stack, (inputs, targets), gradients in zip(self._stacks, self._data, self._gradients, strict=True):
@@ -120,4 +126,4 @@ class Backpropagation(TrainedRule):
         return Matrix(self.stacks(self.folded())[0][0][0])
 
     def obstacle(self) -> str:
-        return f"The narrowest hidden layer has {min(self.lesson.hidden):,} units, and more may help."
+        return f"The narrowest hidden layer has {min(self.values['hidden']):,} units, and more may help."

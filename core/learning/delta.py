@@ -4,7 +4,8 @@ import numpy as np
 
 from attractorlab.core.arrays import Floats
 from attractorlab.core.learning.linear import LinearRule
-from attractorlab.core.learning.rule import Lesson, TrainedRule
+from attractorlab.core.learning.rule import EPOCHS, RATE, TrainedRule, TrainingSet
+from attractorlab.core.settings.declaring import Declared
 
 
 class Delta(LinearRule, TrainedRule):
@@ -16,20 +17,20 @@ class Delta(LinearRule, TrainedRule):
 
     key, label = "delta", "Delta"
     help = "Corrects the weights by each pattern's error, until it reaches the pseudo-inverse."
-    uses = frozenset({"diagonal", "rate", "epochs"})
+    settings = Declared(RATE), Declared(EPOCHS)
     default_epochs = 100_000
     divisible = False
     noise = 1e-8
 
-    def __init__(self, lesson: Lesson) -> None:
+    def __init__(self, training_set: TrainingSet) -> None:
         from scipy.linalg import solve_triangular
 
-        super().__init__(lesson)
-        self._gram = lesson.gram()
-        rate, identity = lesson.rate or 1 / lesson.largest_square, np.eye(len(self._gram))
+        super().__init__(training_set)
+        self._gram = training_set.gram()
+        rate, identity = self.values["rate"] or 1 / training_set.largest_square, np.eye(len(self._gram))
         self._solver = solve_triangular(np.tril(self._gram, -1) + identity / rate, identity, lower=True)
         # With fewer patterns than outputs, it is cheaper to train in a basis of the targets.
-        targets = lesson.targets.astype(np.float64)
+        targets = training_set.targets.astype(np.float64)
         self._outputs = targets.shape[1]
         self._basis: Floats | None
         self._basis, triangle = np.linalg.qr(targets.T) if len(targets) < self._outputs else (None, targets.T)
@@ -50,10 +51,9 @@ class Delta(LinearRule, TrainedRule):
 
     def solution(self) -> Floats:
         sums = self.parameters if self._basis is None else self.parameters @ self._basis.T
-        solution: Floats = self.lesson.inputs.T @ sums
+        solution: Floats = self.training_set.inputs.T @ sums
         return solution
 
     def divergence(self) -> str:
-        return (
-            f"The delta rule needs a rate under 2/‖x‖² = {2 / self.lesson.largest_square:.3g}. {super().divergence()}"
-        )
+        limit = 2 / self.training_set.largest_square
+        return f"The delta rule needs a rate under 2/‖x‖² = {limit:.3g}. {super().divergence()}"

@@ -3,7 +3,8 @@
 import numpy as np
 
 from attractorlab.core.dynamics.weights import Matrix
-from attractorlab.core.learning.rule import Lesson, TrainedRule
+from attractorlab.core.learning.rule import EPOCHS, MARGIN, RATE, TrainedRule, TrainingSet
+from attractorlab.core.settings.declaring import Declared
 
 
 class ExtendedDelta(TrainedRule):
@@ -14,14 +15,16 @@ class ExtendedDelta(TrainedRule):
 
     key, label = "extended-delta", "Extended delta"
     help = "The delta rule through tanh units. Its weights are not symmetric."
-    uses = frozenset({"diagonal", "rate", "epochs", "margin"})
+    settings = Declared(RATE), Declared(EPOCHS), Declared(MARGIN)
     needs_signs = True
 
-    def __init__(self, lesson: Lesson) -> None:
-        super().__init__(lesson)
-        self._gram, self._targets = lesson.gram(), lesson.targets.astype(np.float64)
-        self._own_inputs = lesson.inputs.astype(np.float64) if lesson.zero_diagonal else np.zeros(self._targets.shape)
-        self._rate = lesson.rate or 1 / lesson.largest_square
+    def __init__(self, training_set: TrainingSet) -> None:
+        super().__init__(training_set)
+        self._gram, self._targets = training_set.gram(), training_set.targets.astype(np.float64)
+        self._own_inputs = (
+            training_set.inputs.astype(np.float64) if training_set.zero_diagonal else np.zeros(self._targets.shape)
+        )
+        self._rate = self.values["rate"] or 1 / training_set.largest_square
         # The last row is the diagonal of SᵀA, which the net inputs leave out.
         self.parameters = np.zeros((len(self._targets) + 1, self._targets.shape[1]))
         self._squares = 0.0
@@ -41,7 +44,7 @@ class ExtendedDelta(TrainedRule):
         return (np.inf if least < -20 else error), bool(least > self.margin)
 
     def weights(self) -> Matrix:
-        return self.tidy(self.lesson.inputs.T @ self.parameters[:-1], 1e-14)
+        return self.tidy(self.training_set.inputs.T @ self.parameters[:-1], 1e-14)
 
     def obstacle(self) -> str:
         return "A unit far on the wrong side has f′ ≈ 0 and stops learning. The perceptron rule has no such flat spot."

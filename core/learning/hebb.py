@@ -4,7 +4,7 @@ import numpy as np
 
 from attractorlab.core import limits
 from attractorlab.core.dynamics.weights import Matrix, OuterProducts, Weights
-from attractorlab.core.learning.rule import Mapping, Rule
+from attractorlab.core.learning.rule import Association, Rule
 
 
 class Hebb(Rule):
@@ -12,19 +12,19 @@ class Hebb(Rule):
 
     key, label = "hebb", "Hebb"
     help = "Adds one outer product for each memory."
-    mappings = frozenset(Mapping)
-    uses = frozenset({"diagonal", "scale"})
+    associations = frozenset(Association)
+    conventions = frozenset({"diagonal", "scale"})
     shifts_binary_thresholds = False
     needs_matrix = False
 
     def weights(self) -> Weights:
-        lesson = self.lesson
-        inputs = lesson.inputs[: self.seen]
-        targets = inputs if lesson.targets is lesson.inputs else lesson.targets[: self.seen]
+        training_set = self.training_set
+        inputs = training_set.inputs[: self.seen]
+        targets = inputs if training_set.targets is training_set.inputs else training_set.targets[: self.seen]
         if inputs.dtype == targets.dtype == np.int8:
-            return OuterProducts(inputs, targets, lesson.zero_diagonal, lesson.divisor)
+            return OuterProducts(inputs, targets, training_set.zero_diagonal, training_set.divisor)
         limits.require_matrix_fits(inputs.shape[1], targets.shape[1], "Grey patterns need it. Use fewer units.")
-        return Matrix(self.tidy(inputs.T.astype(np.float64) @ targets, 1e-14).raw, lesson.divisor)
+        return Matrix(self.tidy(inputs.T.astype(np.float64) @ targets, 1e-14).raw, training_set.divisor)
 
     def obstacle(self) -> str:
         return "Cross-talk from the other patterns outweighs their own terms."

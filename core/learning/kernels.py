@@ -4,7 +4,7 @@ import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.compiled import kernel
-from attractorlab.core.dynamics.lanes import add_scaled, dot
+from attractorlab.core.lanes import add_scaled, dot
 
 _NEAR_OVERFLOW = 32_000
 _FEW_COLUMNS = 3

@@ -3,7 +3,8 @@
 import numpy as np
 
 from attractorlab.core.dynamics.weights import Matrix
-from attractorlab.core.learning.rule import Lesson, Mapping, TrainedRule
+from attractorlab.core.learning.rule import EPOCHS, RATE, Association, TrainedRule, TrainingSet
+from attractorlab.core.settings.declaring import Declared
 
 START = 0.1
 
@@ -16,19 +17,19 @@ class Oja(TrainedRule):
 
     key, label = "oja", "Oja"
     help = "Hebb's rule with a decay that bounds the weights. It tends to the projection onto the patterns."
-    mappings = frozenset({Mapping.AUTO})
-    uses = frozenset({"diagonal", "rate", "epochs"})
+    associations = frozenset({Association.AUTO})
+    settings = Declared(RATE), Declared(EPOCHS)
     default_epochs = 100_000
     needs_signs = True
 
-    def __init__(self, lesson: Lesson) -> None:
-        super().__init__(lesson)
-        patterns = lesson.inputs.astype(np.float64)
+    def __init__(self, training_set: TrainingSet) -> None:
+        super().__init__(training_set)
+        patterns = training_set.inputs.astype(np.float64)
         _, strengths, directions = np.linalg.svd(patterns, full_matrices=False)
         self._basis = directions[strengths > 1e-10 * strengths[0]]
         self._patterns = patterns @ self._basis.T
         # Well under the stable limit: larger steps turn W within the span, and then it no longer returns the patterns.
-        self._rate = lesson.rate or 0.02 / lesson.largest_square
+        self._rate = self.values["rate"] or 0.02 / training_set.largest_square
         self.parameters = START * np.eye(len(self._basis))
         self._squares = 0.0
 
@@ -38,7 +39,7 @@ class Oja(TrainedRule):
         self._squares += oja(self._patterns, self.parameters, self._rate, start, stop)
 
     def end_epoch(self) -> tuple[float, bool]:
-        error, self._squares = self._squares / self.lesson.inputs.size, 0.0
+        error, self._squares = self._squares / self.training_set.inputs.size, 0.0
         return error, error < 1e-10
 
     def weights(self) -> Matrix:

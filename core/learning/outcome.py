@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from attractorlab.core.arrays import Array
-from attractorlab.core.learning.rule import Lesson, Mapping, TrainedRule
-from attractorlab.core.learning.training import Halt, Training
+from attractorlab.core.learning.rule import Association, TrainedRule, TrainingSet
+from attractorlab.core.learning.training import StopReason, Training
 from attractorlab.core.wording import counted, listed
 
 
@@ -31,10 +31,10 @@ def outcome_of(training: Training, wrong_bits: Array, names: Sequence[str], empt
     if trained and training.presented % training.count:
         span += f" and {counted(training.presented % training.count, 'pattern')}"
     held = f"{len(names) - len(unstored):,} of {len(names):,} stored"
-    if isinstance(rule, TrainedRule) and training.halt is Halt.DIVERGED:
+    if isinstance(rule, TrainedRule) and training.halt is StopReason.DIVERGED:
         cause = (
-            f"the learning rate {rule.lesson.rate:g} is too large. {rule.divergence()}"
-            if rule.lesson.rate
+            f"the learning rate {rule.values['rate']:g} is too large. {rule.divergence()}"
+            if rule.values["rate"]
             else ("the weights grow without bound. Lower the margin, or store fewer patterns.")
         )
         return Outcome("diverged", f"Diverged after {span}: {cause}", unstored)
@@ -44,21 +44,21 @@ def outcome_of(training: Training, wrong_bits: Array, names: Sequence[str], empt
         return Outcome("learnt", f"Learnt after {span}: {held}.", unstored)
     if emptiness:
         still = " The memories are fixed points, but so is every other state." if not wrong_bits.any() else ""
-        why = _clash(rule.lesson, names) or rule.obstacle()
+        why = _clash(rule.training_set, names) or rule.obstacle()
         return Outcome(
             "stalled", f"Stalled after {span}: {emptiness}, which holds nothing.{still} {why}".strip(), unstored
         )
-    why = _clash(rule.lesson, names) or rule.obstacle()
-    if not why and training.halt is Halt.OUT_OF_EPOCHS:
+    why = _clash(rule.training_set, names) or rule.obstacle()
+    if not why and training.halt is StopReason.OUT_OF_EPOCHS:
         why = "It ran out of epochs, and more may help."
     missing = f"{listed(names[index] for index in unstored)} {'is' if len(unstored) == 1 else 'are'} not stored"
     return Outcome("stalled", f"Stalled after {span}: {missing}. {why}".strip(), unstored)
 
 
-def _clash(lesson: Lesson, names: Sequence[str]) -> str:
-    sides = [(lesson.inputs, lesson.targets, "the same input but two different targets")]
-    if lesson.mapping is Mapping.TWO_WAY:
-        sides.append((lesson.targets, lesson.inputs, "the same Y but two different X"))
+def _clash(training_set: TrainingSet, names: Sequence[str]) -> str:
+    sides = [(training_set.inputs, training_set.targets, "the same input but two different targets")]
+    if training_set.association is Association.TWO_WAY:
+        sides.append((training_set.targets, training_set.inputs, "the same Y but two different X"))
     for given, wanted, words in sides:
         first_with: dict[bytes, int] = {}
         for index, row in enumerate(given):

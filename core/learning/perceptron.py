@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from attractorlab.core.dynamics.packing import aligned_zeros, padded
+from attractorlab.core.arrays import aligned_zeros, padded
 from attractorlab.core.dynamics.weights import Matrix
-from attractorlab.core.learning.rule import Lesson, Mapping, TrainedRule
+from attractorlab.core.learning.rule import EPOCHS, MARGIN, Association, TrainedRule, TrainingSet
+from attractorlab.core.settings.declaring import Declared
 from attractorlab.core.wording import counted
 
 
@@ -17,34 +18,38 @@ class Perceptron(TrainedRule):
 
     key, label = "perceptron", "Perceptron"
     help = "Strengthens a unit's weights until every memory holds it with a margin. It has the largest capacity."
-    mappings = frozenset(Mapping)
-    uses = frozenset({"epochs", "margin"})
+    associations = frozenset(Association)
+    conventions = frozenset()
+    settings = Declared(EPOCHS), Declared(MARGIN)
     needs_signs = True
     default_epochs = 10_000
     error_name = "share inside the margin"
 
-    def __init__(self, lesson: Lesson) -> None:
-        super().__init__(lesson)
-        self._size = lesson.inputs.shape[1]
+    def __init__(self, training_set: TrainingSet) -> None:
+        super().__init__(training_set)
+        self._size = training_set.inputs.shape[1]
         width = padded(self._size)
-        self._inputs = aligned_zeros(len(lesson.inputs) * width, np.int16).reshape(-1, width)
-        self._inputs[:, : self._size] = lesson.inputs
-        self._targets = lesson.targets.astype(np.int16)
+        self._inputs = aligned_zeros(len(training_set.inputs) * width, np.int16).reshape(-1, width)
+        self._inputs[:, : self._size] = training_set.inputs
+        self._targets = training_set.targets.astype(np.int16)
         self.parameters = aligned_zeros(self._targets.shape[1] * width, np.int16).reshape(-1, width)  # a row a target
         self._faults = 0.0
 
     def present(self, start: int, stop: int) -> None:
         from attractorlab.core.learning.kernels import perceptron
 
-        lesson = self.lesson
+        training_set = self.training_set
         self._faults += perceptron(
             self._inputs, self._targets, self.parameters, self._size, self._size * self.margin,
-            lesson.mapping is Mapping.AUTO, lesson.mapping is Mapping.TWO_WAY, lesson.zero_diagonal, start, stop,
+            training_set.association is Association.AUTO, training_set.association is Association.TWO_WAY,
+            training_set.zero_diagonal, start, stop,
         )  # fmt: skip
 
     def end_epoch(self) -> tuple[float, bool]:
         faults, self._faults = self._faults, 0.0
-        tested = self._targets.size + (self.lesson.inputs.size if self.lesson.mapping is Mapping.TWO_WAY else 0)
+        tested = self._targets.size + (
+            self.training_set.inputs.size if self.training_set.association is Association.TWO_WAY else 0
+        )
         return faults / tested, faults == 0
 
     def weights(self) -> Matrix:
@@ -53,9 +58,9 @@ class Perceptron(TrainedRule):
     def obstacle(self) -> str:
         count = len(self._inputs)
         if (
-            self.lesson.mapping is Mapping.AUTO
+            self.training_set.association is Association.AUTO
             and count <= 4096
-            and (np.abs(self.lesson.gram()) == self._size - 2).any()
+            and (np.abs(self.training_set.gram()) == self._size - 2).any()
         ):
             return "Two patterns (or one and another's inverse) differ in just one unit, which no other unit can tell."
         if count > 1.2 * self._size:

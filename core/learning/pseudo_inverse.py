@@ -15,6 +15,6 @@ class PseudoInverse(LinearRule):
 
     def solution(self) -> Floats:
         if self._solved is None or self._solved[0] != self.seen:
-            inputs = self.lesson.inputs[: self.seen].astype(np.float64)
+            inputs = self.training_set.inputs[: self.seen].astype(np.float64)
             self._solved = self.seen, np.linalg.pinv(inputs, rtol=1e-10)
-        return self._solved[1] @ self.lesson.targets[: self.seen]
+        return self._solved[1] @ self.training_set.targets[: self.seen]

@@ -1,18 +1,49 @@
 """What a learning rule is given, and what it must offer."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from attractorlab.core import limits
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.weights import Matrix, Weights
+from attractorlab.core.settings.declaring import Declared
+from attractorlab.core.settings.kinds import Number
+
+RATE = Number(
+    "rate",
+    "Learning rate",
+    "The size of each weight change. Left empty it follows from the patterns.",
+    rare=True,
+    automatic="automatic",
+    low=1e-12,
+)
+EPOCHS = Number(
+    "epochs",
+    "Most epochs",
+    "Training gives up after this many passes through the memories.",
+    rare=True,
+    automatic="automatic",
+    low=1,
+    high=10**7,
+    whole=True,
+)
+MARGIN = Number(
+    "margin",
+    "Margin",
+    "Training goes on until every net input is this far on the right side.",
+    rare=True,
+    automatic="automatic",
+    low=0,
+    high=1000,
+)
 
 
-class Mapping(Enum):
+class Association(Enum):
     AUTO = auto()
     """Each pattern to itself."""
     ONE_WAY = auto()
@@ -22,20 +53,17 @@ class Mapping(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
-    """``inputs`` is (P, n) and ``targets`` (P, m). A setting left as None takes the rule's own default."""
+class TrainingSet:
+    """``inputs`` is (P, n) and ``targets`` (P, m)."""
 
     inputs: Array
     targets: Array
-    mapping: Mapping
+    association: Association
     zero_diagonal: bool = False
     binary_targets: bool = False
     scale: str = "1"
-    rate: float | None = None
-    epochs: int | None = None
-    margin: float | None = None
-    hidden: tuple[int, ...] = ()
-    seed: int = 0
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """The values of the rule's own settings, by name."""
 
     @property
     def divisor(self) -> float:
@@ -53,14 +81,18 @@ class Lesson:
 
 
 class Rule(ABC):
-    """An instance is one lesson being learnt. This base is a one-shot rule: it sees each pattern once."""
+    """An instance is one training set being learnt. This base is a one-shot rule: it sees each pattern once."""
 
     key: ClassVar[str]
     label: ClassVar[str]
     help: ClassVar[str]
-    mappings: ClassVar[frozenset[Mapping]] = frozenset({Mapping.AUTO, Mapping.ONE_WAY})
-    uses: ClassVar[frozenset[str]] = frozenset({"diagonal"})
-    """Which of the settings in ``OPTIONAL_SETTINGS`` have an effect."""
+    associations: ClassVar[frozenset[Association]] = frozenset({Association.AUTO, Association.ONE_WAY})
+    conventions: ClassVar[frozenset[str]] = frozenset({"diagonal"})
+    """Which of the model's settings ``diagonal`` and ``scale`` it follows."""
+    settings: ClassVar[tuple[Declared, ...]] = ()
+    """Its own, which each model that offers the rule then offers too."""
+    error_name: ClassVar[str] = ""
+    """What an epoch's error measures. It is empty for a one-shot rule, which has no epochs."""
     needs_signs: ClassVar[bool] = False
     """Whether it learns on ±1 alone, whatever the coding."""
     shifts_binary_thresholds: ClassVar[bool] = True
@@ -70,10 +102,11 @@ class Rule(ABC):
     divisible: ClassVar[bool] = True
     """Whether part of an epoch costs only its share, so that a long epoch can be cut up to allow cancelling."""
 
-    def __init__(self, lesson: Lesson) -> None:
+    def __init__(self, training_set: TrainingSet) -> None:
         if self.needs_matrix:
-            limits.require_matrix_fits(lesson.inputs.shape[1], lesson.targets.shape[1])
-        self.lesson = lesson
+            limits.require_matrix_fits(training_set.inputs.shape[1], training_set.targets.shape[1])
+        self.training_set = training_set
+        self.values = {each.setting.name: each.default for each in self.settings} | dict(training_set.settings)
         self.seen = 0
 
     def present(self, start: int, stop: int) -> None:
@@ -89,16 +122,16 @@ class Rule(ABC):
         return 0.0
 
     def obstacle(self) -> str:
-        """Why this rule may fail on this lesson, if that is known."""
+        """Why this rule may fail on this training set, if that is known."""
         return ""
 
     def tidy(self, matrix: Floats, noise: float = 0.0) -> Matrix:
         """Clear what is only rounding ``noise``, which would otherwise decide ties, and zero the diagonal if asked."""
         floor = noise * np.abs(matrix).max()
-        if self.lesson.mapping is Mapping.AUTO and np.abs(matrix - matrix.T).max() <= floor:
+        if self.training_set.association is Association.AUTO and np.abs(matrix - matrix.T).max() <= floor:
             matrix = (matrix + matrix.T) / 2
         matrix[np.abs(matrix) <= floor] = 0
-        if self.lesson.zero_diagonal:
+        if self.training_set.zero_diagonal:
             np.fill_diagonal(matrix, 0)
         return Matrix(matrix)
 
@@ -107,13 +140,13 @@ class TrainedRule(Rule):
     """A rule that goes through the patterns again and again."""
 
     default_epochs: ClassVar[int] = 20_000
-    error_name: ClassVar[str] = "mean squared error"
+    error_name = "mean squared error"
     parameters: Array
     """All that training changes, so that the last good values can be put back."""
 
     @property
     def margin(self) -> float:
-        return 1.0 if self.lesson.margin is None else self.lesson.margin
+        return 1.0 if self.values["margin"] is None else self.values["margin"]
 
     @abstractmethod
     def end_epoch(self) -> tuple[float, bool]:
@@ -121,6 +154,3 @@ class TrainedRule(Rule):
 
     def divergence(self) -> str:
         return "Lower it, or leave it empty so that it follows from the patterns."
-
-
-OPTIONAL_SETTINGS = frozenset({"diagonal", "scale", "rate", "epochs", "margin"})

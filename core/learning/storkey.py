@@ -3,7 +3,7 @@
 import numpy as np
 
 from attractorlab.core.dynamics.weights import Matrix
-from attractorlab.core.learning.rule import Lesson, Mapping, Rule
+from attractorlab.core.learning.rule import Association, Rule, TrainingSet
 
 
 class Storkey(Rule):
@@ -15,13 +15,13 @@ class Storkey(Rule):
 
     key, label = "storkey", "Storkey"
     help = "Hebb's rule less the cross-talk that each new pattern meets. It holds more, and still learns in one shot."
-    mappings = frozenset({Mapping.AUTO})
-    uses = frozenset()
+    associations = frozenset({Association.AUTO})
+    conventions = frozenset()
     needs_signs = True
 
-    def __init__(self, lesson: Lesson) -> None:
-        super().__init__(lesson)
-        self._patterns = lesson.inputs.astype(np.float64)
+    def __init__(self, training_set: TrainingSet) -> None:
+        super().__init__(training_set)
+        self._patterns = training_set.inputs.astype(np.float64)
         self._partners = np.zeros(self._patterns.shape)
         self._diagonal = np.zeros(self._patterns.shape[1])
 

@@ -1,4 +1,4 @@
-"""Takes a rule through its lesson, a pattern or an epoch at a time, and knows when to stop."""
+"""Takes a rule through its training set, a pattern or an epoch at a time, and knows when to stop."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ _DIVERGED = 100.0
 _WORK_BETWEEN_CHECKS = 2**27
 
 
-class Halt(Enum):
+class StopReason(Enum):
     GOAL = "goal"
     PLATEAU = "plateau"
     OUT_OF_EPOCHS = "out of epochs"
@@ -24,11 +24,11 @@ class Halt(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Learnt:
+class TrainedState:
     """Where a training stood and the arrays that it gave, so that a saved net need not depend on learning again."""
 
     presented: int
-    halt: Halt | None
+    halt: StopReason | None
     arrays: Mapping[str, Array]
 
     def array(self, name: str, shape: tuple[int, ...]) -> Floats:
@@ -46,8 +46,8 @@ class Training:
         self.presented = 0
         self.errors: list[float] = []
         """One for each epoch of a trained rule. All are finite."""
-        self.halt: Halt | None = None
-        self.count = len(rule.lesson.inputs)
+        self.halt: StopReason | None = None
+        self.count = len(rule.training_set.inputs)
         if isinstance(rule, TrainedRule):
             self._best, self._best_error = rule.parameters.copy(), 1.0
             self._mark, self._mark_epoch = np.inf, 0
@@ -63,8 +63,8 @@ class Training:
     def advance(self, patterns: int | None = None) -> None:
         """Present this many more patterns, or go on to the end. It may be cancelled, and then taken up again."""
         stop = np.inf if patterns is None else self.presented + patterns
-        lesson = self.rule.lesson
-        stride = max(1, _WORK_BETWEEN_CHECKS // (lesson.inputs.shape[1] * lesson.targets.shape[1]))
+        training_set = self.rule.training_set
+        stride = max(1, _WORK_BETWEEN_CHECKS // (training_set.inputs.shape[1] * training_set.targets.shape[1]))
         with np.errstate(over="ignore", invalid="ignore"), one_blas_thread():  # a diverging rate is caught below
             while self.halt is None and self.presented < stop:
                 checkpoint()
@@ -77,16 +77,16 @@ class Training:
                 if start + count == self.count:
                     self._end_epoch()
             if isinstance(self.rule, TrainedRule) and not np.abs(self.rule.parameters).max() < 1e30:
-                self._give_up(self.rule, Halt.DIVERGED)
+                self._give_up(self.rule, StopReason.DIVERGED)
 
     def _end_epoch(self) -> None:
         rule = self.rule
         if not isinstance(rule, TrainedRule):
-            self.halt = Halt.GOAL
+            self.halt = StopReason.GOAL
             return
         error, reached = rule.end_epoch()
         if not error < _DIVERGED:
-            self._give_up(rule, Halt.DIVERGED)
+            self._give_up(rule, StopReason.DIVERGED)
             return
         self.errors.append(error)
         if error < self._best_error:
@@ -94,13 +94,13 @@ class Training:
         if error < 0.999 * self._mark:
             self._mark, self._mark_epoch = error, self.epochs
         if reached:
-            self.halt = Halt.GOAL
+            self.halt = StopReason.GOAL
         elif self.epochs - self._mark_epoch >= _PATIENCE:
-            self._give_up(rule, Halt.PLATEAU)
-        elif self.epochs >= (rule.lesson.epochs or rule.default_epochs):
-            self.halt = Halt.OUT_OF_EPOCHS
+            self._give_up(rule, StopReason.PLATEAU)
+        elif self.epochs >= (rule.values["epochs"] or rule.default_epochs):
+            self.halt = StopReason.OUT_OF_EPOCHS
         elif self.epochs % 16 == 1:
             report(f"Training: epoch {self.epochs:,}, error {error:.2g}")
 
-    def _give_up(self, rule: TrainedRule, halt: Halt) -> None:
+    def _give_up(self, rule: TrainedRule, halt: StopReason) -> None:
         rule.parameters[:], self.halt = self._best, halt

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from attractorlab.core.models.single_layer import ThresholdLayerModel
+from attractorlab.core.settings.catalogue import TIE
+from attractorlab.core.settings.declaring import declared
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -17,4 +19,4 @@ class Autoassociator(ThresholdLayerModel):
     summary = "All units update at once, for one pass or with the output fed back."
     learns_as_coded = True
 
-    tie: str = "zero"
+    tie: str = declared(TIE, "zero")

@@ -1,21 +1,28 @@
 """Kosko's bidirectional associative memory (1988)."""
 
-from collections.abc import Mapping as Values
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from numpy.typing import ArrayLike
 
-from attractorlab.core.arrays import Floats
-from attractorlab.core.dynamics.grey import SigmoidNet
-from attractorlab.core.dynamics.layers import Memories
-from attractorlab.core.dynamics.log import Dynamics
-from attractorlab.core.dynamics.threshold import ThresholdNet
-from attractorlab.core.dynamics.units import UnitRule
-from attractorlab.core.dynamics.weights import Projection
-from attractorlab.core.learning.rule import Mapping
+from attractorlab.core.learning.rule import Association
 from attractorlab.core.models.two_layers import TwoLayerModel
 from attractorlab.core.models.weighted import WeightedModel
+from attractorlab.core.runs.memories import Memories
+from attractorlab.core.settings.catalogue import ENERGY_FORM, GAIN, TIE
+from attractorlab.core.settings.declaring import declared
+from attractorlab.core.settings.kinds import Choice
+from attractorlab.core.units.grey import SigmoidUnits
+from attractorlab.core.units.threshold import ThresholdUnits
+from attractorlab.core.units.unit_rule import UnitRule
+
+UNITS = Choice(
+    "units",
+    "Units",
+    "Threshold units are on or off. Sigmoid units take grey levels.",
+    options={"threshold": "Threshold", "sigmoid": "Sigmoid"},
+)
 
 
 @dataclass(eq=False, repr=False)
@@ -31,31 +38,26 @@ class BAM(TwoLayerModel, WeightedModel):
 
     key, label = "bam", "BAM"
     summary = "Two layers recall each other in turn, from a cue on either."
-    mapping = Mapping.TWO_WAY
+    association = Association.TWO_WAY
 
     xs: ArrayLike | None
     ys: ArrayLike | None
-    _: KW_ONLY
-    units: str = "threshold"
-    gain: float | None = None
-    tie: str = "keep"
-    energy_form: str = "half"
+    units: str = declared(UNITS, "threshold")
+    gain: float | None = declared(GAIN, None)
+    tie: str = declared(TIE, "keep")
+    energy_form: str = declared(ENERGY_FORM, "half")
 
     @classmethod
-    def takes_grey(cls, values: Values[str, Any]) -> bool:
-        return bool(values["units"] == "sigmoid")
+    def unit_rule(cls, values: Mapping[str, Any]) -> UnitRule:
+        if values["units"] == "sigmoid":
+            return SigmoidUnits(values["coding"], values["gain"] or 1.0)
+        return ThresholdUnits(values["coding"], values["tie"])
 
     @classmethod
-    def idle_settings(cls, values: Values[str, Any], *, typed_weights: bool) -> set[str]:
+    def idle_settings(cls, values: Mapping[str, Any], *, typed_weights: bool) -> set[str]:
         return super().idle_settings(values, typed_weights=typed_weights) | {
-            "tie" if cls.takes_grey(values) else "gain"
+            "tie" if values["units"] == "sigmoid" else "gain"
         }
 
     def _read_memories(self) -> Memories:
         return self._read_pairs(self.xs, self.ys)
-
-    def _dynamics(self, projections: list[Projection], thresholds: Floats) -> Dynamics:
-        factor, coding = 2.0 if self.energy_form == "full" else 1.0, self.layers[0].coding
-        if self.units == "sigmoid":
-            return SigmoidNet(projections, thresholds, factor, gain=self.gain or 1.0, coding=coding)
-        return ThresholdNet(projections, thresholds, factor, rule=UnitRule.of(coding, self.tie))

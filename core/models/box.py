@@ -1,15 +1,21 @@
 """Anderson's brain-state-in-a-box (1977)."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from attractorlab.core.arrays import Floats
-from attractorlab.core.dynamics.grey import BoxNet
-from attractorlab.core.dynamics.weights import Projection
-from attractorlab.core.models.single_layer import GreyLayerModel
+from attractorlab.core.models.single_layer import SingleLayerModel
+from attractorlab.core.settings.catalogue import DIAGONAL, SCALE
+from attractorlab.core.settings.declaring import declared
+from attractorlab.core.settings.kinds import Number
+from attractorlab.core.units.grey import BoxUnits
+from attractorlab.core.units.unit_rule import UnitRule
+
+ETA = Number("eta", "Feedback η", "The share of the net input that each step adds to the state.", low=1e-6, high=1000)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class BrainStateInABox(GreyLayerModel):
+class BrainStateInABox(SingleLayerModel):
     """y ← clip(y + η yW) to [−1, 1].
 
     >>> BrainStateInABox([[1, -1]]).recall([0.3, 0.1]).final.tolist()
@@ -19,8 +25,10 @@ class BrainStateInABox(GreyLayerModel):
     key, label = "box", "Brain-state-in-a-box"
     summary = "Feedback drives the state outwards until it reaches a corner of the box."
 
-    eta: float = 0.2
-    diagonal: str = "keep"
+    eta: float = declared(ETA, 0.2)
+    diagonal: str = declared(DIAGONAL, "keep")
+    scale: str = declared(SCALE, "1/n")
 
-    def _dynamics(self, projections: list[Projection], thresholds: Floats) -> BoxNet:
-        return BoxNet(projections, thresholds, self._energy_factor, coding=self.layers[0].coding, eta=self.eta)
+    @classmethod
+    def unit_rule(cls, values: Mapping[str, Any]) -> UnitRule:
+        return BoxUnits(values["coding"], values["eta"])

@@ -1,15 +1,33 @@
 """Hopfield's net in continuous time (1984)."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from attractorlab.core.arrays import Floats
-from attractorlab.core.dynamics.continuous import ContinuousNet
+from attractorlab.core.dynamics.continuous import ContinuousDynamics
+from attractorlab.core.dynamics.dynamics import Dynamics
 from attractorlab.core.dynamics.weights import Projection
-from attractorlab.core.models.single_layer import GreyLayerModel
+from attractorlab.core.models.single_layer import SingleLayerModel
+from attractorlab.core.settings.catalogue import GAIN, SCALE
+from attractorlab.core.settings.declaring import declared
+from attractorlab.core.settings.kinds import Choice, Number
+from attractorlab.core.units.grey import ContinuousUnits
+
+ACTIVATION = Choice(
+    "activation",
+    "Sigmoid",
+    "tanh(gain × u), or Hopfield's (2/π) atan(π × gain × u / 2).",
+    rare=True,
+    options={"tanh": "tanh", "arctan": "Arctangent"},
+)
+TIME_STEP = Number(
+    "time_step", "Time a step", "How much time one step covers, in units of τ.", rare=True, low=1e-6, high=10
+)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class ContinuousHopfield(GreyLayerModel):
+class ContinuousHopfield(SingleLayerModel):
     """τ du/dt = −u + vW + x − θ with v = g(gain × u), integrated by SciPy. States are v, and a step is ``time_step``.
 
     >>> net = ContinuousHopfield.from_weights([[0, 1], [1, 0]], gain=1.4, activation="arctan")
@@ -21,17 +39,17 @@ class ContinuousHopfield(GreyLayerModel):
     summary = "Grey levels flow downhill in continuous time. A net of two units has a phase plane."
     schedules = ("sync",)
 
-    gain: float | None = None
-    activation: str = "tanh"
-    time_step: float = 0.1
+    gain: float | None = declared(GAIN, None)
+    activation: str = declared(ACTIVATION, "tanh")
+    time_step: float = declared(TIME_STEP, 0.1)
+    scale: str = declared(SCALE, "1/n")
 
-    def _dynamics(self, projections: list[Projection], thresholds: Floats) -> ContinuousNet:
-        return ContinuousNet(
-            projections,
-            thresholds,
-            self._energy_factor,
-            coding=self.layers[0].coding,
-            gain=self.gain or (4.0 if self.coding == "bipolar" else 8.0),  # 0/1 states halve the net inputs
-            arctan=self.activation == "arctan",
-            time_step=self.time_step,
+    @classmethod
+    def unit_rule(cls, values: Mapping[str, Any]) -> ContinuousUnits:
+        gain = values["gain"] or (8.0 if values["coding"] == "binary" else 4.0)  # 0/1 states halve the net inputs
+        return ContinuousUnits(values["coding"], gain, values["activation"] == "arctan")
+
+    def _dynamics(self, projections: list[Projection], thresholds: Floats) -> Dynamics:
+        return ContinuousDynamics(
+            projections, thresholds, self.unit_rule(self.values), self._energy_factor, self.time_step
         )

@@ -7,13 +7,38 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from attractorlab.core.dynamics.dense import DenseNet, SoftmaxNet
-from attractorlab.core.dynamics.layers import Memories
-from attractorlab.core.dynamics.log import Dynamics
+from attractorlab.core.dynamics.dense import DenseDynamics, SoftmaxDynamics
+from attractorlab.core.dynamics.dynamics import Dynamics
 from attractorlab.core.dynamics.weights import Matrix
 from attractorlab.core.models.model import Model
+from attractorlab.core.runs.memories import Memories
 from attractorlab.core.settings import catalogue
-from attractorlab.core.settings.kinds import Choice, Setting
+from attractorlab.core.settings.catalogue import TIE
+from attractorlab.core.settings.declaring import declared
+from attractorlab.core.settings.kinds import Choice, Number
+from attractorlab.core.units.grey import GreyUnits
+from attractorlab.core.units.threshold import ThresholdUnits
+from attractorlab.core.units.unit_rule import UnitRule
+
+INTERACTION = Choice(
+    "interaction",
+    "Function F",
+    "The energy is −Σ F(s·y), over the memories s.",
+    options={"polynomial": "Polynomial", "exponential": "Exponential"},
+)
+POWER = Number(
+    "power", "Power", "F(m) = m to this power. 2 gives the Hopfield net.", automatic="3", low=2, high=10**6, whole=True
+)
+BETA = Number(
+    "beta", "Sharpness β", "The larger it is, the more the nearest memory outweighs the rest.", low=1e-9, high=1e9
+)
+SIMILARITY = Choice(
+    "similarity",
+    "Similarity",
+    "The dot product s·y, or that less ½‖s‖², which ranks grey memories by distance. For ±1 they are the same.",
+    rare=True,
+    options={"distance": "Distance", "dot": "Dot product"},
+)
 
 
 @dataclass(eq=False, repr=False)
@@ -23,12 +48,8 @@ class _PatternModel(Model):
     run_settings = (catalogue.ONE_PASS, catalogue.MAX_STEPS)
 
     patterns: ArrayLike
-
-    @classmethod
-    def settings(cls) -> list[Setting]:
-        return [
-            s.only(["bipolar"]) if isinstance(s, Choice) and s is catalogue.CODING else s for s in super().settings()
-        ]
+    _: KW_ONLY
+    coding: str | None = declared(catalogue.CODING.only(["bipolar"]), None)
 
     def _read_memories(self) -> Memories:
         memories = self._read_layer(self.patterns)
@@ -49,7 +70,7 @@ class _PatternModel(Model):
         self.blocks, self.dynamics = {"unit → memory": Matrix(self.memories.states.T)}, self._dynamics()
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, kw_only=True)
 class DenseMemory(_PatternModel):
     """E = −Σ F(s·y), with F a power (Krotov and Hopfield, 2016) or the exponential (Demircigil and others, 2017).
 
@@ -61,22 +82,29 @@ class DenseMemory(_PatternModel):
     summary = "A sharper energy than Hopfield's holds far more memories, even correlated ones."
     schedules = ("sequential", "sync", "random", "shuffled", "manual")
 
-    _: KW_ONLY
-    interaction: str = "exponential"
-    power: int | None = None
-    tie: str = "keep"
+    interaction: str = declared(INTERACTION, "exponential")
+    power: int | None = declared(POWER, None)
+    tie: str = declared(TIE, "keep")
+
+    @classmethod
+    def unit_rule(cls, values: Mapping[str, Any]) -> UnitRule:
+        return ThresholdUnits("bipolar", values["tie"])
 
     @classmethod
     def idle_settings(cls, values: Mapping[str, Any], *, typed_weights: bool) -> set[str]:
         return {"coding"} | ({"power"} if values["interaction"] == "exponential" else set())
 
-    def _dynamics(self) -> DenseNet:
+    def _idle(self) -> set[str]:
+        return set()  # a power that cannot be used is refused
+
+    def _dynamics(self) -> DenseDynamics:
         if self.interaction == "exponential" and self.power:
             raise ValueError("power is for a polynomial energy. Give interaction='polynomial' with it.")
-        return DenseNet(self.memories.states, (self.power or 3) if self.interaction == "polynomial" else None, self.tie)
+        power = (self.power or 3) if self.interaction == "polynomial" else None
+        return DenseDynamics(self.memories.states, power, self.unit_rule(self.values))
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, kw_only=True)
 class SoftmaxMemory(_PatternModel):
     """The continuous dense memory: the next state is the mean of the memories, weighted by a softmax.
 
@@ -88,17 +116,18 @@ class SoftmaxMemory(_PatternModel):
     summary = "Each step takes the mean of the memories, weighted by their likeness to the state. They may be grey."
     schedules = ("sync",)
 
-    _: KW_ONLY
-    beta: float = 1.0
-    similarity: str = "distance"
+    beta: float = declared(BETA, 1.0)
+    similarity: str = declared(SIMILARITY, "distance")
 
     @classmethod
-    def takes_grey(cls, values: Mapping[str, Any]) -> bool:
-        return True
+    def unit_rule(cls, values: Mapping[str, Any]) -> UnitRule:
+        return GreyUnits("bipolar")
 
     @classmethod
     def idle_settings(cls, values: Mapping[str, Any], *, typed_weights: bool) -> set[str]:
         return {"coding"}
 
-    def _dynamics(self) -> SoftmaxNet:
-        return SoftmaxNet(self.memories.states, self.beta, self.similarity == "distance")
+    def _dynamics(self) -> SoftmaxDynamics:
+        return SoftmaxDynamics(
+            self.memories.states, self.beta, self.similarity == "distance", self.unit_rule(self.values)
+        )

@@ -1,19 +1,21 @@
 """The one-pass heteroassociator."""
 
-from collections.abc import Mapping as Values
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from numpy.typing import ArrayLike
 
-from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.dynamics.layers import Layer, Memories
-from attractorlab.core.dynamics.threshold import ThresholdNet
-from attractorlab.core.dynamics.units import UnitRule
-from attractorlab.core.dynamics.weights import Projection
-from attractorlab.core.learning.rule import Mapping
+from attractorlab.core.arrays import Array
+from attractorlab.core.dynamics.layers import Layer
+from attractorlab.core.learning.rule import Association
 from attractorlab.core.models.two_layers import TwoLayerModel
 from attractorlab.core.models.weighted import WeightedModel
+from attractorlab.core.runs.memories import Memories
+from attractorlab.core.settings.catalogue import TIE
+from attractorlab.core.settings.declaring import declared
+from attractorlab.core.units.threshold import ThresholdUnits
+from attractorlab.core.units.unit_rule import UnitRule
 
 
 @dataclass(eq=False, repr=False)
@@ -29,23 +31,23 @@ class Heteroassociator(TwoLayerModel, WeightedModel):
     layer_names = ("Input", "Output")
     schedules = ("sync", "sequential", "manual")
     run_settings = ()
-    mapping = Mapping.ONE_WAY
+    association = Association.ONE_WAY
     learns_as_coded = one_way = True
 
     inputs: ArrayLike | None
     targets: ArrayLike | None
-    _: KW_ONLY
-    tie: str = "zero"
+    tie: str = declared(TIE, "zero")
 
     @classmethod
-    def takes_heat(cls, values: Values[str, Any]) -> bool:
+    def takes_temperature(cls, values: Mapping[str, Any]) -> bool:
         return False
 
     def _read_memories(self) -> Memories:
         return self._read_pairs(self.inputs, self.targets)
 
-    def _dynamics(self, projections: list[Projection], thresholds: Floats) -> ThresholdNet:
-        return ThresholdNet(projections, thresholds, rule=UnitRule.of(self.layers[1].coding, self.tie))
+    @classmethod
+    def unit_rule(cls, values: Mapping[str, Any]) -> UnitRule:
+        return ThresholdUnits(values["coding"], values["tie"])
 
     def _joined(self, x: ArrayLike | None, y: ArrayLike | None, *, many: bool = False) -> tuple[Array, Layer | None]:
         if y is not None:

@@ -1,32 +1,52 @@
 """Memories with hidden layers, trained by backpropagation and recalled by feedback."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from attractorlab.core.arrays import Array
-from attractorlab.core.dynamics.feedback import FeedbackNet, Path
-from attractorlab.core.dynamics.layers import Memories
+from attractorlab.core.dynamics.feedback import FeedbackDynamics, FeedForwardNet
 from attractorlab.core.dynamics.weights import Matrix
 from attractorlab.core.learning.backpropagation import Backpropagation
-from attractorlab.core.learning.rule import Lesson, Mapping
+from attractorlab.core.learning.rule import EPOCHS, MARGIN, RATE, Association, TrainingSet
 from attractorlab.core.learning.training import Training
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.two_layers import TwoLayerModel
+from attractorlab.core.runs.memories import Memories
+from attractorlab.core.settings.catalogue import SEED
+from attractorlab.core.settings.declaring import declared
+from attractorlab.core.settings.kinds import Numbers
+from attractorlab.core.units.threshold import ThresholdUnits
+from attractorlab.core.units.unit_rule import UnitRule
+
+HIDDEN = Numbers(
+    "hidden",
+    "Hidden units",
+    "The size of each hidden layer, such as 16, or 24 12 for two layers.",
+    automatic="automatic",
+    low=1,
+    high=8192,
+    whole=True,
+)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class _HiddenModel(Model):
     schedules = ("sync", "sequential", "random", "shuffled", "manual")
 
-    hidden: int | Sequence[int] | None = None
-    rate: float | None = None
-    epochs: int | None = None
-    margin: float | None = None
-    seed: int = 0
+    hidden: int | Sequence[int] | None = declared(HIDDEN, None)
+    rate: float | None = declared(RATE, None)
+    epochs: int | None = declared(EPOCHS, None)
+    margin: float | None = declared(MARGIN, None)
+    seed: int = declared(SEED, 0)
+
+    @classmethod
+    def unit_rule(cls, values: Mapping[str, Any]) -> UnitRule:
+        return ThresholdUnits(values["coding"], "off")
 
     def _begin_training(self) -> Training:
         inputs, targets = (np.ascontiguousarray(self.memories.signs[:, self.layers[end].span]) for end in (0, -1))
@@ -34,18 +54,9 @@ class _HiddenModel(Model):
         sizes = (hidden,) if isinstance(hidden, int) else tuple(hidden)
         if not sizes:
             raise ValueError("hidden must give the size of at least one hidden layer, such as 16.")
-        mapping = Mapping.AUTO if len(self.layers) == 1 else Mapping.TWO_WAY
-        lesson = Lesson(
-            inputs,
-            targets,
-            mapping,
-            rate=self.rate,
-            epochs=self.epochs,
-            margin=self.margin,
-            hidden=sizes,
-            seed=self.seed,
-        )
-        return Training(Backpropagation(lesson))
+        association = Association.AUTO if len(self.layers) == 1 else Association.TWO_WAY
+        training_set = TrainingSet(inputs, targets, association, settings=self.values | {"hidden": sizes})
+        return Training(Backpropagation(training_set))
 
     def _wire(self) -> None:
         assert self.training is not None
@@ -53,7 +64,7 @@ class _HiddenModel(Model):
         assert isinstance(rule, Backpropagation)
         self._parameters = self.learnt.array("parameters", rule.parameters.shape) if self.learnt else rule.folded()
         paths = [
-            Path(source.name and f"{source.name} → {target.name}, ", stack, source.span, target.span)
+            FeedForwardNet(source.name and f"{source.name} → {target.name}, ", stack, source.span, target.span)
             for stack, source, target in zip(rule.stacks(self._parameters), self.layers, self.layers[::-1], strict=True)
         ]
         self.blocks = {
@@ -61,7 +72,7 @@ class _HiddenModel(Model):
             for path in paths
             for (source, target), (weights, _) in zip(pairwise(_level_names(len(path.stack))), path.stack, strict=True)
         }
-        self.dynamics = FeedbackNet(paths, self.layers[-1].span.stop, self.layers[0].coding)
+        self.dynamics = FeedbackDynamics(paths, self.layers[-1].span.stop, self.unit_rule(self.values))
 
     def _learnt_arrays(self) -> dict[str, Array]:
         return {"parameters": self._parameters}

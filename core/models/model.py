@@ -1,36 +1,70 @@
 """What every model offers. A model is weights from a rule, joined to dynamics and to its defaults."""
 
 import copy
-from abc import ABC, abstractmethod
+import inspect
+import reprlib
+import warnings
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, ClassVar, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from attractorlab.core.arrays import Array, Floats, Shape, compact, frozen
-from attractorlab.core.dynamics.layers import Layer, Memories
-from attractorlab.core.dynamics.log import Batch, Dynamics
-from attractorlab.core.dynamics.plan import Heat, Plan
-from attractorlab.core.dynamics.run import Run
-from attractorlab.core.dynamics.stability import Stability, stability_of
-from attractorlab.core.dynamics.threshold import ThresholdNet
+from attractorlab.core.arrays import Array, Floats, compact, frozen
+from attractorlab.core.dynamics.dynamics import Dynamics
+from attractorlab.core.dynamics.layers import Layer
 from attractorlab.core.dynamics.weights import Weights
+from attractorlab.core.engine.compiled_engine import engine_for
+from attractorlab.core.engine.endings import Batch
+from attractorlab.core.engine.engine import Engine
+from attractorlab.core.engine.plan import Plan, TemperatureSchedule
 from attractorlab.core.learning.outcome import Outcome, outcome_of
-from attractorlab.core.learning.training import Halt, Learnt, Training
+from attractorlab.core.learning.training import StopReason, TrainedState, Training
 from attractorlab.core.models.planning import Planner
 from attractorlab.core.models.run_options import RunKeywords, RunOptions, takes_run_options
+from attractorlab.core.patterns.cities import Cities
 from attractorlab.core.patterns.coding import as_rows, in_coding, infer_coding, numeric, unmasked
+from attractorlab.core.problems.problem import Problem
+from attractorlab.core.public import Tidy
+from attractorlab.core.runs.memories import Memories
+from attractorlab.core.runs.run import Run
+from attractorlab.core.runs.stability import Stability, stability_of
 from attractorlab.core.settings import catalogue
-from attractorlab.core.settings.kinds import Setting
+from attractorlab.core.settings.declaring import Declared, declarations, declared
+from attractorlab.core.settings.kinds import Number, Setting
+from attractorlab.core.units.unit_rule import UnitRule
 from attractorlab.core.wording import counted
+
+STOP_AFTER = Number(
+    "stop_after",
+    "Stop after",
+    "Use the weights as they are after this many patterns have been presented.",
+    automatic="the end",
+    low=0,
+    whole=True,
+)
+
+_NOT_SETTINGS = ("names", "stop_after", "learnt", "given_weights", "rule_settings")
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class Model(ABC):
-    """A field that the catalogue declares is a setting: it is checked, shown in forms, and saved."""
+class Model(Tidy):
+    """Each keyword that is ``declared`` is a setting: it is checked, shown in forms and saved."""
+
+    public: ClassVar[tuple[str, ...]] = (
+        "recall",
+        "recall_many",
+        "net_input",
+        "energy",
+        "weights",
+        "thresholds",
+        "stability",
+        "outcome",
+        "size",
+    )
 
     key: ClassVar[str]
     label: ClassVar[str]
@@ -39,7 +73,7 @@ class Model(ABC):
     """The default comes first."""
     run_settings: ClassVar[tuple[Setting, ...]] = catalogue.RUN_SETTINGS
     """The options of a recall that a form offers beside the model's own settings."""
-    usual_heat: ClassVar[Heat] = Heat()
+    usual_temperatures: ClassVar[TemperatureSchedule] = TemperatureSchedule()
     one_way: ClassVar[bool] = False
     """Whether the first layer is an input that never updates."""
     layer_names: ClassVar[tuple[str, ...]] = ("",)
@@ -47,38 +81,56 @@ class Model(ABC):
     """False for a model that solves a problem instead."""
     takes_weights: ClassVar[bool] = False
 
-    coding: str | None = None
+    coding: str | None = declared(catalogue.CODING, None)
     names: Sequence[str] | None = None
     stop_after: int | None = None
-    learnt: Learnt | None = None
-    """The result of this very training, from ``keepsake``. It is used in place of training again."""
+    learnt: TrainedState | None = None
+    """The result of this very training, from ``trained_state``. It is used in place of training again."""
 
     layers: tuple[Layer, ...] = field(init=False)
     memories: Memories = field(init=False)
     dynamics: Dynamics = field(init=False)
     training: Training | None = field(init=False, default=None)
+    values: dict[str, Any] = field(init=False)
+    """Every setting, checked."""
     blocks: dict[str, Weights] = field(init=False)
     """Each block of weights, by name."""
 
     def __post_init__(self) -> None:
-        for setting in (*self.settings(), catalogue.STOP_AFTER):
-            setattr(self, setting.name, setting.check(getattr(self, setting.name)))
+        self.stop_after = STOP_AFTER.check(self.stop_after)
+        self.values = self._checked_values()
+        vars(self).update(self.values)
+        self._warn_of_idle_settings()
         self.memories = self._read_memories()
         self.layers = self.memories.layers
         self.coding = self.coding or (
             self.layers[0].coding if len({layer.coding for layer in self.layers}) == 1 else None
         )
+        self.values["coding"] = self.layers[-1].coding
         self.training = self._begin_training()
         if self.training and self.learnt:
             self.training.presented, self.training.halt = self.learnt.presented, self.learnt.halt
         elif self.training:
             self.training.advance(self.stop_after)
         self._wire()
-        if self.training and self.training.halt is Halt.DIVERGED and self.stop_after is None:
+        if self.training and self.training.halt is StopReason.DIVERGED and self.stop_after is None:
             raise ValueError(str(self.outcome))
 
+    def _checked_values(self) -> dict[str, Any]:
+        given = self.defaults() | vars(self)
+        return {setting.name: setting.check(given[setting.name]) for setting in self.settings()}
+
+    def _warn_of_idle_settings(self) -> None:
+        defaults = self.defaults()
+        for name in sorted(self._idle() & defaults.keys() - {"coding"}):
+            if self.values[name] != defaults[name]:
+                warnings.warn(f"{name} has no effect with this net's other settings.", stacklevel=4)
+
+    def _idle(self) -> set[str]:
+        return self.idle_settings(self.values, typed_weights=False)
+
     def __setattr__(self, name: str, value: object) -> None:
-        if name in catalogue.MODEL_SETTINGS and "dynamics" in vars(self):
+        if "dynamics" in vars(self) and name in self.values:
             raise AttributeError(f"A net's settings are fixed. Make another: dataclasses.replace(net, {name}=...).")
         super().__setattr__(name, value)
 
@@ -96,55 +148,69 @@ class Model(ABC):
         """What ``_wire`` needs of a training. It is empty where the weights follow exactly from the patterns."""
         return {}
 
-    def keepsake(self) -> Learnt | None:
+    def trained_state(self) -> TrainedState | None:
         arrays = self._learnt_arrays()
-        return Learnt(self.training.presented, self.training.halt, arrays) if self.training and arrays else None
+        return TrainedState(self.training.presented, self.training.halt, arrays) if self.training and arrays else None
 
     def rewired(self) -> Self:
         """A copy on the training as it stands now."""
         twin = copy.copy(self)
-        for cached in ("stability", "outcome"):
+        for cached in ("stability", "outcome", "engine"):
             vars(twin).pop(cached, None)
         twin._wire()
         return twin
 
     @classmethod
+    def declared_settings(cls) -> list[Declared]:
+        """With their defaults, in the order of a form: the rule, the model's own, and then those that it shares."""
+        return _in_form_order(cls)
+
+    @classmethod
     def settings(cls) -> list[Setting]:
-        own = {item.name for item in fields(cls)}
-        return [setting for name, setting in catalogue.MODEL_SETTINGS.items() if name in own]
+        return [each.setting for each in cls.declared_settings()]
 
     @classmethod
     def defaults(cls) -> dict[str, Any]:
-        return {item.name: item.default for item in fields(cls) if item.name in catalogue.MODEL_SETTINGS}
+        return {each.setting.name: each.default for each in cls.declared_settings()}
+
+    @classmethod
+    def keywords(cls, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Settings by name, as the constructor takes them."""
+        return dict(values)
+
+    @classmethod
+    @abstractmethod
+    def unit_rule(cls, values: Mapping[str, Any]) -> UnitRule:
+        """What its units do under these settings."""
 
     @classmethod
     def idle_settings(cls, values: Mapping[str, Any], *, typed_weights: bool) -> set[str]:
         """The settings that have no effect, given the others."""
-        return set() if cls.takes_heat(values) else {"temperature", "cooled_to"}
+        return set() if cls.takes_temperature(values) else {"temperature", "cooled_to"}
 
     @classmethod
-    def takes_heat(cls, values: Mapping[str, Any]) -> bool:
+    def takes_temperature(cls, values: Mapping[str, Any]) -> bool:
         """Whether it has threshold units, which a temperature makes stochastic."""
-        return cls.takes_weights and not cls.takes_grey(values)
+        return cls.takes_weights and not cls.unit_rule(values).grey
 
     @classmethod
-    def problem_shape(cls, values: Mapping[str, Any], cities: int) -> Shape | None:
-        """The grid that a model's problem needs. None where the user's patterns decide it."""
+    def problem_of(cls, values: Mapping[str, Any], cities: Cities) -> Problem | None:
+        """The problem that it solves, given these settings and the user's cities. None if it stores patterns."""
+        return None
+
+    @classmethod
+    def usual_activity(cls, size: int) -> float | None:
+        """The share of units that its random patterns have on, if it is made for sparse ones."""
         return None
 
     def completed(self, state: Array, unknown: Array, seed: int, trial: int = 0) -> Array:
         """A first state, with whatever this model starts its ``unknown`` units at."""
         return state
 
-    @classmethod
-    def takes_grey(cls, values: Mapping[str, Any]) -> bool:
-        """Whether its units take values between off and on, under these settings."""
-        return False
-
     def _read_layer(self, patterns: ArrayLike, *, in_sequence: bool = False) -> Memories:
         """The memories of a model with one layer."""
         given = as_rows(patterns)
-        coding, grey = self.coding or infer_coding(given), self.takes_grey(vars(self))
+        coding, grey = self.coding or infer_coding(given), self.unit_rule(self.values).grey
         states = in_coding(given, coding, "patterns", grey=grey, unknown=False)
         layers = (Layer("", slice(0, states.shape[1]), coding),)
         return Memories(
@@ -181,7 +247,7 @@ class Model(ABC):
 
     def learnt_inputs(self) -> Array:
         """(P, n): the first layer's patterns, in the form in which the weights are made from them."""
-        return self.training.rule.lesson.inputs if self.training else self.memories.states[:, self.layers[0].span]
+        return self.training.rule.training_set.inputs if self.training else self.memories.states[:, self.layers[0].span]
 
     @cached_property
     def stability(self) -> Stability:
@@ -197,13 +263,17 @@ class Model(ABC):
             else None
         )
 
+    def setting_in_force(self, name: str) -> Any:
+        """Its value or, where that is left automatic, the one that the units then take."""
+        return self.values.get(name) or getattr(self.dynamics.units, name, None)
+
     def usual_temperature(self) -> float:
         """About where order melts: the mean size of the first memory's net inputs, or of a unit's weights."""
         if len(self.memories):
             sizes = np.abs(self.dynamics.net_input(self.memories.states[0]) - self.dynamics.thresholds).mean()
         else:
             sizes = np.linalg.norm(self.dynamics.terms(np.ones(self.size, np.int8), self.size - 1).weights)
-        return float(np.max(self.usual_heat.start) or sizes or 1)
+        return float(np.max(self.usual_temperatures.start) or sizes or 1)
 
     def read_states(self, values: ArrayLike, what: str, layers: Sequence[Layer] = (), *, many: bool = False) -> Array:
         """A checked copy of one state of ``layers``, or of a row for each of ``many``. Grids are read row by row."""
@@ -221,7 +291,7 @@ class Model(ABC):
                 f"The {what} {'have' if many else 'has'} the wrong length: {counted(array.shape[-1], 'value')}, "
                 f"but {owner} has {counted(size, 'unit')}. Give one value for each unit."
             )
-        grey = self.dynamics.tolerance > 0
+        grey = self.dynamics.units.grey
         if len(layers) == 1:
             return in_coding(array, layers[0].coding, what, grey=grey)
         return np.concatenate(
@@ -244,26 +314,35 @@ class Model(ABC):
         return self.read_states(cue, "cue"), None
 
     @cached_property
+    def engine(self) -> Engine:
+        return engine_for(self.dynamics)
+
+    @cached_property
     def _planner(self) -> Planner:
-        return Planner(layers=self.layers, schedules=self.schedules, one_way=self.one_way, usual_heat=self.usual_heat)
+        return Planner(
+            layers=self.layers,
+            schedules=self.schedules,
+            one_way=self.one_way,
+            usual_temperatures=self.usual_temperatures,
+        )
 
     def plan(self, options: RunOptions, uncued: Layer | None = None) -> Plan:
         """What the engine follows under these options. Those that do not suit this net raise a ValueError."""
         plan = self._planner.plan(options, uncued)
         if options.hold_cue and catalogue.HOLD_CUE not in self.run_settings and not self.one_way:
             raise ValueError(f"The model “{self.label}” has no external input, so it cannot hold the cue.")
-        if not isinstance(self.dynamics, ThresholdNet) and plan.warm:
+        if not self.engine.takes_temperature and plan.warm:
             raise ValueError("A temperature is for nets of threshold units, and this net has other units. Set it to 0.")
         return plan
 
     def run_from(self, state: Array, uncued: Layer | None, options: RunOptions) -> Run:
         """Record a run from a checked state of all the layers."""
-        log = self.dynamics.record(self.dynamics.filled_in(state), self.plan(options, uncued))
+        log = self.engine.record(self.dynamics.filled_in(state), self.plan(options, uncued))
         return Run(log, self.memories, uncued.span if uncued else None)
 
     def _batch(self, states: Array, uncued: Layer | None, options: RunKeywords) -> Batch:
         plan = self.plan(RunOptions.checked(options, self.size), uncued)
-        batch = self.dynamics.settle_many(self.dynamics.filled_in(states), plan, self.memories.compared)
+        batch = self.engine.settle_many(self.dynamics.filled_in(states), plan, self.memories.compared)
         return (
             replace(batch, split=self.layers[0].size)
             if len(self.layers) > 1 and not self.memories.output_only
@@ -280,7 +359,24 @@ class Model(ABC):
         """Run from each row of ``cues``, with no log. Row k is ``recall(cues[k], trial=k)``."""
         return self._batch(self.read_states(cues, "cues", many=True), None, options)
 
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.values]
+
     def __repr__(self) -> str:
-        return (
-            f"<{type(self).__name__}: {counted(self.size, 'unit')}, {counted(len(self.memories), self.memories.noun)}>"
+        defaults = self.defaults()
+        defaults["coding"] = defaults["coding"] or "bipolar"
+        changed = ", ".join(
+            f"{name}={reprlib.repr(value)}" for name, value in self.values.items() if value != defaults[name]
         )
+        content = f"{counted(self.size, 'unit')}, {counted(len(self.memories), self.memories.noun)}"
+        return f"<{type(self).__name__}{changed and f'({changed})'}: {content}>"
+
+
+@cache
+def _in_form_order(model: type[Model]) -> list[Declared]:
+    found = {each.setting.name: each for each in declarations(model)}
+    for item in fields(model):
+        if item.init and item.kw_only and item.name not in (*found, *_NOT_SETTINGS):
+            raise TypeError(f"{model.__name__}.{item.name} must be declared(setting, default), to be shown and saved.")
+    nearest_first = [name for base in model.__mro__ for name in inspect.get_annotations(base)]
+    return [found[name] for name in dict.fromkeys(["rule", *nearest_first]) if name in found]

@@ -9,14 +9,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attractorlab.core.arrays import Array
-from attractorlab.core.dynamics.layers import Layer, Memories
-from attractorlab.core.dynamics.log import Batch
-from attractorlab.core.dynamics.run import Run
+from attractorlab.core.dynamics.layers import Layer
+from attractorlab.core.engine.endings import Batch
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.run_options import RunKeywords, RunOptions, takes_run_options
 from attractorlab.core.patterns.coding import is_masked
+from attractorlab.core.problems.problem import Problem
+from attractorlab.core.runs.memories import Memories
+from attractorlab.core.runs.run import Run
 from attractorlab.core.settings import catalogue
-from attractorlab.core.settings.kinds import Choice, Number, Setting
+from attractorlab.core.settings.declaring import declared
+from attractorlab.core.settings.kinds import Number
 
 RUNS = Number("runs", "Runs", "How many runs to make, each with its own draws.", low=1, high=100_000, whole=True)
 
@@ -26,14 +29,9 @@ class ProblemModel(Model):
     """Its units are binary and form a square grid. A run needs no cue."""
 
     stores_patterns = False
+    public = ("solve_many",)
 
-    coding: str | None = "binary"
-
-    @classmethod
-    def settings(cls) -> list[Setting]:
-        return [
-            s.only(["binary"]) if isinstance(s, Choice) and s is catalogue.CODING else s for s in super().settings()
-        ]
+    coding: str | None = declared(catalogue.CODING.only(["binary"]), "binary")
 
     @classmethod
     def idle_settings(cls, values: Mapping[str, Any], *, typed_weights: bool) -> set[str]:
@@ -41,14 +39,11 @@ class ProblemModel(Model):
 
     @property
     @abstractmethod
-    def side(self) -> int: ...
-
-    @abstractmethod
-    def _judge(self, state: Array) -> tuple[bool, str]: ...
+    def problem(self) -> Problem: ...
 
     def _read_memories(self) -> Memories:
-        size = self.side**2
-        return Memories(np.empty((0, size), np.int8), (Layer("", slice(0, size), "binary"),), (), read=self._judge)
+        size = self.problem.side**2
+        return Memories(np.empty((0, size), np.int8), (Layer("", slice(0, size), "binary"),), (), problem=self.problem)
 
     def _begin_training(self) -> None:
         return None
@@ -65,12 +60,13 @@ class ProblemModel(Model):
     def solve_many(self, runs: int, **options: Unpack[RunKeywords]) -> Batch:
         """Row k is ``recall(trial=k)``."""
         blank = self.read_states(np.zeros(self.size), "cue")
-        return self.solve_from(blank, np.ones(self.size, np.bool_), runs, RunOptions.checked(options, self.size))
+        return solve_from(self, blank, np.ones(self.size, np.bool_), runs, RunOptions.checked(options, self.size))
 
-    def solve_from(self, cue: Array, unknown: Array, runs: int, options: RunOptions) -> Batch:
-        """Many runs from one checked cue, each with its own draws and its own start for the ``unknown`` units."""
-        runs = RUNS.check(runs)
-        if runs * self.size > 2**25:
-            raise ValueError(f"A problem of this size allows at most {2**25 // self.size:,} runs at once.")
-        starts = [self.completed(cue, unknown, options.seed, options.trial + run) for run in range(runs)]
-        return self.dynamics.settle_many(np.array(starts), self.plan(options))
+
+def solve_from(net: Model, cue: Array, unknown: Array, runs: int, options: RunOptions) -> Batch:
+    """Many runs from one checked cue, each with its own draws and its own start for the ``unknown`` units."""
+    runs = RUNS.check(runs)
+    if runs * net.size > 2**25:
+        raise ValueError(f"A problem of this size allows at most {2**25 // net.size:,} runs at once.")
+    starts = [net.completed(cue, unknown, options.seed, options.trial + run) for run in range(runs)]
+    return net.engine.settle_many(np.array(starts), net.plan(options))

@@ -1,24 +1,31 @@
 """N queens on the discrete Hopfield net."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from attractorlab.core.arrays import Array, Floats, Shape
-from attractorlab.core.dynamics.plan import Heat
-from attractorlab.core.dynamics.threshold import ThresholdNet
-from attractorlab.core.dynamics.units import UnitRule
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.threshold import ThresholdDynamics
 from attractorlab.core.dynamics.weights import Matrix, Projection
+from attractorlab.core.engine.plan import TemperatureSchedule
 from attractorlab.core.models.problem import ProblemModel
-from attractorlab.core.wording import counted
+from attractorlab.core.patterns.cities import Cities
+from attractorlab.core.problems.board import QueensProblem
+from attractorlab.core.problems.problem import Problem
+from attractorlab.core.settings.kinds import Number
+from attractorlab.core.units.threshold import ThresholdUnits
+
+QUEENS = Number(
+    "queens", "Queens", "The side of the board, and the number of queens to place.", low=4, high=40, whole=True
+)
 
 REWARD = 0.75
 """For each queen. It is under the cost of one attack, so every fixed point is free of attacks."""
 
 
-class _Board(ThresholdNet):
+class _Board(ThresholdDynamics):
     def energy_terms(self, states: Array) -> dict[str, Floats]:
         return {"attacks": -self.pair_sum(states) / 2, "queens placed": states @ self.thresholds}
 
@@ -36,32 +43,27 @@ class NQueens(ProblemModel):
     key, label = "queens", "N queens"
     summary = "The energy counts attacks, less a reward for each queen. Its lowest states solve the puzzle."
     schedules = ("shuffled", "random", "sequential", "sync", "manual")
-    usual_heat = Heat(0.2, 0.0)
+    usual_temperatures = TemperatureSchedule(0.2, 0.0)
 
-    queens: int = 8
+    queens: int = field(default=8, metadata={"setting": QUEENS})  # declared, but it may come first, unnamed
 
     @classmethod
-    def takes_heat(cls, values: Mapping[str, Any]) -> bool:
+    def takes_temperature(cls, values: Mapping[str, Any]) -> bool:
         return True
 
     @classmethod
-    def problem_shape(cls, values: Mapping[str, Any], cities: int) -> Shape:
-        return values["queens"], values["queens"]
+    def unit_rule(cls, values: Mapping[str, Any]) -> ThresholdUnits:
+        return ThresholdUnits("binary", "keep")
+
+    @classmethod
+    def problem_of(cls, values: Mapping[str, Any], cities: Cities) -> Problem:
+        return QueensProblem(values["queens"])
 
     @property
-    def side(self) -> int:
-        return self.queens
+    def problem(self) -> QueensProblem:
+        return QueensProblem(self.queens)
 
     def _wire(self) -> None:
-        size = self.side**2
-        down, across = (np.abs(place[:, None] - place) for place in np.divmod(np.arange(size), self.side))
-        attacks = ((down == 0) | (across == 0) | (down == across)) & (down + across > 0)
-        self.blocks = {"W": Matrix(-attacks.astype(np.int8))}
-        links = [Projection(self.blocks["W"], slice(0, size), slice(0, size))]
-        self.dynamics = _Board(links, np.full(size, -REWARD), rule=UnitRule.of("binary", "keep"))
-
-    def _judge(self, state: Array) -> tuple[bool, str]:
-        placed, attacks = int(state.sum()), int(self.dynamics.energy_terms(state)["attacks"])
-        if placed == self.side and not attacks:
-            return True, f"a solution, with {placed} queens and no attacks"
-        return False, f"no solution, with {placed} of {self.side} queens and {counted(attacks, 'attack')}"
+        self.blocks = {"W": Matrix(-self.problem.attacks(np.arange(self.size)).astype(np.int8))}
+        links = [Projection(self.blocks["W"], slice(0, self.size), slice(0, self.size))]
+        self.dynamics = _Board(links, np.full(self.size, -REWARD), self.unit_rule(self.values))

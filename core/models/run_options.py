@@ -8,8 +8,9 @@ from typing import Any, TypedDict, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from attractorlab.core.dynamics.schedules import Detour
+from attractorlab.core.engine.schedules import Detour
 from attractorlab.core.patterns.coding import unit_indices
+from attractorlab.core.public import plain_signature
 from attractorlab.core.settings.catalogue import RUN_SETTINGS, SEED, TEMPERATURE, TRIAL
 from attractorlab.core.wording import listed
 
@@ -107,7 +108,7 @@ def takes_run_options(function: _Function) -> _Function:
     """Spell a function's ``**options`` out, in its signature and in its docstring."""
     own = [each for each in inspect.signature(function).parameters.values() if each.kind is not each.VAR_KEYWORD]
     parameters = [*own, *inspect.signature(RunOptions).parameters.values()]
-    vars(function)["__signature__"] = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
+    vars(function)["__signature__"] = plain_signature(parameters)
     described = (inspect.getdoc(RunOptions) or "").partition("\n\n")[2]
     before, heading, examples = (inspect.getdoc(function) or "").partition("\n\nExamples\n")
     function.__doc__ = f"{before}\n\n{described}{heading}{examples}"

@@ -2,20 +2,24 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from attractorlab.core.arrays import Array, Floats, Shape
-from attractorlab.core.dynamics.tour import TourNet, TourWeights
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.tour import TourDynamics, TourWeights
 from attractorlab.core.dynamics.weights import Projection
 from attractorlab.core.models.problem import ProblemModel
 from attractorlab.core.patterns.cities import Cities
 from attractorlab.core.patterns.draws import Draws
+from attractorlab.core.problems.problem import Problem
+from attractorlab.core.problems.tour import Tour, TourProblem
 from attractorlab.core.settings import catalogue
-from attractorlab.core.wording import counted, listed, number
+from attractorlab.core.settings.declaring import declared
+from attractorlab.core.settings.kinds import Choice
+from attractorlab.core.units.grey import ContinuousUnits
 
 # The default constants, for costs as ``_costs`` scales them.
 PENALTY = 6.4
@@ -27,15 +31,12 @@ OFFSET = 0.36
 _RISING_STEPS = 150
 
 
-@dataclass(frozen=True)
-class Tour:
-    """What a state says. An invalid tour is never repaired."""
-
-    valid: bool
-    order: tuple[int, ...]
-    """The city at each position, from 0; or −1 where a position has no city, or several."""
-    length: float | None
-    fault: str
+CONSTANTS = Choice(
+    "constants",
+    "Constants",
+    "The defaults raise the gain slowly and nearly always give a tour. Those of 1985 often fail.",
+    options={"annealed": "Rising gain", "1985": "As in 1985"},
+)
 
 
 @dataclass(eq=False, repr=False)
@@ -49,12 +50,12 @@ class TravellingSalesman(ProblemModel):
 
     key, label = "salesman", "Travelling salesman"
     summary = "A unit for each city and position. The energy is the length, plus penalties for broken rules."
+    public = ("tour",)
     schedules = ("sync",)
     run_settings = (catalogue.MAX_STEPS,)
 
     cities: Cities | ArrayLike
-    _: KW_ONLY
-    constants: str = "annealed"
+    constants: str = declared(CONSTANTS, "annealed")
 
     def __post_init__(self) -> None:
         self.places = self.cities if isinstance(self.cities, Cities) else Cities.at(self.cities)
@@ -63,39 +64,38 @@ class TravellingSalesman(ProblemModel):
         super().__post_init__()
 
     @classmethod
-    def takes_grey(cls, values: Mapping[str, Any]) -> bool:
-        return True
+    def unit_rule(cls, values: Mapping[str, Any]) -> ContinuousUnits:
+        return ContinuousUnits("binary", 50.0 if values["constants"] == "1985" else LAST_GAIN, precision=1e-3)
 
     @classmethod
-    def problem_shape(cls, values: Mapping[str, Any], cities: int) -> Shape:
-        return max(2, cities), max(2, cities)
+    def problem_of(cls, values: Mapping[str, Any], cities: Cities) -> Problem:
+        return TourProblem(cities)
 
     @property
-    def side(self) -> int:
-        return len(self.places)
+    def problem(self) -> TourProblem:
+        return TourProblem(self.places)
 
     def _wire(self) -> None:
-        side, units = self.side, slice(0, self.side**2)
+        side, span, units = len(self.places), slice(0, self.size), self.unit_rule(self.values)
         if self.constants == "1985":  # A = B = D = 500, C = 200, n = 1.5 N and u₀ = 0.02, for cities in a unit square
             mean = self.places.distances.sum() / (side * (side - 1)) or 1.0
             weights = TourWeights(500 * self.places.distances * _UNIT_SQUARE_MEAN / mean, 500.0, 200.0, 1000.0)
-            bias, gains, rising = 200 * 1.5 * side, (50.0, 50.0), 0
+            bias, first_gain, rising = 200 * 1.5 * side, units.gain, 0
             time_step, substeps = 1e-4, 10 * math.ceil(side / 10) ** 2
         else:
             weights = TourWeights(_costs(self.places.distances), PENALTY, 0.0, DECISIVENESS)
-            bias, gains, rising = 2 * PENALTY - DECISIVENESS / 2, (FIRST_GAIN, LAST_GAIN), _RISING_STEPS
+            bias, first_gain, rising = 2 * PENALTY - DECISIVENESS / 2, FIRST_GAIN, _RISING_STEPS
             time_step, substeps = RISE_TIME / _RISING_STEPS, 12
         self.blocks = {"W": weights}
-        self.dynamics = TourNet(
-            [Projection(weights, units, units)],
+        self.dynamics = TourDynamics(
+            [Projection(weights, span, span)],
             np.full(side**2, -bias),
-            coding="binary",
-            gain=gains[1],
+            units,
             time_step=time_step,
             weights=weights,
             wanted_on=1.5 * side,
             pairwise=self.constants == "1985",
-            first_gain=gains[0],
+            first_gain=first_gain,
             rising_steps=rising,
             substeps=substeps,
         )
@@ -103,33 +103,11 @@ class TravellingSalesman(ProblemModel):
     def completed(self, state: Array, unknown: Array, seed: int, trial: int = 0) -> Array:
         """Every unit starts near 1/N, with the noise that makes one run differ from another."""
         noise = (0.1 if self.constants == "1985" else NOISE) * (2 * Draws(seed, trial, 6).uniform(self.size) - 1)
-        return np.where(unknown, (1 + np.tanh(noise - np.log(self.side - 1) / 2)) / 2, state)
+        return np.where(unknown, (1 + np.tanh(noise - np.log(len(self.places) - 1) / 2)) / 2, state)
 
     def tour(self, state: ArrayLike) -> Tour:
-        """A unit counts as on above ½."""
-        on = self.read_states(state, "state").reshape(self.side, self.side) > 0.5
-        visits, occupants = on.sum(axis=1), on.sum(axis=0)
-        order = tuple(np.where(occupants == 1, on.argmax(axis=0), -1).tolist())
-        broken = (
-            ("city", "cities", visits == 0, "never visited"),
-            ("city", "cities", visits > 1, "visited more than once"),
-            ("position", "positions", occupants == 0, "empty"),
-            ("position", "positions", occupants > 1, "shared"),
-        )
-        faults = [
-            f"{one} {found.argmax() + 1} is {what}"
-            if found.sum() == 1
-            else f"{many} {listed(np.flatnonzero(found) + 1, most=5)} are {what}"
-            for one, many, found, what in broken
-            if found.any()
-        ]
-        return Tour(not faults, order, None if faults else self.places.length(order), listed(faults))
-
-    def _judge(self, state: Array) -> tuple[bool, str]:
-        tour = self.tour(state)
-        if tour.length is None:
-            return False, f"an invalid tour: {tour.fault}"
-        return True, f"a valid tour of length {number(tour.length, 5)} through {counted(self.side, 'city', 'cities')}"
+        """What a state says: whether it is ``valid``, its ``order`` and ``length``, or its ``fault``."""
+        return self.problem.tour(self.read_states(state, "state"))
 
 
 _UNIT_SQUARE_MEAN = 0.5214

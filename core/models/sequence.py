@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from attractorlab.core.arrays import Array
-from attractorlab.core.learning.rule import Mapping
+from attractorlab.core.learning.rule import Association
 from attractorlab.core.models.single_layer import ThresholdLayerModel
+from attractorlab.core.settings.catalogue import DIAGONAL
+from attractorlab.core.settings.declaring import declared
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -19,9 +21,9 @@ class SequenceMemory(ThresholdLayerModel):
 
     key, label = "sequence", "Sequence memory"
     summary = "Each memory leads to the next on the shelf, and the last to the first."
-    mapping = Mapping.ONE_WAY
+    association = Association.ONE_WAY
 
-    diagonal: str = "keep"
+    diagonal: str = declared(DIAGONAL, "keep")
 
     def expected(self) -> Array:
         return np.roll(self.memories.states, -1, axis=0)

@@ -1,35 +1,41 @@
 """The autoassociator with sigmoid units."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from attractorlab.core.arrays import Floats
-from attractorlab.core.dynamics.grey import SigmoidNet
-from attractorlab.core.dynamics.weights import Projection
-from attractorlab.core.models.single_layer import GreyLayerModel
+from attractorlab.core.dynamics.chaos import lyapunov_exponent
+from attractorlab.core.models.single_layer import SingleLayerModel
+from attractorlab.core.settings.catalogue import GAIN, SCALE
+from attractorlab.core.settings.declaring import declared
+from attractorlab.core.units.grey import SigmoidUnits
+from attractorlab.core.units.unit_rule import UnitRule
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class SigmoidAutoassociator(GreyLayerModel):
+class SigmoidAutoassociator(SingleLayerModel):
     """y ← tanh(gain × (yW − θ)), or the logistic function in binary coding. Patterns and cues may be grey."""
 
     key, label = "sigmoid", "Sigmoid autoassociator"
     summary = "Units take grey levels. With asymmetric weights a run may never repeat."
 
-    gain: float | None = None
+    public = ("lyapunov_exponent",)
 
-    def _dynamics(self, projections: list[Projection], thresholds: Floats) -> SigmoidNet:
+    gain: float | None = declared(GAIN, None)
+    scale: str = declared(SCALE, "1/n")
+
+    @classmethod
+    def unit_rule(cls, values: Mapping[str, Any]) -> UnitRule:
         # 0/1 states halve the net inputs, and the logistic function is half as steep as tanh.
-        gain = self.gain or (4.0 if self.coding == "bipolar" else 16.0)
-        return SigmoidNet(projections, thresholds, self._energy_factor, gain=gain, coding=self.layers[0].coding)
+        return SigmoidUnits(values["coding"], values["gain"] or (16.0 if values["coding"] == "binary" else 4.0))
 
     def lyapunov_exponent(self, cue: ArrayLike, *, transient: int = 200, steps: int = 2000) -> float:
         """An estimate of the largest exponent, per synchronous step. Above 0, nearby runs part: that is chaos."""
-        assert isinstance(self.dynamics, SigmoidNet)
         if steps < 1 or transient < 0:
             raise ValueError(f"steps must be at least 1 and transient at least 0, not {steps} and {transient}.")
-        return self.dynamics.lyapunov_exponent(
-            self.read_states(cue, "cue"), None, np.ones(self.size, np.bool_), transient, steps
+        return lyapunov_exponent(
+            self.dynamics, self.read_states(cue, "cue"), None, np.ones(self.size, np.bool_), transient, steps
         )

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attractorlab.core.arrays import Array, Floats, frozen
-from attractorlab.core.dynamics.layers import Layer, Memories
-from attractorlab.core.dynamics.log import Batch
-from attractorlab.core.dynamics.run import Run
+from attractorlab.core.dynamics.layers import Layer
+from attractorlab.core.engine.endings import Batch
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.run_options import RunKeywords, RunOptions, takes_run_options
 from attractorlab.core.patterns.coding import as_rows, in_coding, infer_coding, numeric, unmasked
+from attractorlab.core.runs.memories import Memories
+from attractorlab.core.runs.run import Run
 from attractorlab.core.wording import counted
 
 

@@ -1,7 +1,6 @@
 """Models with one block of weights, which any suitable rule may learn or the user may give."""
 
-from abc import abstractmethod
-from collections.abc import Mapping as Values
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -10,19 +9,26 @@ from numpy.typing import ArrayLike
 
 from attractorlab.core import limits
 from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.dynamics import Dynamics
 from attractorlab.core.dynamics.layers import Layer, signs
-from attractorlab.core.dynamics.log import Dynamics
+from attractorlab.core.dynamics.threshold import ThresholdDynamics
+from attractorlab.core.dynamics.weighted import WeightedDynamics
 from attractorlab.core.dynamics.weights import Matrix, Projection, Weights
-from attractorlab.core.learning.registry import RULES
-from attractorlab.core.learning.rule import OPTIONAL_SETTINGS, Lesson, Mapping
+from attractorlab.core.learning.registry import RULES, rule_settings
+from attractorlab.core.learning.rule import EPOCHS, MARGIN, RATE, Association, TrainingSet
 from attractorlab.core.learning.training import Training
 from attractorlab.core.models.model import Model
 from attractorlab.core.patterns.coding import numeric, to_bipolar
-from attractorlab.core.settings.catalogue import RULE
-from attractorlab.core.settings.kinds import Setting
+from attractorlab.core.settings.catalogue import SCALE, THRESHOLD
+from attractorlab.core.settings.declaring import Declared, declared
+from attractorlab.core.settings.kinds import Choice
+from attractorlab.core.units.threshold import ThresholdUnits
 from attractorlab.core.wording import counted
 
 _LARGEST_WEIGHT = 1e100
+
+
+RULE = Choice("rule", "Rule", "How the weights are learnt from the memories.", options={})
 
 
 def read_matrix(matrix: ArrayLike) -> Floats:
@@ -37,35 +43,73 @@ def read_matrix(matrix: ArrayLike) -> Floats:
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class WeightedModel(Model):
-    mapping: ClassVar[Mapping]
+    association: ClassVar[Association]
     learns_as_coded: ClassVar[bool] = False
     """Whether binary patterns are learnt as 0/1, not as ±1."""
     takes_weights = True
 
-    rule: str = "hebb"
-    scale: str = "1"
-    threshold: float | ArrayLike | None = None
-    rate: float | None = None
-    epochs: int | None = None
-    margin: float | None = None
+    rule: str = declared(RULE, "hebb")
+    scale: str = declared(SCALE, "1")
+    threshold: float | ArrayLike | None = declared(THRESHOLD, None)
+    rate: float | None = declared(RATE, None)
+    epochs: int | None = declared(EPOCHS, None)
+    margin: float | None = declared(MARGIN, None)
+    rule_settings: Mapping[str, Any] | None = None
+    """Any others that a rule declares, by name."""
     given_weights: ArrayLike | None = None
 
     @classmethod
-    def settings(cls) -> list[Setting]:
-        rules = replace(RULE, options={key: rule.label for key, rule in RULES.items() if cls.mapping in rule.mappings})
-        return [rules if setting is RULE else setting for setting in super().settings()]
+    def declared_settings(cls) -> list[Declared]:
+        (_, default), *own = super().declared_settings()
+        rules = [rule for rule in RULES.values() if cls.association in rule.associations]
+        others = {
+            each.setting.name: each for rule in rules for each in rule.settings if not hasattr(cls, each.setting.name)
+        }
+        return [
+            Declared(replace(RULE, options={rule.key: rule.label for rule in rules}), default),
+            *others.values(),
+            *own,
+        ]
 
     @classmethod
-    def idle_settings(cls, values: Values[str, Any], *, typed_weights: bool) -> set[str]:
-        unused = {"rule", *OPTIONAL_SETTINGS} if typed_weights else OPTIONAL_SETTINGS - RULES[values["rule"]].uses
-        return super().idle_settings(values, typed_weights=typed_weights) | unused
+    def keywords(cls, values: Mapping[str, Any]) -> dict[str, Any]:
+        others = {name: value for name, value in values.items() if not hasattr(cls, name)}
+        return {name: values[name] for name in values if name not in others} | (
+            {"rule_settings": others} if others else {}
+        )
+
+    def _checked_values(self) -> dict[str, Any]:
+        if unknown := sorted({*(self.rule_settings or ())} - rule_settings().keys()):
+            raise ValueError(f"No rule has a setting {unknown[0]!r:.40}.")
+        vars(self).update(self.rule_settings or {})
+        return super()._checked_values()
+
+    def _idle(self) -> set[str]:
+        # A script may zero the diagonal of given weights, or of a sequence's.
+        zeroes = self.given_weights is not None or self.association is Association.ONE_WAY
+        return self.idle_settings(self.values, typed_weights=self.given_weights is not None) - (
+            {"diagonal"} if zeroes else set()
+        )
+
+    @classmethod
+    def idle_settings(cls, values: Mapping[str, Any], *, typed_weights: bool) -> set[str]:
+        rule, of_rules = RULES[values["rule"]], {"rule", "diagonal", "scale", *rule_settings()}
+        used = set() if typed_weights else {"rule", *rule.conventions, *(each.setting.name for each in rule.settings)}
+        return super().idle_settings(values, typed_weights=typed_weights) | (of_rules - used)
 
     @property
     def zero_diagonal(self) -> bool:
-        return False
+        return self.values.get("diagonal") == "zero"
 
-    @abstractmethod
-    def _dynamics(self, projections: list[Projection], thresholds: Floats) -> Dynamics: ...
+    @property
+    def _energy_factor(self) -> float:
+        return 2.0 if self.values.get("energy_form") == "full" else 1.0
+
+    def _dynamics(self, projections: list[Projection], thresholds: Floats) -> Dynamics:
+        units = self.unit_rule(self.values)
+        if isinstance(units, ThresholdUnits):
+            return ThresholdDynamics(projections, thresholds, units, self._energy_factor)
+        return WeightedDynamics(projections, thresholds, units, self._energy_factor)
 
     def _learnt_as_bipolar(self, layer: Layer) -> bool:
         """An input layer that is only read need not suit the rule's taste for ±1."""
@@ -82,12 +126,12 @@ class WeightedModel(Model):
         if self.given_weights is not None:
             return None
         inputs = self._as_learnt(self.memories.states, self.layers[0])
-        targets = inputs if self.mapping is Mapping.AUTO else self._as_learnt(self.expected(), self.layers[-1])
+        targets = inputs if self.association is Association.AUTO else self._as_learnt(self.expected(), self.layers[-1])
         binary = self.layers[-1].coding == "binary" and not self._learnt_as_bipolar(self.layers[-1])
-        lesson = Lesson(
-            inputs, targets, self.mapping, self.zero_diagonal, binary, self.scale, self.rate, self.epochs, self.margin
+        training_set = TrainingSet(
+            inputs, targets, self.association, self.zero_diagonal, binary, self.scale, self.values
         )
-        return Training(RULES[self.rule](lesson))
+        return Training(RULES[self.rule](training_set))
 
     def _given_shape(self) -> tuple[int, ...] | None:
         return None if self.given_weights is None else read_matrix(self.given_weights).shape
@@ -112,7 +156,7 @@ class WeightedModel(Model):
             weights = self.training.rule.weights() if self.training else self._given()
         self.blocks = {"W": weights}
         links = [(weights, first, last)]
-        if self.mapping is Mapping.TWO_WAY:
+        if self.association is Association.TWO_WAY:
             links.append((weights.transposed(), last, first))
         self._levels = self.learnt.array("levels", (size,)) if self.learnt else np.zeros(size)
         for index, (block, source, target) in enumerate(() if self.learnt else links):

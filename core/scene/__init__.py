@@ -1,1 +1,1 @@
-"""The user's work as one immutable value, and what follows from it."""
+"""The user's work as one immutable value, and the net and the run that it describes."""

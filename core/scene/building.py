@@ -7,10 +7,10 @@ import numpy as np
 
 from attractorlab.core.arrays import Array
 from attractorlab.core.dynamics.layers import Layer, coded_state
-from attractorlab.core.dynamics.run import Run
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.run_options import RunOptions
 from attractorlab.core.patterns.coding import from_bipolar
+from attractorlab.core.runs.run import Run
 from attractorlab.core.scene.scene import Scene
 
 
@@ -19,8 +19,8 @@ def net_arguments(scene: Scene) -> tuple[list[Array | None], dict[str, Any]]:
     memories, values = [scene.shelf[place] for place in scene.stored], dict(scene.values)
     idle = scene.model_class.idle_settings(values, typed_weights=scene.weights is not None) - {"coding"}
     values |= {name: default for name, default in scene.model_class.defaults().items() if name in idle}
-    if not scene.model_class.stores_patterns:
-        return [], values | ({"cities": scene.cities} if scene.has_cities else {})
+    if scene.problem:
+        return [], values | scene.problem.data
     if not memories and scene.weights is None:
         cause = "has no memory switched on. Tick one" if scene.shelf else "is empty. Draw a pattern and press Store"
         raise ValueError(f"The shelf {cause}, or type a matrix under Weights.")
@@ -30,6 +30,7 @@ def net_arguments(scene: Scene) -> tuple[list[Array | None], dict[str, Any]]:
         if not (scene.grey and scene.layer_count == 1):  # grey levels that another model left are read by their sign
             patterns = np.where(patterns > 0, np.int8(1), np.int8(-1))
         sides[layer] = from_bipolar(patterns, values["coding"], unknown=0.5)
+    values = scene.model_class.keywords(values)
     values["names"] = [memory.name for memory in memories]
     if scene.weights is not None:
         values |= {"given_weights": scene.weights} | ({"diagonal": "keep"} if "diagonal" in values else {})
@@ -56,7 +57,7 @@ def first_state(scene: Scene, net: Model) -> tuple[Array, Layer | None]:
     state = np.concatenate(cues)
     unknown = state == 0
     state = coded_state(
-        state.astype(np.float64) if net.dynamics.tolerance else np.sign(state).astype(np.int8), net.layers
+        state.astype(np.float64) if net.dynamics.units.grey else np.sign(state).astype(np.int8), net.layers
     )
     if uncued:
         state[uncued.span] = 0

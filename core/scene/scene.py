@@ -11,12 +11,13 @@ import numpy as np
 
 from attractorlab.core.analysis.breakpoints import Breakpoint
 from attractorlab.core.arrays import Array, Shape, frozen
-from attractorlab.core.dynamics.schedules import Detour
-from attractorlab.core.learning.training import Learnt
+from attractorlab.core.engine.schedules import Detour
+from attractorlab.core.learning.training import TrainedState
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.registry import MODELS
 from attractorlab.core.models.run_options import RunOptions
 from attractorlab.core.patterns.cities import Cities
+from attractorlab.core.problems.problem import Problem
 
 DEFAULT_Y_SHAPE = (4, 4)
 DEFAULT_CITIES = Cities.scattered(10, 0)
@@ -47,7 +48,7 @@ class Setup:
     """The part of a scene that belongs to one model. Each model that has been used keeps its own."""
 
     options: RunOptions = DEFAULT_OPTIONS
-    ghost: tuple[Detour, ...] | None = None
+    previous_branch: tuple[Detour, ...] | None = None
     """The detours of the run that the present one branched from."""
     breakpoints: tuple[Breakpoint, ...] = ()
     stop_after: int | None = None
@@ -82,7 +83,7 @@ class Scene(Setup):
     spare_weights: tuple[TypedWeights, ...] = ()
     """Typed weights that the present model cannot use."""
     cities: Cities = DEFAULT_CITIES
-    saved_learning: "tuple[Scene, Learnt] | None" = None
+    saved_learning: "tuple[Scene, TrainedState] | None" = None
     """Weights from a file, and the scene that they were learnt for. They serve for as long as its net is unchanged."""
     parked: Mapping[str, Setup] = field(default_factory=dict)
     """The set-ups of the other models that have been used, the latest last."""
@@ -104,9 +105,9 @@ class Scene(Setup):
     @cached_property
     def shapes(self) -> tuple[Shape, Shape]:
         """The grids on show: those of the patterns, or a problem's own."""
-        if self.model_class.stores_patterns:
+        if self.model_class.stores_patterns or self.problem is None:
             return self.pattern_shapes
-        return self.model_class.problem_shape(self.values, len(self.cities)) or (0, 0), self.pattern_shapes[1]
+        return (self.problem.side, self.problem.side), self.pattern_shapes[1]
 
     @cached_property
     def cues(self) -> tuple[Array, Array]:
@@ -151,11 +152,12 @@ class Scene(Setup):
 
     @property
     def grey(self) -> bool:
-        return self.model_class.takes_grey(self.values)
+        return self.model_class.unit_rule(self.values).grey
 
-    @property
-    def has_cities(self) -> bool:
-        return "cities" in self.model_class.__dataclass_fields__
+    @cached_property
+    def problem(self) -> Problem | None:
+        """The problem that the model solves, if it stores no patterns."""
+        return self.model_class.problem_of(self.values, self.cities)
 
     @property
     def stored(self) -> list[int]:
@@ -195,7 +197,7 @@ class Scene(Setup):
 
     def has_run_of(self, other: "Scene") -> bool:
         """Whether the two describe the same run."""
-        same_options = (self.options, self.ghost) == (other.options, other.ghost)
+        same_options = (self.options, self.previous_branch) == (other.options, other.previous_branch)
         return same_options and self.has_cue_of(other) and self.has_net_of(other)
 
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from attractorlab.core.dynamics.run import Run
 from attractorlab.core.models.model import Model
+from attractorlab.core.runs.run import Run
 from attractorlab.core.scene.building import build_net, build_run
 from attractorlab.core.scene.scene import Scene
 

@@ -1,6 +1,6 @@
-"""Every setting of a model or a run. Defaults differ by model, and stand in the models' signatures."""
+"""The conventions that several models share, and the settings of a run. Models and rules declare their own."""
 
-from attractorlab.core.settings.kinds import Choice, Flag, Number, Numbers, Setting
+from attractorlab.core.settings.kinds import Choice, Flag, Number, Numbers
 
 CODING = Choice(
     "coding",
@@ -9,7 +9,6 @@ CODING = Choice(
     automatic="from the patterns",
     options={"bipolar": "Bipolar (±1)", "binary": "Binary (0/1)"},
 )
-RULE = Choice("rule", "Rule", "How the weights are learnt from the memories.", options={})
 TIE = Choice(
     "tie",
     "On a tie",
@@ -45,12 +44,6 @@ ENERGY_FORM = Choice(
     rare=True,
     options={"half": "Half", "full": "Full"},
 )
-UNITS = Choice(
-    "units",
-    "Units",
-    "Threshold units are on or off. Sigmoid units take grey levels.",
-    options={"threshold": "Threshold", "sigmoid": "Sigmoid"},
-)
 GAIN = Number(
     "gain",
     "Gain",
@@ -59,91 +52,8 @@ GAIN = Number(
     low=1e-6,
     high=1e6,
 )
-ACTIVATION = Choice(
-    "activation",
-    "Sigmoid",
-    "tanh(gain × u), or Hopfield's (2/π) atan(π × gain × u / 2).",
-    rare=True,
-    options={"tanh": "tanh", "arctan": "Arctangent"},
-)
-TIME_STEP = Number(
-    "time_step", "Time a step", "How much time one step covers, in units of τ.", rare=True, low=1e-6, high=10
-)
-ETA = Number("eta", "Feedback η", "The share of the net input that each step adds to the state.", low=1e-6, high=1000)
-INTERACTION = Choice(
-    "interaction",
-    "Function F",
-    "The energy is −Σ F(s·y), over the memories s.",
-    options={"polynomial": "Polynomial", "exponential": "Exponential"},
-)
-POWER = Number(
-    "power", "Power", "F(m) = m to this power. 2 gives the Hopfield net.", automatic="3", low=2, high=10**6, whole=True
-)
-BETA = Number(
-    "beta", "Sharpness β", "The larger it is, the more the nearest memory outweighs the rest.", low=1e-9, high=1e9
-)
-SIMILARITY = Choice(
-    "similarity",
-    "Similarity",
-    "The dot product s·y, or that less ½‖s‖², which ranks grey memories by distance. For ±1 they are the same.",
-    rare=True,
-    options={"distance": "Distance", "dot": "Dot product"},
-)
-QUEENS = Number(
-    "queens", "Queens", "The side of the board, and the number of queens to place.", low=4, high=40, whole=True
-)
-CONSTANTS = Choice(
-    "constants",
-    "Constants",
-    "The defaults raise the gain slowly and nearly always give a tour. Those of 1985 often fail.",
-    options={"annealed": "Rising gain", "1985": "As in 1985"},
-)
-HIDDEN = Numbers(
-    "hidden",
-    "Hidden units",
-    "The size of each hidden layer, such as 16, or 24 12 for two layers.",
-    automatic="automatic",
-    low=1,
-    high=8192,
-    whole=True,
-)
-RATE = Number(
-    "rate",
-    "Learning rate",
-    "The size of each weight change. Left empty it follows from the patterns.",
-    rare=True,
-    automatic="automatic",
-    low=1e-12,
-)
-EPOCHS = Number(
-    "epochs",
-    "Most epochs",
-    "Training gives up after this many passes through the memories.",
-    rare=True,
-    automatic="automatic",
-    low=1,
-    high=10**7,
-    whole=True,
-)
-MARGIN = Number(
-    "margin",
-    "Margin",
-    "Training goes on until every net input is this far on the right side.",
-    rare=True,
-    automatic="automatic",
-    low=0,
-    high=1000,
-)
 SEED = Number(
     "seed", "Seed", "The same seed gives the same random draws.", rare=True, low=0, high=2**64 - 1, whole=True
-)
-STOP_AFTER = Number(
-    "stop_after",
-    "Stop after",
-    "Use the weights as they are after this many patterns have been presented.",
-    automatic="the end",
-    low=0,
-    whole=True,
 )
 
 SCHEDULE = Choice(
@@ -187,11 +97,3 @@ COOLED_TO = Number(
     low=0,
 )
 RUN_SETTINGS = (HOLD_CUE, ONE_PASS, MAX_STEPS, TEMPERATURE, COOLED_TO)
-
-MODEL_SETTINGS: dict[str, Setting] = {
-    setting.name: setting
-    for setting in (
-        RULE, UNITS, GAIN, ETA, HIDDEN, INTERACTION, POWER, BETA, QUEENS, CONSTANTS, CODING, ACTIVATION, TIME_STEP,
-        SIMILARITY, TIE, DIAGONAL, SCALE, THRESHOLD, ENERGY_FORM, RATE, EPOCHS, MARGIN, SEED,
-    )
-}  # fmt: skip

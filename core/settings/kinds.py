@@ -29,15 +29,22 @@ class Setting(ABC):
     @abstractmethod
     def _check(self, value: object) -> Any: ...
 
-    def _refusal(self, value: object, wanted: str) -> ValueError:
-        return ValueError(f"{self.name} must be {wanted}, not {value!r:.60}.")
+    @property
+    @abstractmethod
+    def allowed(self) -> str:
+        """The values that it takes, in words."""
+
+    def _refusal(self, value: object) -> ValueError:
+        return ValueError(f"{self.name} must be {self.allowed}, not {value!r:.60}.")
 
 
 @dataclass(frozen=True)
 class Flag(Setting):
+    allowed = "True or False"
+
     def _check(self, value: object) -> bool:
         if not isinstance(value, int | np.bool_) or value not in (0, 1):
-            raise self._refusal(value, "True or False")
+            raise self._refusal(value)
         return bool(value)
 
 
@@ -46,9 +53,13 @@ class Choice(Setting):
     options: Mapping[str, str]
     """Each value with its label."""
 
+    @property
+    def allowed(self) -> str:
+        return listed(map(repr, self.options), "or", most=20)
+
     def _check(self, value: object) -> str:
         if str(value) not in self.options:
-            raise self._refusal(value, listed(map(repr, self.options), "or", most=20))
+            raise self._refusal(value)
         return str(value)
 
     def only(self, values: Iterable[str]) -> Self:
@@ -66,13 +77,21 @@ class Number(Setting):
             amount: Any = value
             if self.low <= amount <= self.high and (not self.whole or amount == math.floor(amount)):
                 return int(amount) if self.whole else float(amount)
+        raise self._refusal(value)
+
+    @property
+    def allowed(self) -> str:
         ends = [f"{int(end):,}" if self.whole else f"{end:g}" for end in (self.low, self.high)]
-        raise self._refusal(value, f"a {'whole' if self.whole else 'finite'} number from {ends[0]} to {ends[1]}")
+        return f"a {'whole' if self.whole else 'finite'} number from {ends[0]} to {ends[1]}"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Numbers(Number):
     """One number, or a list of them."""
+
+    @property
+    def allowed(self) -> str:
+        return f"{super().allowed}, or a list of them"
 
     def _check(self, value: object) -> Any:
         if isinstance(value, np.ndarray):

@@ -7,15 +7,16 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from attractorlab.core.arrays import Array, Shape
-from attractorlab.core.dynamics.identity import Kind
-from attractorlab.core.scene.survey import COLUMNS, Shown, Survey, survey_rows
+from attractorlab.core.runs.identity import Kind
+from attractorlab.core.views.attractor_search import COLUMNS, AttractorPicture, AttractorSearch, attractor_rows
+from attractorlab.gui.controllers.analysis import Analysis
+from attractorlab.gui.controllers.attractor_finder import AttractorFinder
+from attractorlab.gui.controllers.paged_rows import MOST_ROWS, Index
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.controllers.surveyor import Surveyor
-from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.film_strip import FilmStrip
 from attractorlab.gui.widgets.lazy import View
-from attractorlab.gui.widgets.paged_table import MOST_ROWS, Index, PagedTable
+from attractorlab.gui.widgets.paged_table import PagedTable
 from attractorlab.gui.widgets.parts import Notice, button, column, combo, enable, label, row
 from attractorlab.gui.widgets.pictures import draw_thumbnails, layer_images
 
@@ -28,7 +29,7 @@ class _Thumbnails(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
-        shown: Shown | None = index.data(Qt.ItemDataRole.UserRole)
+        shown: AttractorPicture | None = index.data(Qt.ItemDataRole.UserRole)
         if shown is None:
             return
         area = QRectF(option.rect).adjusted(3, 3, -3, -3)
@@ -59,10 +60,10 @@ class _Thumbnails(QStyledItemDelegate):
 
 
 class AttractorList(View):
-    def __init__(self, session: Session, surveyor: Surveyor) -> None:
-        super().__init__(surveyor.changed)
-        self._session, self._surveyor, self._worker = session, surveyor, Worker(self)
-        self._listed: tuple[Survey, Array] | None = None
+    def __init__(self, session: Session, finder: AttractorFinder) -> None:
+        super().__init__(finder.changed)
+        self._session, self._finder, self._analysis = session, finder, Analysis(self)
+        self._listed: tuple[AttractorSearch, Array] | None = None
         self._kind, self._count, self._notice = (
             combo("Kind to list", _KINDS, lambda _: self.redraw()),
             label(),
@@ -89,7 +90,7 @@ class AttractorList(View):
         self.setLayout(
             column(
                 row(self._kind, self._count, None, self._open),
-                BusyBar(self._worker),
+                BusyBar(self._analysis.worker, self._analysis.drop),
                 (self.table, 1),
                 self._notice,
                 self._strip,
@@ -102,10 +103,10 @@ class AttractorList(View):
         self.table.horizontalHeader().setSortIndicator(5, Qt.SortOrder.DescendingOrder)
 
     def redraw(self) -> None:
-        found, header = self._surveyor.survey, self.table.horizontalHeader()
+        found, header = self._finder.search, self.table.horizontalHeader()
         enable(self._open, "Select an attractor first")
         if found is None:
-            self._worker.cancel()
+            self._analysis.drop()
             self._listed = None
             self.table.show_rows([])
             self._count.clear()
@@ -115,21 +116,20 @@ class AttractorList(View):
         if found:
             sort = list(COLUMNS.values())[header.sortIndicatorSection()] or "weights"
             descending, kind = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder, self._kind.currentData()
-            self._worker.start(
-                lambda: found.table.arranged(sort, descending, Kind(kind) if kind else None), partial(self._list, found)
-            )
+            work = partial(found.table.arranged, sort, descending, Kind(kind) if kind else None)
+            self._analysis.ask((found, sort, descending, kind), work, partial(self._list, found))
 
-    def _list(self, found: Survey, order: Array) -> None:
+    def _list(self, found: AttractorSearch, order: Array) -> None:
         self._listed, self._thumbnails.shapes = (found, order), found.scene.shapes[: found.scene.layer_count]
         for place, wanted in (
-            (3, found.table.net.dynamics.has_energy),
+            (3, found.has_energy),
             (4, found.table.counted),
             (6, found.table.transients is not None),
         ):
             self.table.setColumnHidden(place, not wanted)
         for place, letters in enumerate((9, 18, 6, 8, 8, 16 if found.table.sampled else 10, 8)):
             self.table.widen(place, letters)
-        self.table.show_paged(len(order), partial(survey_rows, found.table, order))
+        self.table.show_paged(len(order), partial(attractor_rows, found.table, order))
         self._count.setText(
             f"{len(order):,} listed" if len(order) <= MOST_ROWS else f"the first {MOST_ROWS:,} of {len(order):,}"
         )
@@ -138,7 +138,7 @@ class AttractorList(View):
 
     def _show_states(self) -> None:
         index: QModelIndex = self.table.currentIndex().siblingAtColumn(0)
-        shown: Shown | None = index.data(Qt.ItemDataRole.UserRole)
+        shown: AttractorPicture | None = index.data(Qt.ItemDataRole.UserRole)
         shapes = self._thumbnails.shapes
         enable(self._open, "" if index.isValid() else "Select an attractor first")
         if shown:

@@ -7,8 +7,8 @@ import pyqtgraph as pg
 from attractorlab.core.analysis.sampling import RecallCurves, recall_by_distance
 from attractorlab.core.models.model import Model
 from attractorlab.core.scene.building import cold_options
+from attractorlab.gui.controllers.analysis import Analysis
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.lazy import View
 from attractorlab.gui.widgets.parts import column, label
@@ -20,20 +20,27 @@ _MOST_NAMED = 10
 class DistanceView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session.solver.net_changed)
-        self._session, self._worker = session, Worker(self)
+        self._session, self._analysis = session, Analysis(self)
         self.plot, self._caption = Plot("Recall against distance"), label(wrap=True)
-        self.setLayout(column(BusyBar(self._worker), (self.plot, 1), self._caption, margin=4))
+        self.setLayout(
+            column(BusyBar(self._analysis.worker, self._analysis.drop), (self.plot, 1), self._caption, margin=4)
+        )
 
     def redraw(self) -> None:
         scene, built = self._session.scene, self._session.solver.current
-        self._worker.cancel()
         self.plot.start("bits flipped in the cue", "share recalled", counts="x")
         self._caption.setText(self._session.solver.problem)
-        if built:
-            slow = built.net.dynamics.tolerance > 0  # grey levels take many steps to settle
-            trials = 10 if built.net.size > 4096 else 25 if slow else 100
-            work = partial(recall_by_distance, built.net, trials, cold_options(scene))
-            self._worker.start(work, partial(self._draw, built.net), lambda error: self._caption.setText(str(error)))
+        if built is None:
+            self._analysis.drop()
+            return
+        net, options = built.net, cold_options(scene)
+        trials = 10 if net.size > 4096 else 25 if scene.grey else 100  # grey levels take many steps to settle
+        self._analysis.ask(
+            (net, options),
+            lambda: recall_by_distance(net, trials, options),
+            partial(self._draw, net),
+            lambda error: self._caption.setText(str(error)),
+        )
 
     def _draw(self, net: Model, curves: RecallCurves) -> None:
         few = len(curves.shares) <= _MOST_NAMED
@@ -51,6 +58,8 @@ class DistanceView(View):
                     )
                 )
         self.plot.setYRange(0, 1)
+        if few:  # room for the legend, beside the curves
+            self.plot.setXRange(0, 1.25 * curves.distances[-1])
         which = f"the first {len(curves.shares)} memories" if len(curves.shares) < len(net.memories) else "each memory"
         self._caption.setText(
             f"An estimate for {which}: {curves.trials} runs a point, "

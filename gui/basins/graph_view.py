@@ -1,5 +1,6 @@
 """The state-transition graph, with the present run traced on it."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,9 @@ from PySide6.QtWidgets import QCheckBox
 from attractorlab.core.analysis.graph import Graph
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.wording import counted
+from attractorlab.gui.controllers.analysis import Analysis
+from attractorlab.gui.controllers.attractor_finder import AttractorFinder
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.controllers.surveyor import Surveyor
-from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.widgets.lazy import View
 from attractorlab.gui.widgets.parts import Notice, column, configured, enable, label
 from attractorlab.gui.widgets.plot import Plot, pen
@@ -19,9 +20,9 @@ from attractorlab.gui.widgets.theme import theme
 
 
 class GraphView(View):
-    def __init__(self, session: Session, surveyor: Surveyor) -> None:
-        super().__init__(surveyor.changed, session.solver.solution_changed)
-        self._session, self._surveyor, self._worker = session, surveyor, Worker(self)
+    def __init__(self, session: Session, finder: AttractorFinder) -> None:
+        super().__init__(finder.changed, session.solver.solution_changed)
+        self._session, self._finder, self._analysis = session, finder, Analysis(self)
         self.plot, self._caption, self._notice = (
             Plot("State-transition graph", zoomable=True),
             label(wrap=True),
@@ -34,9 +35,9 @@ class GraphView(View):
         self.setLayout(column(self._by_energy, (self.plot, 1), self._caption, self._notice, margin=4))
 
     def redraw(self) -> None:
-        found, solution = self._surveyor.survey, self._session.solver.solution
+        found, solution = self._finder.search, self._session.solver.solution
         graph = found.graph if found else None
-        self._worker.cancel()
+        self._analysis.drop()
         enable(
             self._by_energy,
             "" if graph and graph.heights is not None else "This needs a graph of a net that has an energy",
@@ -54,8 +55,9 @@ class GraphView(View):
         if self._drawn != (graph, places is graph.rings, theme()):
             self._drawn = graph, places is graph.rings, theme()
             self._draw(graph, places)
-        if solution and not self._surveyor.outdated:
-            self._worker.start(lambda: graph.trace(solution.run.log), lambda nodes: self._trace(places, nodes))
+        if solution and not self._finder.outdated:
+            work = partial(graph.trace, solution.run.log)
+            self._analysis.ask((graph, solution), work, partial(self._trace, places))
 
     def _draw(self, graph: Graph, places: Floats) -> None:
         plot, colours, rings = self.plot, theme(), places is graph.rings
@@ -96,7 +98,7 @@ class GraphView(View):
             self.plot.addItem(item, ignoreBounds=True)
 
     def _make_cue(self, graph: Graph, node: int) -> None:
-        if found := self._surveyor.survey:
+        if found := self._finder.search:
             with self._notice.catching():
                 state = graph.census.states(graph.codes[node : node + 1])[0]
                 self._session.document.replace(

@@ -1,12 +1,15 @@
 """The energy over a slice through two or three memories, with the run drawn on it."""
 
+from functools import partial
+
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
 from attractorlab.core.analysis.landscape import Landscape, landscape
+from attractorlab.core.arrays import Floats
 from attractorlab.core.wording import number
+from attractorlab.gui.controllers.analysis import Analysis
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.lazy import View
 from attractorlab.gui.widgets.parts import column, combo, label, offer, row
@@ -19,7 +22,8 @@ _DEEP_TO_HIGH = "#0b2a5b", "#2b7fb8", "#a5d5d8", "#fdf6d8"
 class LandscapeView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session.solver.solution_changed)
-        self._session, self._worker = session, Worker(self)
+        self._session, self._analysis = session, Analysis(self)
+        self._projection = Analysis(self)
         self._through = [
             combo(f"{which} memory", {}, lambda _: self.redraw()) for which in ("First", "Second", "Third")
         ]
@@ -27,12 +31,18 @@ class LandscapeView(View):
             box.setMaximumWidth(110)
         self.plot, self._caption = Plot("Energy landscape"), label(wrap=True)
         self.setLayout(
-            column(row("Through", *self._through, None), BusyBar(self._worker), (self.plot, 1), self._caption, margin=4)
+            column(
+                row("Through", *self._through, None),
+                BusyBar(self._analysis.worker, self._analysis.drop),
+                (self.plot, 1),
+                self._caption,
+                margin=4,
+            )
         )
 
     def redraw(self) -> None:
         solution = self._session.solver.solution
-        self._worker.cancel()
+        self._projection.drop()
         self.plot.start()
         self._caption.setText(self._session.solver.problem)
         if solution is None:
@@ -40,23 +50,19 @@ class LandscapeView(View):
         names = list(solution.net.memories.names)
         for place, box in enumerate(self._through):
             options = {name: name for name in names} | ({"": "no third"} if place == 2 else {})
-            offer(
-                box,
-                options,
-                box.currentData()
-                if box.currentData() in options
-                else names[place]
-                if place < min(2, len(names))
-                else "",
-            )
+            usual = names[place] if place < min(2, len(names)) else ""
+            offer(box, options, box.currentData() if box.currentData() in options else usual)
         patterns = [names.index(name) for box in self._through if (name := box.currentData())]
-        self._worker.start(
-            lambda: landscape(solution.net, patterns, solution.run.log),
-            self._draw,
+        self._analysis.ask(
+            (solution.vector_field, patterns),
+            lambda: landscape(solution.net, patterns, solution.held),
+            lambda land: self._projection.ask(
+                (land, solution), lambda: land.path_of(solution.run), partial(self._draw, land)
+            ),
             lambda error: self._caption.setText(str(error)),
         )
 
-    def _draw(self, land: Landscape) -> None:
+    def _draw(self, land: Landscape, path: Floats) -> None:
         plot, colours, (rows, columns) = self.plot, theme(), land.energies.shape
         plot.start(*land.axes, counts="xy")
         width, height = land.extent[0] / max(1, columns - 1) or 1, land.extent[1] / max(1, rows - 1) or 1
@@ -64,10 +70,10 @@ class LandscapeView(View):
         image = pg.ImageItem(land.energies, lut=ramp(*_DEEP_TO_HIGH, count=24), levels=(low, high + (low == high)))
         image.setRect(QRectF(-width / 2, -height / 2, columns * width, rows * height))
         plot.addItem(image)
-        across, up = land.path.T
+        across, up = path.T
         plot.curve(across, up, pen(colours.orange, 3))
         plot.dots(across[:1], up[:1], colours.orange, 12, "d")
-        marks = {**land.marks, "cue": land.path[0]}
+        marks = {**land.marks, "cue": path[0]}
         for name, (x, y) in marks.items():
             plot.text(
                 name,

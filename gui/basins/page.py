@@ -6,14 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 
 from attractorlab.core.analysis.sampling import SAMPLES
-from attractorlab.core.scene.survey import METHODS
 from attractorlab.core.settings.catalogue import SCHEDULE
+from attractorlab.core.views.attractor_search import METHODS
 from attractorlab.gui.basins.attractor_list import AttractorList
 from attractorlab.gui.basins.distance_view import DistanceView
 from attractorlab.gui.basins.graph_view import GraphView
 from attractorlab.gui.basins.landscape_view import LandscapeView
+from attractorlab.gui.controllers.attractor_finder import AttractorFinder
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.controllers.surveyor import Surveyor
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.lazy import LazyTabs, View
 from attractorlab.gui.widgets.parts import (
@@ -33,6 +33,7 @@ from attractorlab.gui.widgets.parts import (
 if TYPE_CHECKING:
     from attractorlab.core.labs.destination import Destination
 
+_INVITATION = "Choose a method, and press Find attractors."
 _MOST_UNASKED_UNITS = 4096
 _MOST_UNITS_COUNTED_UNASKED = 12
 
@@ -40,26 +41,29 @@ _MOST_UNITS_COUNTED_UNASKED = 12
 class BasinsPage(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session.solver.net_changed)
-        self._session, self.surveyor = session, Surveyor(session, self)
+        self._session, self.finder = session, AttractorFinder(session, self)
         self._method = combo("Method", METHODS, lambda _: self._find())
-        self._schedule = combo("Schedule of the survey", {}, lambda _: self._find(), SCHEDULE.help)
+        self._schedule = combo("Schedule of the search", {}, lambda _: self._find(), SCHEDULE.help)
         self._samples = spin(SAMPLES.label, 1, int(SAMPLES.high), 1000, " runs", SAMPLES.help)
         self._go = button("Find attractors", self._find, "Work the table out for the present net")
         self._sample = button("Sample instead", self._sample_instead, "Estimate the same table from random runs")
         self._summary, self._notice = described(label(wrap=True), "Summary"), Notice()
-        self.list = AttractorList(session, self.surveyor)
+        self.list = AttractorList(session, self.finder)
         self.views = LazyTabs(
             "Pictures of the basins",
             {
-                "Transition graph": lambda: GraphView(session, self.surveyor),
+                "Transition graph": lambda: GraphView(session, self.finder),
                 "Recall by distance": lambda: DistanceView(session),
                 "Landscape": lambda: LandscapeView(session),
             },
         )
-        controls = row(self._method, self._schedule, self._samples, self._go, (BusyBar(self.surveyor.worker), 3), None)
+        analysis = self.finder.analysis
+        controls = row(
+            self._method, self._schedule, self._samples, self._go, (BusyBar(analysis.worker, analysis.drop), 3), None
+        )
         body = split(Qt.Orientation.Horizontal, (self.list, 1), (self.views, 1))
         self.setLayout(column(controls, row((self._notice, 1), self._sample), self._summary, (body, 1), margin=5))
-        self.surveyor.changed.connect(self._report)
+        self.finder.changed.connect(self._report)
         session.requests.preparation.connect(self._prepare)
         self._arrived = False
         self._wanted_method: str | None = None
@@ -67,7 +71,7 @@ class BasinsPage(View):
     def _prepare(self, destination: "Destination") -> None:
         if destination.page == "Basins":
             self._arrived, self._wanted_method = True, destination.method
-            self.surveyor.forget()
+            self.finder.forget()
             self.list.show_all()
             self.views.setCurrentIndex(0)
             self.redraw()
@@ -78,11 +82,12 @@ class BasinsPage(View):
 
     def redraw(self) -> None:
         """On coming to the page an outdated table is worked out again. While one stays, it is only marked."""
-        built, surveyor = self._session.solver.current, self.surveyor
+        built, finder = self._session.solver.current, self.finder
         self._offer_schedules()
         if built and self._arrived:
             self._arrived = False
-            if (surveyor.survey is None or surveyor.outdated) and built.net.size <= _MOST_UNASKED_UNITS:
+            wanted = (finder.search is None or finder.outdated) and not finder.analysis.pending
+            if wanted and built.net.size <= _MOST_UNASKED_UNITS:
                 small = built.net.size - len(built.scene.options.clamped) <= _MOST_UNITS_COUNTED_UNASKED
                 offer(self._method, METHODS, self._wanted_method or ("census" if small else "sampled census"))
                 self._wanted_method = None
@@ -109,7 +114,7 @@ class BasinsPage(View):
     def _find(self) -> None:
         self._offer_schedules()
         schedule = self._schedule.currentData()
-        self.surveyor.find(
+        self.finder.find(
             self._method.currentData(),
             self._session.scene.first_schedule if schedule == "typed" else schedule,
             self._samples.value(),
@@ -120,11 +125,9 @@ class BasinsPage(View):
         self._find()
 
     def _report(self) -> None:
-        surveyor, solver = self.surveyor, self._session.solver
-        outdated = "The net has changed, so these results are out of date. Press Find attractors." * surveyor.outdated
-        self._notice.say((not solver.current and solver.problem) or surveyor.problem or outdated)
-        self._sample.setVisible(surveyor.too_large)
+        finder, solver = self.finder, self._session.solver
+        outdated = "The net has changed, so these results are out of date. Press Find attractors." * finder.outdated
+        self._notice.say((not solver.current and solver.problem) or finder.problem or outdated)
+        self._sample.setVisible(finder.too_large)
         enable(self._go, "" if solver.current else solver.problem or "The net is still learning")
-        self._summary.setText(
-            surveyor.survey.summary if surveyor.survey else "Choose a method, and press Find attractors."
-        )
+        self._summary.setText(finder.search.summary if finder.search else "" if finder.problem else _INVITATION)

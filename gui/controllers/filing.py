@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QSettings, QStandardPaths, QTimer, Signal
 
 from attractorlab.core.files import SUFFIX
-from attractorlab.core.learning.training import Learnt
+from attractorlab.core.learning.training import TrainedState
 from attractorlab.core.scene.workspace import Origin, Workspace
 from attractorlab.gui.controllers.document import Home
 from attractorlab.gui.controllers.session import Session
@@ -47,7 +47,7 @@ class ChangedOnDisk(ValueError):
     """Saving would overwrite changes that this window has not seen."""
 
 
-def _write(workspace: Workspace, path: Path, learnt: Learnt | None) -> None:
+def _write(workspace: Workspace, path: Path, learnt: TrainedState | None) -> None:
     from attractorlab.core.files.workspace import write_workspace
 
     write_workspace(workspace, path, learnt)
@@ -109,9 +109,9 @@ class Filing(QObject):
         paths = dict.fromkeys([Path(origin.path), *self.recent])
         preferences().setValue("recent", [str(each) for each in paths][:_MOST_RECENT])
 
-    def _learnt(self) -> Learnt | None:
+    def _learnt(self) -> TrainedState | None:
         built = self._session.solver.current
-        return built.net.keepsake() if built else None
+        return built.net.trained_state() if built else None
 
     def _note_change(self) -> None:
         if not self._document.unsaved:

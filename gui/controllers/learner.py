@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from attractorlab.core.scene.run_edits import restarted
+from attractorlab.core.edits.run_edits import restarted
 from attractorlab.core.scene.scene import Scene
-from attractorlab.core.scene.studying import Progress, Study
+from attractorlab.core.views.learning_replay import LearningProgress, LearningReplay
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.controllers.worker import Worker
 
@@ -18,8 +18,8 @@ class Learner(QObject):
         super().__init__(parent)
         self._session, self.worker = session, Worker(self)
         self._scene: Scene | None = None
-        self._study: Study | None = None
-        self._replayed: Progress | None = None
+        self._replay: LearningReplay | None = None
+        self._replayed: LearningProgress | None = None
         self.running = False
         """Whether a replay is going on to its end."""
         self.problem = ""
@@ -30,39 +30,39 @@ class Learner(QObject):
         return self._replayed is not None
 
     @property
-    def progress(self) -> Progress | None:
+    def progress(self) -> LearningProgress | None:
         built = self._session.solver.current
         return self._replayed or (built.progress if built else None)
 
     def _follow_net(self) -> None:
         if self._scene and not replace(self._session.scene, stop_after=None).has_net_of(self._scene):
             self.worker.cancel()
-            self._scene, self._study, self._replayed, self.running, self.problem = None, None, None, False, ""
+            self._scene, self._replay, self._replayed, self.running, self.problem = None, None, None, False, ""
         self.changed.emit()
 
     def restart(self, span: str = "nothing") -> None:
-        """Replay from the weights before any learning, as far as ``Study.advance`` takes ``span``."""
+        """Replay from the weights before any learning, as far as ``LearningReplay.advance`` takes ``span``."""
         scene = self._scene = replace(self._session.scene, stop_after=None)
-        self._study, self.running, self.problem = None, False, ""
+        self._replay, self.running, self.problem = None, False, ""
 
-        def begin(study: Study) -> None:
-            self._study = study
+        def begin(replay: LearningReplay) -> None:
+            self._replay = replay
             self.advance(span)
 
-        self.worker.start(lambda: Study(scene), begin, self._fail)
+        self.worker.start(lambda: LearningReplay(scene), begin, self._fail)
 
     def advance(self, span: str) -> None:
         """Take the replay further, or begin one."""
-        if (study := self._study) is None:
+        if (replay := self._replay) is None:
             self.restart(span)
             return
         self.running = span == "end"
-        self.worker.start(lambda: study.advance(span), self._finish, self._fail, self._take)
+        self.worker.start(lambda: replay.advance(span), self._finish, self._fail, self._take)
         self.changed.emit()
 
     def stop(self) -> None:
         """Stop where the replay has got to."""
-        if self._study:
+        if self._replay:
             self.advance("nothing")
         else:
             self.worker.cancel()
@@ -74,11 +74,11 @@ class Learner(QObject):
             scene = restarted(self._session.scene, stop_after=None if complete else progress.presented)
             self._session.open_on_recall("Use these weights", scene, play=True)
 
-    def _take(self, progress: Progress) -> None:
+    def _take(self, progress: LearningProgress) -> None:
         self._replayed = progress
         self.changed.emit()
 
-    def _finish(self, progress: Progress) -> None:
+    def _finish(self, progress: LearningProgress) -> None:
         self.running = False
         self._take(progress)
 

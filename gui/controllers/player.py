@@ -6,11 +6,11 @@ from typing import Literal
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from attractorlab.core.dynamics.schedules import Detour
-from attractorlab.core.scene import run_edits
-from attractorlab.core.scene.frame import Frame, frame_at
+from attractorlab.core.edits import run_edits
+from attractorlab.core.engine.schedules import Detour
 from attractorlab.core.scene.scene import Edit
-from attractorlab.core.scene.solution import Solution
+from attractorlab.core.views.frame import Frame, frame_at
+from attractorlab.core.views.solution import Solution
 from attractorlab.gui.controllers.document import Document
 from attractorlab.gui.controllers.solver import Solver
 from attractorlab.gui.controllers.worker import Worker

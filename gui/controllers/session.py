@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, Signal
 
 from attractorlab.core.arrays import Array
-from attractorlab.core.scene.frame import Frame
 from attractorlab.core.scene.scene import Scene
+from attractorlab.core.views.frame import Frame
 from attractorlab.gui.controllers.document import Document
 from attractorlab.gui.controllers.player import Player
 from attractorlab.gui.controllers.solver import Solver

@@ -7,25 +7,25 @@ from PySide6.QtCore import QObject, Signal
 from attractorlab.core.models.model import Model
 from attractorlab.core.scene.building import build_net
 from attractorlab.core.scene.scene import Scene
-from attractorlab.core.scene.shelf_status import held_names, newcomer_warning
-from attractorlab.core.scene.solution import Solution, solve
-from attractorlab.core.scene.studying import Progress
+from attractorlab.core.views.learning_replay import LearningProgress
+from attractorlab.core.views.shelf_status import held_names, newcomer_warning
+from attractorlab.core.views.solution import Solution, solve
 from attractorlab.gui.controllers.document import Document
 from attractorlab.gui.controllers.worker import Worker
 
 
 @dataclass(frozen=True)
-class Built:
+class BuiltNet:
     scene: Scene
     net: Model
-    progress: Progress
+    progress: LearningProgress
     stable_names: frozenset[str]
     usual_temperature: float
 
     @classmethod
-    def of(cls, scene: Scene) -> "Built":
+    def of(cls, scene: Scene) -> "BuiltNet":
         net = build_net(scene)
-        return cls(scene, net, Progress.of(net), held_names(net), net.usual_temperature())
+        return cls(scene, net, LearningProgress.of(net), held_names(net), net.usual_temperature())
 
 
 class Solver(QObject):
@@ -36,7 +36,7 @@ class Solver(QObject):
         super().__init__(document)
         self._document = document
         self.worker = Worker(self, threads=3)
-        self.built: Built | None = None
+        self.built: BuiltNet | None = None
         """The last net that could be built, which may be of an earlier scene."""
         self.solution: Solution | None = None
         """Always of the present scene."""
@@ -46,7 +46,7 @@ class Solver(QObject):
         document.changed.connect(self.refresh)
 
     @property
-    def current(self) -> Built | None:
+    def current(self) -> BuiltNet | None:
         return self.built if self.built and self.built.scene.has_net_of(self._document.scene) else None
 
     def refresh(self) -> None:
@@ -56,7 +56,7 @@ class Solver(QObject):
             self.net_changed.emit()
             self._solve()
         else:
-            self.worker.start(lambda: Built.of(scene), self._take_net, self._fail)
+            self.worker.start(lambda: BuiltNet.of(scene), self._take_net, self._fail)
             self.net_changed.emit()
         self.solution_changed.emit()
 
@@ -64,7 +64,7 @@ class Solver(QObject):
         self.worker.cancel()
         self._fail(ValueError("Stopped before the run was ready. Any edit, or Reset, starts it again."))
 
-    def _take_net(self, built: Built) -> None:
+    def _take_net(self, built: BuiltNet) -> None:
         before, self.built, self.warning = self.built, built, ""
         if before:
             self.warning = newcomer_warning(before.scene, before.stable_names, built.scene, built.stable_names)

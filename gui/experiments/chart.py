@@ -60,7 +60,7 @@ class Chart(Plot):
 
     def _draw_theory(self, x: Floats, y: Floats) -> Any:
         """A pale band, which still shows where the measured curve lies right on it."""
-        item = self.curve(x, y, pen(theme().unknown, 6))
+        item = self.curve(x, y, pen(theme().unknown, 6)) if len(x) != 1 else self.dots(x, y, theme().unknown, 15)
         item.setZValue(-1)
         return item
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from attractorlab.core.experiments import EXPERIMENTS
+from attractorlab.gui.controllers.experimenter import Experimenter
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.experiments.experimenter import Experimenter
 from attractorlab.gui.experiments.results import Results
 from attractorlab.gui.experiments.setup_form import SetupForm
 from attractorlab.gui.widgets.busy import BusyBar
@@ -16,8 +16,6 @@ from attractorlab.gui.widgets.parts import Notice, button, column, combo, enable
 if TYPE_CHECKING:
     from attractorlab.core.labs.destination import Destination
 
-_LABELS = {key: kind.label for key, kind in EXPERIMENTS.items()}
-
 
 class ExperimentsPage(QWidget):
     def __init__(self, session: Session) -> None:
@@ -25,7 +23,7 @@ class ExperimentsPage(QWidget):
         self.experimenter = Experimenter(session, self)
         self.results = Results(self.experimenter)
         self._forms, self._form_holder = dict[str, SetupForm](), column()
-        self._choice = combo("Experiment to run", _LABELS, self._choose)
+        self._choice = combo("Experiment to run", {}, self._choose)
         self._choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         run = button(
             "Run",
@@ -67,7 +65,7 @@ class ExperimentsPage(QWidget):
         return self._forms[key]
 
     def _choose(self, key: str) -> None:
-        offer(self._choice, _LABELS, key)
+        offer(self._choice, {name: kind.label for name, kind in EXPERIMENTS.items()}, key)
         chosen = self._form(key)
         for form in self._forms.values():
             form.setVisible(form is chosen)

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QComboBox, QHeaderView, QMenu
 from attractorlab.core.experiments import Table
 from attractorlab.core.experiments.experiment import Experiment
 from attractorlab.core.experiments.figure import Overlay
+from attractorlab.gui.controllers.experimenter import Experimenter
 from attractorlab.gui.experiments.chart import Chart
-from attractorlab.gui.experiments.experimenter import Experimenter
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.lazy import View
 from attractorlab.gui.widgets.paged_table import PagedTable

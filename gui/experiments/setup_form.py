@@ -7,7 +7,8 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QToolButton, QWidget
 
-from attractorlab.core.experiments.experiment import Experiment, Field
+from attractorlab.core.experiments.experiment import Experiment
+from attractorlab.core.settings.declaring import Declared
 from attractorlab.gui.widgets.parts import Notice, column, configured, described, label
 from attractorlab.gui.widgets.settings_form import SettingsForm
 
@@ -32,7 +33,7 @@ class SetupForm(QWidget):
             switch.toggled.connect(self._refresh)
         self._refresh()
 
-    def _fields(self) -> list[Field]:
+    def _fields(self) -> list[Declared]:
         idle = self.kind.replaced_by_memories if self.shelf.isChecked() else ()
         return [field for field in self.kind.fields_for(self._given) if field.setting.name not in idle]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from attractorlab.core.files.atomic import open_atomically
 from attractorlab.core.progress import report
-from attractorlab.core.scene.solution import Solution
+from attractorlab.core.views.solution import Solution
 from attractorlab.gui.widgets.theme import Theme, ramp
 
 MOST_FRAMES = 120
@@ -29,7 +29,7 @@ def write_gif(solution: Solution, colours: Theme, path: Path) -> None:
     palette = np.vstack(
         [ramp(colours.off, colours.unknown, colours.on, count=254), ramp(colours.paper, colours.ink, count=2)]
     )
-    energies = log.energies(steps) if net.dynamics.has_energy else None
+    energies = log.energies(steps) if solution.has_energy else None
     frames = []
     for index, step in enumerate(steps.tolist()):
         report("Drawing the animation", index / len(steps))

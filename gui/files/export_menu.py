@@ -8,13 +8,13 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from attractorlab.core.dynamics.weights import Weights
+from attractorlab.core.edits.exchange import shelf_patterns
 from attractorlab.core.files.atomic import write_atomically
 from attractorlab.core.files.latex import MOST_UNITS, worked_latex
 from attractorlab.core.files.script import python_script
-from attractorlab.core.scene.exchange import shelf_patterns
-from attractorlab.core.scene.solution import Solution
+from attractorlab.core.views.solution import Solution
+from attractorlab.gui.controllers.errands import run_errand
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.files.animation import write_gif
 from attractorlab.gui.widgets.exporting import complain, export_file
 from attractorlab.gui.widgets.parts import action, enable
@@ -34,7 +34,7 @@ def _latex(solution: Solution) -> str:
 class ExportMenu(QMenu):
     def __init__(self, window: QMainWindow, session: Session) -> None:
         super().__init__("&Export", window, toolTipsVisible=True)
-        self._window, self._session, self._worker = window, session, Worker(self)
+        self._window, self._session = window, session
         self._patterns = action(self, "&Patterns…", self._export_patterns)
         self._weights, self._figures = QMenu("&Weights", self), QMenu("A &figure or table on show", self)
         self._latex = [
@@ -117,4 +117,4 @@ class ExportMenu(QMenu):
             self._window.statusBar().showMessage("Copied to the clipboard.", 3000)
 
         if solution := self._session.solver.solution:
-            self._worker.start(lambda: write(solution), copied, partial(complain, self._window, "Copy"))
+            run_errand(self._window, lambda: write(solution), copied, partial(complain, self._window, "Copy"))

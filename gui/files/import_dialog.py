@@ -11,17 +11,17 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialogButtonBox, QFormLayou
 
 from attractorlab.core.arrays import Array
 from attractorlab.core.dynamics.weights import Matrix
+from attractorlab.core.edits import exchange, model_edits
+from attractorlab.core.edits.exchange import ZERO
 from attractorlab.core.files.readers import Ambiguous, ReadOptions, Source
 from attractorlab.core.patterns.pattern_set import PatternSet
 from attractorlab.core.patterns.typed_setting import parse_setting, parse_shape
-from attractorlab.core.scene import exchange, model_edits
-from attractorlab.core.scene.exchange import ZERO
 from attractorlab.core.scene.scene import Edit, Scene
-from attractorlab.core.scene.studying import WeightPicture
 from attractorlab.core.settings.kinds import Number
+from attractorlab.core.views.learning_replay import WeightPicture
 from attractorlab.core.wording import counted
+from attractorlab.gui.controllers.analysis import Analysis
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.film_strip import FilmStrip
 from attractorlab.gui.widgets.heat_map import HeatMap
@@ -69,7 +69,7 @@ class ImportDialog(FormDialog):
         )
         super().__init__(parent, f"Import {name}", self._commit, form, summary, strip, matrix, None)
         self._session, self._form, self._summary, self.strip, self._matrix = session, form, summary, strip, matrix
-        self._worker = Worker(self)
+        self._analysis = Analysis(self)
         self._source: Source | None = None
         self._result: Scene | None = None
         self._use, self._which = combo("Use as", _USES, lambda _: self._update()), spin("Which pattern", 1, 1, 1)
@@ -97,13 +97,12 @@ class ImportDialog(FormDialog):
         for flag in self._flags.values():
             flag.toggled.connect(self._update)
         form.addRow("", row(*self._flags.values(), None))
-        form.addRow(BusyBar(self._worker, self.reject))
+        form.addRow(BusyBar(self._analysis.worker, self.reject))
         for argument in (*_QUESTIONS, "target_shape"):
             form.setRowVisible(self._choices[argument], False)
-        self.finished.connect(self._worker.cancel)
         self.resize(680, 420)
         self._clear("Reading…")
-        self._worker.start(load, self._begin, self._fail)
+        self._analysis.ask(load, load, self._begin, self._fail)
 
     def _begin(self, source: Source) -> None:
         self._source = source
@@ -141,10 +140,10 @@ class ImportDialog(FormDialog):
                 self._zero.currentData(),
             )
         except ValueError as error:
-            self._worker.cancel()
+            self._analysis.drop()
             self._fail(error)
         else:
-            self._worker.start(work, self._show, self._fail)
+            self._analysis.ask(work, work, self._show, self._fail)
 
     def _ask(self, argument: str, choices: tuple[Any, ...]) -> None:
         box = self._choices[argument]

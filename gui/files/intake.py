@@ -7,9 +7,10 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
+from attractorlab.core.edits import city_edits, model_edits
 from attractorlab.core.files import readers
 from attractorlab.core.files.cities import read_cities, read_tour
-from attractorlab.core.scene import model_edits, problems
+from attractorlab.core.problems.tour import TourProblem
 from attractorlab.core.scene.scene import Scene
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.files.import_dialog import ImportDialog
@@ -19,7 +20,9 @@ FILE_KINDS = f"Patterns and weights (*{' *'.join(readers.SUFFIXES)})"
 
 
 def import_files(window: QWidget, session: Session, paths: list[Path]) -> None:
-    if len(paths) == 1 and (paths[0].suffix.lower() in (".tsp", ".tour") or session.scene.has_cities):
+    if len(paths) == 1 and (
+        paths[0].suffix.lower() in (".tsp", ".tour") or isinstance(session.scene.problem, TourProblem)
+    ):
         import_cities(window, session, paths[0])
     else:
         ImportDialog(window, session, paths[0].name, lambda: readers.load(paths)).open()
@@ -30,7 +33,7 @@ def import_cities(window: QWidget, session: Session, path: Path) -> None:
 
     def edit(scene: Scene) -> Scene:
         return (
-            problems.with_tour(scene, read_tour(path))
+            city_edits.with_tour(scene, read_tour(path))
             if path.suffix.lower() == ".tour"
             else model_edits.set_cities(scene, read_cities(path))
         )

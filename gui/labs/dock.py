@@ -10,8 +10,8 @@ from attractorlab.core.labs.journal import Entry
 from attractorlab.core.labs.reading import built_in_labs
 from attractorlab.core.labs.variants import LONGEST_ID
 from attractorlab.core.wording import counted
+from attractorlab.gui.controllers.lab_work import LabWork
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.labs.controller import LabWork
 from attractorlab.gui.labs.handing_in import HandingIn
 from attractorlab.gui.labs.task_view import TaskView
 from attractorlab.gui.widgets.busy import BusyBar

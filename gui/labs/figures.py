@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
 from attractorlab.core.arrays import Array, Shape
-from attractorlab.core.labs.journal import Figure
-from attractorlab.core.scene.solution import Solution
-from attractorlab.core.scene.studying import WeightPicture
+from attractorlab.core.labs.journal import Attachment
+from attractorlab.core.views.learning_replay import WeightPicture
+from attractorlab.core.views.solution import Solution
 from attractorlab.gui.widgets.exporting import figure_image, png_bytes
 from attractorlab.gui.widgets.heat_map import HeatMap
 from attractorlab.gui.widgets.pictures import draw_thumbnails, layer_images
@@ -25,11 +25,11 @@ def figures_on_show(window: QWidget) -> list[QWidget]:
     return [widget for widget in window.findChildren(QWidget) if widget.property("exportable") and widget.isVisible()]
 
 
-def captured(widget: QWidget, caption: str) -> Figure:
-    return Figure(caption, png_bytes(figure_image(widget)))
+def captured(widget: QWidget, caption: str) -> Attachment:
+    return Attachment(caption, png_bytes(figure_image(widget)))
 
 
-def figures_of(solution: Solution) -> Iterator[Figure]:
+def figures_of(solution: Solution) -> Iterator[Attachment]:
     scene, net, run = solution.scene, solution.net, solution.run
     shapes, memories = scene.shapes[: scene.layer_count], net.memories
     if len(memories):
@@ -43,14 +43,14 @@ def figures_of(solution: Solution) -> Iterator[Figure]:
         heat_map = HeatMap("Weights")
         heat_map.show_matrix(WeightPicture.of(weights).values)
         yield _drawn_aside(heat_map, "The weights")
-    if net.dynamics.has_energy and len(run.log.changes) and not net.one_way:
+    if solution.has_energy and len(run.log.changes) and not net.one_way:
         plot = Plot("Energy")
         plot.start("step", "energy", counts="x")
         plot.curve(solution.series.steps, solution.series.heights, series_pen(0))
         yield _drawn_aside(plot, "The energy")
 
 
-def _drawn_aside(widget: QWidget, caption: str) -> Figure:
+def _drawn_aside(widget: QWidget, caption: str) -> Attachment:
     """A widget lays itself out only once it is shown, which it can be without appearing."""
     widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     widget.resize(340, 220)
@@ -62,7 +62,7 @@ def _drawn_aside(widget: QWidget, caption: str) -> Figure:
     return figure
 
 
-def _states(caption: str, states: Sequence[Array] | Array, names: Sequence[str], shapes: Sequence[Shape]) -> Figure:
+def _states(caption: str, states: Sequence[Array] | Array, names: Sequence[str], shapes: Sequence[Shape]) -> Attachment:
     width = len(shapes) * min(_SLOT, max(48, _CELL * max(columns for _, columns in shapes))) + 3 * _MARGIN
     height = min(_SLOT, _CELL * max(rows for rows, _ in shapes)) + 2 * _MARGIN
     image = QImage(width * len(names), height + 20, QImage.Format.Format_RGB32)
@@ -73,4 +73,4 @@ def _states(caption: str, states: Sequence[Array] | Array, names: Sequence[str],
             slot = QRectF(place * width, 0, width, height)
             draw_thumbnails(painter, slot.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN), layer_images(state, shapes))
             painter.drawText(QRectF(slot.left(), height, width, 18), Qt.AlignmentFlag.AlignCenter, name)
-    return Figure(caption, png_bytes(image))
+    return Attachment(caption, png_bytes(image))

@@ -8,8 +8,8 @@ from attractorlab.core.labs.checking import LONGEST_ANSWER
 from attractorlab.core.labs.journal import MOST_FIGURES
 from attractorlab.core.labs.pages import Page
 from attractorlab.core.wording import counted, listed, number
+from attractorlab.gui.controllers.lab_work import LabWork
 from attractorlab.gui.labs.answer_field import AnswerField
-from attractorlab.gui.labs.controller import LabWork
 from attractorlab.gui.labs.figures import captured, figures_on_show
 from attractorlab.gui.widgets.parts import action, button, column, described, enable, label, menu_tool, row
 
@@ -43,13 +43,14 @@ class TaskView(QWidget):
             else button(
                 "Run it" if task.kind == "predict" else "Set up",
                 work.set_up,
-                "Show this task's net as it was given. Your own net is kept apart",
+                "Show this task's net. Your own net is kept apart",
             )
         )
         self._hint = button("Hint", work.take_hint, "Show the next hint. It costs no points")
         what = f"the {listed(task.build)} in the window" if task.build else "your answer"
         self._check = button("Check", work.check, f"Check {what}")
         self._restore = button("Show my answer", partial(work.set_up, as_answered=True), "Put it back in the window")
+        self._afresh = button("Start again", partial(work.set_up, afresh=True), "Show this task's net as it was given")
         self.feedback, self.hints = described(label(wrap=True), "Feedback"), described(label(wrap=True), "Hints")
         self._reminder = label(wrap=True)
         self._figures = QMenu(self)
@@ -69,6 +70,7 @@ class TaskView(QWidget):
                 row(*buttons),
                 self.feedback,
                 self.hints,
+                row(self._afresh, None),
                 row(self._restore, None),
                 row(self._attach, None),
             )
@@ -84,6 +86,7 @@ class TaskView(QWidget):
         enable(self._set_up, "Check a prediction first. Then you can run it" * unpredicted)
         enable(self._hint, "There are no more hints" * (entry.hints >= len(page.hints)))
         _say(self._reminder, "Press Set up to get this task's net." if self._work.awaits_set_up else "", "hint")
+        self._afresh.setVisible(self._work.has_altered_scene)
         self._restore.setVisible(entry.answer.built is not None and bool(page.task.build))
         self._attach.setText(
             f"{counted(len(entry.figures), 'figure')} attached  " if entry.figures else "Attach a figure  "

@@ -1,9 +1,9 @@
 """The learning rules side by side, on the present shelf."""
 
 from attractorlab.core.scene.scene import Scene
-from attractorlab.core.scene.studying import USUAL_NOISE, RuleResult, compare_rules, compares_alike
+from attractorlab.core.views.rule_comparison import USUAL_NOISE, RuleResult, compare_rules, compares_alike
+from attractorlab.gui.controllers.analysis import Analysis
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.lazy import View
 from attractorlab.gui.widgets.paged_table import PagedTable
@@ -13,7 +13,7 @@ from attractorlab.gui.widgets.parts import Notice, button, column, label, row, s
 class ComparePanel(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session.document.changed)
-        self._session, self._worker, self._notice = session, Worker(self), Notice()
+        self._session, self._analysis, self._notice = session, Analysis(self), Notice()
         self._scene: Scene | None = None
         self._results: list[RuleResult] = []
         self._noise = spin(
@@ -32,7 +32,16 @@ class ComparePanel(View):
             button("Compare", self._compare, "Learn this shelf with each rule, and recall from the same noisy cues"),
             None,
         )
-        self.setLayout(column(controls, self._notice, BusyBar(self._worker), (self._table, 1), self._remark, margin=5))
+        self.setLayout(
+            column(
+                controls,
+                self._notice,
+                BusyBar(self._analysis.worker, self._analysis.drop),
+                (self._table, 1),
+                self._remark,
+                margin=5,
+            )
+        )
 
     def redraw(self) -> None:
         if self._scene is None:
@@ -50,7 +59,9 @@ class ComparePanel(View):
         noise = self._noise.value() / 100
         self._notice.say()
         self._show([])
-        self._worker.start(lambda: compare_rules(scene, noise), self._show, self._notice.say, self._show)
+        self._analysis.ask(
+            (scene, noise), lambda: compare_rules(scene, noise), self._show, self._notice.say, self._show
+        )
 
     def _show(self, results: list[RuleResult]) -> None:
         self._results, count = results, len(self._scene.stored) if self._scene else 0

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from attractorlab.gui.controllers.learner import Learner
@@ -28,6 +29,10 @@ class LearningPage(QWidget):
         )
         self.setLayout(column(split(Qt.Orientation.Horizontal, (self.stepper, 8), (self.panels, 5)), margin=5))
         session.requests.preparation.connect(self._prepare)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.learner.running and not event.spontaneous():
+            self.learner.stop()
 
     def _prepare(self, destination: "Destination") -> None:
         if destination.page == "Learning":

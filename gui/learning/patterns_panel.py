@@ -6,10 +6,10 @@ import numpy as np
 
 from attractorlab.core import limits
 from attractorlab.core.analysis.structure import MOST_FOR_SPECTRUM, Structure, structure
-from attractorlab.core.scene import shelf_edits
+from attractorlab.core.edits import shelf_edits
+from attractorlab.gui.controllers.analysis import Analysis
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.controllers.solver import Built
-from attractorlab.gui.controllers.worker import Worker
+from attractorlab.gui.controllers.solver import BuiltNet
 from attractorlab.gui.widgets.heat_map import HeatMap
 from attractorlab.gui.widgets.lazy import View
 from attractorlab.gui.widgets.parts import Notice, button, column, combo, described, label, row, spin
@@ -22,7 +22,7 @@ _LEVELS = {"sparse": ("% on", 10), "correlated": ("% overlap", 50)}
 class PatternsPanel(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session.solver.net_changed)
-        self._session, self._worker, self._notice, self._draws = session, Worker(self), Notice(), 0
+        self._session, self._analysis, self._notice, self._draws = session, Analysis(self), Notice(), 0
         self._count = spin("Number of patterns", 1, limits.MAX_PATTERNS, 3, " patterns")
         self._kind = combo("Kind of patterns", shelf_edits.GENERATORS, self._choose_kind)
         self._level = spin("Activity or overlap", 1, 99, 10)
@@ -67,14 +67,14 @@ class PatternsPanel(View):
     def redraw(self) -> None:
         built = self._session.solver.current
         if built:
-            self._worker.start(lambda: structure(built.net), partial(self._show, built))
+            self._analysis.ask(built.net, lambda: structure(built.net), partial(self._show, built))
         elif self._session.solver.problem:
-            self._worker.cancel()
+            self._analysis.drop()
             self._remark.setText("There is no net yet. Generate some patterns, or store your own.")
             self._products.show_matrix(None)
             self._spectrum.start()
 
-    def _show(self, built: Built, found: Structure) -> None:
+    def _show(self, built: BuiltNet, found: Structure) -> None:
         names, values = built.net.memories.names[: len(found.products)], found.spectrum
         self._remark.setText(
             found.remark + f" The spectrum is drawn for up to {MOST_FOR_SPECTRUM:,} units." * (not len(values))

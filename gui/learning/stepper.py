@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from attractorlab.core.scene.studying import Progress
+from attractorlab.core.views.learning_replay import LearningProgress
 from attractorlab.gui.controllers.learner import Learner
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.busy import BusyBar
@@ -78,7 +78,7 @@ class Stepper(View):
         self._outcome.setText("Learning…" if learner.running else started)
         self._draw_curve(progress)
 
-    def _enable(self, progress: Progress | None) -> None:
+    def _enable(self, progress: LearningProgress | None) -> None:
         learner, scene = self._learner, self._session.scene
         # Learning that diverges gives no net, and is the most worth watching.
         self._controls.setVisible(progress.outcome is not None if progress else bool(scene.stored))
@@ -92,7 +92,7 @@ class Stepper(View):
         self._use.setVisible(learner.replaying)
         self._continue.setText("Stop" if learner.running else "Continue" if learner.replaying else "Replay")
 
-    def _draw_curve(self, progress: Progress) -> None:
+    def _draw_curve(self, progress: LearningProgress) -> None:
         steps, errors = progress.curve
         logarithmic = progress.trained and len(errors) > 1 and bool(errors.min() > 0)
         heights = np.log10(np.maximum(errors, _FLOOR)) if logarithmic else errors

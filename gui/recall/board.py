@@ -5,17 +5,18 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDoubleSpinBox, QMenu, QSizePolicy, QWidget
 
 from attractorlab.core.analysis.breakpoints import Breakpoint
 from attractorlab.core.arrays import Array
+from attractorlab.core.edits import grid_edits, run_edits
 from attractorlab.core.patterns import edits
 from attractorlab.core.patterns.words import pattern_word
-from attractorlab.core.scene import grid_edits, run_edits
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.recall.legend import Legend
 from attractorlab.gui.recall.pattern_tools import PatternTools
+from attractorlab.gui.recall.tools import BRANCHING, FOR_MEMORIES, Tool, ToolGroup
 from attractorlab.gui.widgets.exporting import make_exportable
 from attractorlab.gui.widgets.grid import Grid, GridState
 from attractorlab.gui.widgets.lazy import View
@@ -32,17 +33,6 @@ from attractorlab.gui.widgets.parts import (
     row,
 )
 
-_TOOLS = {
-    "Draw": "Click or drag to turn units on. Start on one that is on to turn them off",
-    "Unknown": "Click or drag to make units of the cue unknown",
-    "Erase box": "Drag out a region of the cue to make it unknown",
-    "Inspect": "Click a unit to see its net input, under Unit",
-    "Update": "Click the unit that updates next. The run goes on from there",
-    "Flip": "Click a unit to flip it at this step. The run goes on from there",
-    "Clamp": "Click or drag to hold units at their cue values, or to free them",
-}
-_FOR_MEMORIES = ("Draw", "Inspect")
-
 
 class Board(View):
     def __init__(self, session: Session, companion: QWidget) -> None:
@@ -50,13 +40,8 @@ class Board(View):
             session.player.frame_changed, session.document.editing_changed, session.player.selection_changed
         )
         self._session, self._notice = session, Notice()
-        self._tools, bar = QActionGroup(self), row()
-        for key, (name, tip) in enumerate(_TOOLS.items(), 1):
-            made = action(self._tools, name, lambda: None, str(key), tip)
-            made.setCheckable(True)
-            self._tools.addAction(made)
+        self._tools, bar = ToolGroup(self), row()
         self.commands = self._tools.actions()
-        self._choose("Draw")
         bar.setSpacing(0)
         for each in self._tools.actions():
             bar.addWidget(SlimTool(each))
@@ -94,18 +79,11 @@ class Board(View):
         self._manual = False
         session.document.changed.connect(self._notice.say)
         session.requests.page.connect(self._put_branching_tools_down)
-        session.requests.preparation.connect(lambda: self._choose("Update" if self._manual else "Draw"))
-
-    @property
-    def _tool(self) -> str:
-        return self._tools.checkedAction().text()
-
-    def _choose(self, name: str) -> None:
-        self._tools.actions()[list(_TOOLS).index(name)].setChecked(True)
+        session.requests.preparation.connect(lambda: self._tools.choose(Tool.UPDATE if self._manual else Tool.DRAW))
 
     def _put_branching_tools_down(self) -> None:
-        if self._tool in ("Flip", "Update") and not self._manual:
-            self._choose("Draw")
+        if self._tools.chosen in BRANCHING and not self._manual:
+            self._tools.choose(Tool.DRAW)
 
     def redraw(self) -> None:
         session = self._session
@@ -160,8 +138,8 @@ class Board(View):
     def _caption(self, layer: int, values: Array) -> str:
         scene = self._session.scene
         name = scene.model_class.layer_names[layer]
-        if scene.has_cities:
-            return "cities ↓   positions →"
+        if scene.problem:
+            return scene.problem.grid_caption
         if name and not values.any() and not self._session.frame_on_grid:
             return f"{name}: draw a target to store" if scene.model_class.one_way and layer else f"{name}: no cue"
         return (
@@ -174,36 +152,35 @@ class Board(View):
             session.document.editing is not None,
             session.scene.schedule_at(session.player.step) == "manual",
         )
-        for each in self._tools.actions():
-            needs_run = each.text() in ("Update", "Flip")
-            enable(
-                each,
-                "This is for the cue. Press Done first"
-                if editing and each.text() not in _FOR_MEMORIES
-                else session.solver.problem * needs_run,
-            )
-        if not self._tools.checkedAction().isEnabled() or (self._manual and not manual and self._tool == "Update"):
-            self._choose("Draw")
+        for tool, each in self._tools.action_of.items():
+            if editing and tool not in FOR_MEMORIES:
+                enable(each, "This is for the cue. Press Done first")
+            else:
+                enable(each, session.solver.problem if tool in BRANCHING else "")
+        if not self._tools.checkedAction().isEnabled() or (
+            self._manual and not manual and self._tools.chosen is Tool.UPDATE
+        ):
+            self._tools.choose(Tool.DRAW)
         elif manual and not self._manual and not editing:
-            self._choose("Update")
+            self._tools.choose(Tool.UPDATE)
         self._manual = manual
 
     def _inspect(self, layer: int, unit: int) -> None:
         self._session.player.select(self.grids[layer].state.first + unit)
 
     def _press(self, layer: int, unit: int) -> None:
-        state, tool = self.grids[layer].state, self._tool
+        state, tool = self.grids[layer].state, self._tools.chosen
         self.patterns.choose_layer(layer)
-        if tool == "Inspect":
+        if tool is Tool.INSPECT:
             self._inspect(layer, unit)
-        elif tool in ("Update", "Flip"):
+        elif tool in BRANCHING:
             with self._notice.catching():
-                self._session.player.act_on(state.first + unit, "update" if tool == "Update" else "flip")
+                self._session.player.act_on(state.first + unit, "update" if tool is Tool.UPDATE else "flip")
         else:
             level = self._level.value() if self._session.scene.grey else 1
             value = {
-                "Draw": -1 if state.values[unit] == level else level,
-                "Clamp": state.first + unit not in self._session.scene.options.clamped,
+                Tool.DRAW: -1 if state.values[unit] == level else level,
+                Tool.CLAMP: state.first + unit not in self._session.scene.options.clamped,
             }.get(tool, 0)
             self._stroke = object(), unit, value
             self._drag(layer, unit)
@@ -213,12 +190,12 @@ class Board(View):
         if self._stroke is None:
             return
         gesture, last, value = self._stroke
-        if self._tool == "Erase box":
+        if self._tools.chosen is Tool.ERASE_BOX:
             grid.box = last, unit
             grid.update()
             return
         self._stroke, units = (gesture, unit, value), edits.line_units(grid.state.shape, last, unit)
-        if self._tool == "Clamp":
+        if self._tools.chosen is Tool.CLAMP:
             self._session.document.edit(
                 "Clamp", lambda scene: run_edits.clamp(scene, (units + grid.state.first).tolist(), bool(value)), gesture
             )

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 
+from attractorlab.core.edits import city_edits
 from attractorlab.core.patterns.cities import Cities
-from attractorlab.core.scene import problems
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.lazy import View
 from attractorlab.gui.widgets.parts import Notice, column, described, label
@@ -50,9 +50,9 @@ class CityMap(View):
             else:
                 low, high = (points.min(axis=0), points.max(axis=0)) if len(points) > 2 else ((0, 0), (1, 1))
                 self.plot.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.12)
-        route = frame.route if frame else None
+        route = frame.drawing if frame else None
         for item, (least, _, _) in zip(self._roads, _STRENGTHS, strict=True):
-            ends = points[np.argwhere(np.triu(route.roads, 1) > least).ravel()] if route else np.empty((0, 2))
+            ends = points[np.argwhere(np.triu(route.links, 1) > least).ravel()] if route else np.empty((0, 2))
             item.setData(ends[:, 0], ends[:, 1], connect="pairs")
         self._reading.setText(
             f"Now {route.reading}." if route and frame and (frame.step or self._session.scene.cues[0].any()) else ""
@@ -70,6 +70,8 @@ class CityMap(View):
         with self._notice.catching():
             self._session.document.edit(
                 "Edit the cities",
-                lambda scene: problems.toggle_city(scene, (point.x(), point.y()), hit[0].index() if len(hit) else None),
+                lambda scene: city_edits.toggle_city(
+                    scene, (point.x(), point.y()), hit[0].index() if len(hit) else None
+                ),
             )
         self._keep_view = False

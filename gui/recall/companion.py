@@ -1,12 +1,15 @@
-"""The picture that stands beside the grid for some nets: a map of cities, or a phase plane."""
+"""The picture that stands beside the grid for some nets: a map of cities, a chessboard or a phase plane."""
 
 from PySide6.QtWidgets import QWidget
 
 from attractorlab.core.analysis.phase_plane import has_phase_plane
 from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.recall.chessboard import Chessboard
 from attractorlab.gui.recall.city_map import CityMap
 from attractorlab.gui.recall.phase_view import PhaseView
 from attractorlab.gui.widgets.parts import column
+
+_PICTURES: dict[str, type] = {"map": CityMap, "board": Chessboard}
 
 
 class Companion(QWidget):
@@ -25,7 +28,7 @@ class Companion(QWidget):
             and has_phase_plane(built.net)
             and (built.scene.model, built.scene.sizes) == (scene.model, scene.sizes)
         )
-        wanted = CityMap if scene.has_cities else PhaseView if planar else None
+        wanted = _PICTURES[scene.problem.picture] if scene.problem else PhaseView if planar else None
         if wanted and wanted not in self._views:
             self._views[wanted] = wanted(self._session)
             self._column.addWidget(self._views[wanted])

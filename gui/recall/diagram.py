@@ -11,7 +11,6 @@ from attractorlab.gui.widgets.exporting import make_exportable
 from attractorlab.gui.widgets.pictures import pattern_image
 from attractorlab.gui.widgets.theme import theme
 
-MOST_UNITS = 20
 _MOST_LABELLED_LINKS = 16
 
 

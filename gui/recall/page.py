@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QHideEvent, QPalette
 from PySide6.QtWidgets import QWidget
 
 from attractorlab.gui.controllers.session import Session
@@ -56,6 +56,9 @@ class RecallPage(QWidget):
         self.panels.offer("Softmax", False)
         self._refresh()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._session.player.pause()
+
     def _refresh(self) -> None:
         scene, solution = self._session.scene, self._session.solver.solution
         self._note.setText(scene.note)
@@ -63,8 +66,8 @@ class RecallPage(QWidget):
         if solution:
             self.plots.offer("Twin run", solution.twin is not None)
             self.plots.offer("Overlaps", bool(scene.stored))
-            self.panels.offer("Softmax", solution.net.dynamics.weighs_memories)
-            self.panels.offer("Hidden", solution.net.dynamics.has_hidden)
+            self.panels.offer("Softmax", solution.weighs_memories)
+            self.panels.offer("Hidden", solution.has_hidden)
 
     def _explain(self, place: int | None) -> None:
         self._session.requests.page.emit("Recall")

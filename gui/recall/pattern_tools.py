@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from attractorlab.core import limits
 from attractorlab.core.arrays import Array
+from attractorlab.core.edits import grid_edits
 from attractorlab.core.patterns import edits, words
 from attractorlab.core.patterns.draws import Draws
-from attractorlab.core.scene import grid_edits
 from attractorlab.core.scene.scene import Scene
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.recall.stamp import stamped

@@ -8,15 +8,16 @@ import pyqtgraph as pg
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
-from attractorlab.core.analysis.phase_plane import PhasePlane, has_phase_plane, phase_plane
+from attractorlab.core.analysis.phase_plane import PhasePlane, phase_plane
 from attractorlab.core.arrays import Array
+from attractorlab.core.edits import grid_edits, model_edits
+from attractorlab.core.models.box import ETA
 from attractorlab.core.patterns.coding import to_bipolar
-from attractorlab.core.scene import grid_edits, model_edits
-from attractorlab.core.scene.solution import Solution
-from attractorlab.core.settings.catalogue import MODEL_SETTINGS
+from attractorlab.core.settings.catalogue import GAIN
+from attractorlab.core.views.solution import Solution
 from attractorlab.core.wording import number
+from attractorlab.gui.controllers.analysis import Analysis
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.widgets.lazy import View
 from attractorlab.gui.widgets.parts import column, described, label, row
 from attractorlab.gui.widgets.plot import Plot, pen
@@ -29,7 +30,7 @@ _NOTCHES_A_DECADE = 50
 class PhaseView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session.player.frame_changed)
-        self._session, self._worker, self._gesture = session, Worker(self), object()
+        self._session, self._analysis, self._gesture = session, Analysis(self), object()
         self.plot, self._key, self._strength = Plot("Phase plane"), described(label(wrap=True), "Fixed points"), label()
         self.plot.setAspectLocked(True)
         self.plot.scene().sigMouseClicked.connect(self._click)
@@ -49,24 +50,23 @@ class PhaseView(View):
 
     def redraw(self) -> None:
         frame = self._session.player.frame
-        if frame is None or not has_phase_plane(frame.solution.net):
+        if frame is None or (path := frame.solution.plane_path) is None:
             return
-        solution, strength = frame.solution, getattr(frame.solution.net.dynamics, self._setting)
-        self._strength.setText(f"{MODEL_SETTINGS[self._setting].label} {number(strength, 3)}")
+        solution, strength = frame.solution, frame.solution.net.setting_in_force(self._setting)
+        self._strength.setText(f"{(GAIN if self._setting == GAIN.name else ETA).label} {number(strength, 3)}")
         with QSignalBlocker(self._slider):
             self._slider.setValue(round(_NOTCHES_A_DECADE * np.log10(strength)))
         if self._solution != (solution, theme()):
-            self._solution, log = (solution, theme()), solution.run.log
-            self._worker.start(
-                lambda: (phase_plane(solution.net, log.held), log.states(solution.series.steps)), self._draw
-            )
+            self._solution = solution, theme()
+            work = partial(phase_plane, solution.net, solution.held)
+            self._analysis.ask(solution.vector_field, work, partial(self._draw, path))
         if self._marker:
             self._marker.setData(
                 *((frame.values + 1) / 2 if solution.net.coding == "binary" else frame.values)[:, None]
             )
 
-    def _draw(self, drawn: tuple[PhasePlane, Array]) -> None:
-        (plane, path), plot, colours = drawn, self.plot, theme()
+    def _draw(self, path: Array, plane: PhasePlane) -> None:
+        plot, colours = self.plot, theme()
         plot.start("unit 1", "unit 2")
         layers = (
             (plane.contours, pen(colours.unknown, 1)),

@@ -7,11 +7,11 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 
 from attractorlab.core.arrays import Array
-from attractorlab.core.scene.frame import Frame
-from attractorlab.core.scene.solution import NUDGE, Raster, Solution, raster
+from attractorlab.core.views.frame import Frame
+from attractorlab.core.views.solution import NUDGE, Raster, Solution, raster
 from attractorlab.core.wording import number
+from attractorlab.gui.controllers.analysis import Analysis
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.widgets.lazy import View
 from attractorlab.gui.widgets.parts import column, label, row
 from attractorlab.gui.widgets.plot import Plot, pen, series_pen
@@ -105,19 +105,24 @@ class EnergyPlot(RunPlot):
         super().__init__(session, "Energy")
 
     def draw(self, solution: Solution) -> None:
-        (plot,), series, colours, dynamics = self.plots, solution.series, theme(), solution.net.dynamics
-        height = dynamics.energy_name if dynamics.has_energy else "change" if dynamics.tolerance else "flips"
-        plot.start("step", height, counts="x" if dynamics.has_energy or dynamics.tolerance else "xy")
-        if solution.ghost:
-            plot.curve(solution.ghost.steps, solution.ghost.heights, pen(colours.faint, 1), "earlier run")
+        (plot,), series, colours = self.plots, solution.series, theme()
+        plot.start("step", solution.height_name, counts="x" if solution.has_energy or solution.scene.grey else "xy")
+        if solution.previous_branch:
+            plot.curve(
+                solution.previous_branch.steps, solution.previous_branch.heights, pen(colours.faint, 1), "earlier run"
+            )
             self.mark_parting(plot, solution)
         for index, (name, values) in enumerate(series.terms.items(), 1):
             self.grow(plot, series.steps, values, series_pen(index), name)
-        paired = series.two_state is not None and len(series.two_state) > 0
+        paired = series.step_energies is not None
         self.grow(plot, series.steps, series.heights, pen(colours.blue), "E" * (paired or bool(series.terms)))
-        if paired and series.two_state is not None:
+        if series.step_energies is not None:
             self.grow(
-                plot, series.steps[1:], series.two_state, pen(colours.green, 2, Qt.PenStyle.DashLine), "two-state"
+                plot,
+                series.steps[1:],
+                series.step_energies,
+                pen(colours.green, 2, Qt.PenStyle.DashLine),
+                "E of two steps",
             )
         self._now = pg.ScatterPlotItem(size=9, pen=None, brush=colours.blue)
         plot.addItem(self._now, ignoreBounds=True)
@@ -129,8 +134,8 @@ class EnergyPlot(RunPlot):
         self._now.setData([frame.step], [frame.height])
 
     def describe(self, frame: Frame) -> str:
-        if frame.solution.net.dynamics.has_energy:
-            name = frame.solution.net.dynamics.energy_name.removeprefix("energy ")
+        if frame.solution.has_energy:
+            name = frame.solution.height_name.removeprefix("energy ")
             return f"{name} = {number(round(frame.height, 10), 8)}" + f" at T = {number(frame.temperature, 3)}" * (
                 frame.temperature > 0
             )
@@ -145,14 +150,16 @@ class OverlapPlot(RunPlot):
         (plot,), series = self.plots, solution.series
         plot.start("step", "overlap", counts="x")
         for index, pattern in enumerate(solution.curves):
-            if solution.ghost:
-                plot.curve(solution.ghost.steps, solution.ghost.overlaps[index], pen(theme().unknown, 1))
+            if solution.previous_branch:
+                plot.curve(
+                    solution.previous_branch.steps, solution.previous_branch.overlaps[index], pen(theme().unknown, 1)
+                )
             self.grow(
                 plot, series.steps, series.overlaps[index], series_pen(index), solution.net.memories.names[pattern][:12]
             )
         self.mark_parting(plot, solution)
         plot.set_key_columns(1 + (len(solution.curves) > 5))
-        last = max(1, series.steps[-1], solution.ghost.steps[-1] if solution.ghost else 0)
+        last = max(1, series.steps[-1], solution.previous_branch.steps[-1] if solution.previous_branch else 0)
         plot.setRange(
             xRange=(0, (1.6 if len(solution.curves) > 5 else 1.25) * last),
             yRange=(min(0, series.overlaps.min(initial=0)), 1),
@@ -173,12 +180,12 @@ class OverlapPlot(RunPlot):
 class RasterPlot(RunPlot):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Raster")
-        self._worker = Worker(self)
+        self._analysis = Analysis(self)
 
     def draw(self, solution: Solution) -> None:
         self.plots[0].start("step", "unit", counts="xy")
         self.plots[0].invertY(True)
-        self._worker.start(lambda: raster(solution), self._show)
+        self._analysis.ask(solution, lambda: raster(solution), self._show)
 
     def _show(self, drawn: Raster) -> None:
         colours = theme()

@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QImage, QPainter, QPainterPath
 
 from attractorlab.core.arrays import Array, Shape
+from attractorlab.core.edits.spec import drawings
 from attractorlab.core.patterns.edits import resized
-from attractorlab.core.scene.sketch import drawings
 
 _SMALLEST_FOR_OUTLINES = 8
 

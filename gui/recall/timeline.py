@@ -3,8 +3,8 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
-from attractorlab.core.scene.frame import Frame
-from attractorlab.core.scene.run_edits import unbranched
+from attractorlab.core.edits.run_edits import unbranched
+from attractorlab.core.views.frame import Frame
 from attractorlab.core.wording import counted, listed, number
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.busy import BusyBar
@@ -52,7 +52,7 @@ class Timeline(View):
         self._rate.setText(f"{number(float(f'{self._session.player.steps_per_second:.2g}'))}/s")
         self.status.setVisible(not problem)
         self._why.setVisible(frame is not None and frame.at_end)
-        self._unbranch.setVisible(self._session.scene.ghost is not None)
+        self._unbranch.setVisible(self._session.scene.previous_branch is not None)
         self._slider.setEnabled(not problem)
         if frame is None:
             self.status.clear()

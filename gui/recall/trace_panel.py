@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QCheckBox
 
 from attractorlab.core.analysis import trace
-from attractorlab.core.dynamics.run import Run
+from attractorlab.core.runs.run import Run
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.lazy import View
 from attractorlab.gui.widgets.paged_table import PagedTable

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from attractorlab.core.scene import run_edits
+from attractorlab.core.edits import run_edits
 from attractorlab.core.settings.catalogue import SCHEDULE, SEED
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.parts import (

@@ -5,14 +5,13 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QStackedWidget
 
-from attractorlab.core.dynamics.wired import Wired
+from attractorlab.core.edits import model_edits
 from attractorlab.core.patterns.typed import parse_matrix
 from attractorlab.core.patterns.typed_setting import setting_text
-from attractorlab.core.scene import model_edits
-from attractorlab.core.scene.frame import has_products
 from attractorlab.core.scene.scene import Scene
+from attractorlab.core.views.frame import has_diagram, has_products
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.recall.diagram import MOST_UNITS, Diagram
+from attractorlab.gui.recall.diagram import Diagram
 from attractorlab.gui.widgets.heat_map import HeatMap
 from attractorlab.gui.widgets.lazy import View
 from attractorlab.gui.widgets.parts import button, column, combo, enable, label, offer, row
@@ -58,7 +57,7 @@ class WeightsPanel(View):
         views = {name: "Matrix W" if name == "W" else name for name in built.progress.weights}
         if len(views) == 1:
             views |= {_PRODUCTS: _PRODUCTS} if has_products(built.net) else {}
-            views |= {_DIAGRAM: _DIAGRAM} if built.net.size <= MOST_UNITS else {}
+            views |= {_DIAGRAM: _DIAGRAM} if has_diagram(built.net) else {}
         offer(self._view, views)
         view = self._view.currentData()
         self._stack.setCurrentWidget(self._diagram if view == _DIAGRAM else self._map)
@@ -72,9 +71,9 @@ class WeightsPanel(View):
                 else f"Each weight leads from its row to its column. {picture.sampling}".strip()
             )
         elif frame and frame.products is not None and frame.solution.net is built.net:
-            if view == _DIAGRAM and isinstance(built.net.dynamics, Wired):
+            if view == _DIAGRAM and frame.links is not None:
                 sizes = [layer.size for layer in built.net.layers]  # the scene may already have others
-                self._diagram.show_net(built.net.dynamics.links(), sizes, frame.values, frame.updated)
+                self._diagram.show_net(frame.links, sizes, frame.values, frame.updated)
             else:
                 self._map.show_matrix(frame.products, rows=[*map(str, range(1, len(frame.products))), "Σ"])
             self._caption.setText("Each cell is x_i × w_ij, and the last row is their sum." * (view == _PRODUCTS))

@@ -5,10 +5,12 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from attractorlab.core.scene.diagnosis import Diagnosis, Offer, diagnose_memory, diagnose_run
+from attractorlab.core.views.diagnosis import Diagnosis, Offer
+from attractorlab.core.views.memory_diagnosis import diagnose_memory
+from attractorlab.core.views.run_diagnosis import diagnose_run
 from attractorlab.core.wording import number
+from attractorlab.gui.controllers.analysis import Analysis
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.recall.bars import Bars
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.film_strip import FilmStrip, Picture
@@ -20,7 +22,7 @@ from attractorlab.gui.widgets.pictures import layer_images
 class WhyPanel(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session.solver.solution_changed)
-        self._session, self._worker = session, Worker(self)
+        self._session, self._analysis = session, Analysis(self)
         self.diagnosis: Diagnosis | None = None
         self._subject = combo("What to explain", {}, lambda _: self.redraw())
         self._subject.setMaximumWidth(180)
@@ -29,7 +31,14 @@ class WhyPanel(View):
         self._units = combo("Wrong bit", {}, lambda _: self._show_unit())
         self._breakdown = panel(column(row(self._units, (self._need, 1)), self._bars))
         self._offers, self._offer_rows = column(), list[QWidget]()
-        body = column(self._answer, self._offers, BusyBar(self._worker), self._breakdown, self._strip, None)
+        body = column(
+            self._answer,
+            self._offers,
+            BusyBar(self._analysis.worker, self._analysis.drop),
+            self._breakdown,
+            self._strip,
+            None,
+        )
         self.setLayout(column(row((self._question, 1), self._subject), (scrolling(body), 1), margin=5))
 
     def explain(self, place: int | None) -> None:
@@ -47,13 +56,16 @@ class WhyPanel(View):
         scene, solution = self._session.scene, self._session.solver.solution
         self._offer_subjects()
         place = self._subject.currentIndex() - 1
-        self._worker.cancel()
+        built, key = self._session.solver.current, object()
         self._show(Diagnosis(scene, "", self._session.solver.problem))
-        if solution:
-            work = (
-                partial(diagnose_run, solution) if place < 0 else partial(diagnose_memory, scene, solution.net, place)
-            )
-            self._worker.start(work, self._show, lambda error: self._answer.setText(str(error)), self._show)
+        if built and place >= 0:
+            key, work = (built.net, scene.shelf, place), partial(diagnose_memory, scene, built.net, place)
+        elif solution:
+            key, work = solution, partial(diagnose_run, solution)
+        else:
+            self._analysis.drop()
+            return
+        self._analysis.ask(key, work, self._show, lambda error: self._answer.setText(str(error)), self._show)
 
     def _show(self, diagnosis: Diagnosis) -> None:
         self.diagnosis = diagnosis
@@ -84,7 +96,7 @@ class WhyPanel(View):
             self._bars.show_unit(unit)
 
     def _accept(self, chosen: Offer) -> None:
-        self._session.document.replace(chosen.label, chosen.scene, play=True)
+        self._session.document.replace(chosen.label, chosen.edit(self._session.scene), play=True)
         if self._subject.currentIndex() == 0:
             self._session.player.run()
 

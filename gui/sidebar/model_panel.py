@@ -5,8 +5,8 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QToolButton, QWidget
 
+from attractorlab.core.edits import model_edits, run_edits
 from attractorlab.core.models.registry import MODELS
-from attractorlab.core.scene import model_edits, run_edits
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.settings import catalogue
 from attractorlab.gui.controllers.session import Session
@@ -24,14 +24,12 @@ from attractorlab.gui.widgets.parts import (
 )
 from attractorlab.gui.widgets.settings_form import SettingsForm
 
-_MODEL_LABELS = {key: model.label for key, model in MODELS.items()}
-
 
 class ModelPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._notice = session, Notice()
-        self._model = combo("Model", _MODEL_LABELS, self._set_model)
+        self._model = combo("Model", {}, self._set_model)
         self._model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._common, self._rare = SettingsForm(self._set), SettingsForm(self._set)
         self._heat = TemperatureSlider(session)
@@ -63,7 +61,7 @@ class ModelPanel(QWidget):
     def _refresh(self) -> None:
         scene, unfolded = self._session.scene, self._fold.isChecked()
         model = scene.model_class
-        offer(self._model, _MODEL_LABELS, scene.model)
+        offer(self._model, {key: each.label for key, each in MODELS.items()}, scene.model)
         self._model.setToolTip(model.summary)
         idle = model.idle_settings(scene.values, typed_weights=scene.weights is not None)
         settings = [setting for setting in (*model.settings(), *model.run_settings) if setting.name not in idle]

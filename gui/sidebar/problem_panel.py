@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from attractorlab.core.edits import model_edits
 from attractorlab.core.patterns.cities import MAX_CITIES, Cities
-from attractorlab.core.scene import model_edits, problems
-from attractorlab.core.wording import counted
+from attractorlab.core.views.problem_runs import summary_of_runs
+from attractorlab.gui.controllers.analysis import Analysis
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.parts import button, column, described, enable, label, panel, row, spin
 
@@ -18,7 +18,7 @@ _RUNS = 100
 class ProblemPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._worker, self._draws = session, Worker(self), 0
+        self._session, self._analysis, self._draws = session, Analysis(self), 0
         self._title, self._about, self._result = (
             label(bold=True),
             label(wrap=True),
@@ -41,7 +41,15 @@ class ProblemPanel(QWidget):
         )
         self._many = button(f"Try {_RUNS} runs", self._run_many, "Count how often the net finds a solution")
         self.setLayout(
-            column(self._title, self._about, self._cities, self._many, BusyBar(self._worker), self._result, None)
+            column(
+                self._title,
+                self._about,
+                self._cities,
+                self._many,
+                BusyBar(self._analysis.worker, self._analysis.drop),
+                self._result,
+                None,
+            )
         )
         session.solver.net_changed.connect(self._refresh)
         self.hide()
@@ -49,13 +57,13 @@ class ProblemPanel(QWidget):
     def _refresh(self) -> None:
         scene, solver = self._session.scene, self._session.solver
         self.setHidden(scene.model_class.stores_patterns)
-        self._worker.cancel()
+        self._analysis.drop()
         self._result.clear()
-        self._title.setText(counted(len(scene.cities), "city", "cities") if scene.has_cities else "The problem")
+        self._title.setText(scene.problem.title if scene.problem else "")
         self._about.setText(
             scene.model_class.summary + " Your memories return with any other model." * bool(scene.shelf)
         )
-        self._cities.setVisible(scene.has_cities)
+        self._cities.setVisible(scene.problem is not None and scene.problem.picture == "map")
         enable(self._many, "" if solver.current else solver.problem or "The net is not ready yet")
 
     def _scatter(self, count: int) -> None:
@@ -66,5 +74,10 @@ class ProblemPanel(QWidget):
 
     def _run_many(self) -> None:
         if built := self._session.solver.current:
-            work = partial(problems.summary_of_runs, self._session.scene, built.net, _RUNS)
-            self._worker.start(work, self._result.setText, lambda error: self._result.setText(str(error)))
+            work = partial(summary_of_runs, self._session.scene, built.net, _RUNS)
+            self._analysis.ask(
+                (built.net, self._session.scene.options),
+                work,
+                self._result.setText,
+                lambda error: self._result.setText(str(error)),
+            )

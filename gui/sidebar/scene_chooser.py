@@ -1,20 +1,21 @@
 """Says whose net is on show, when there is one beside the user's own, and goes between them."""
 
+import html
+
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.parts import combo, label, offer, row
 
 _OWN = "My own net"
+_ABOUT = "A lab task or a failed trial has its own net. Yours is kept apart."
 
 
 class SceneChooser(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._document = session.document
-        self._box = combo(
-            "Net on show", {}, self._choose, "A lab task or a failed trial has its own net. Yours is kept apart."
-        )
+        self._box = combo("Net on show", {}, self._choose, _ABOUT)
         self._box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setLayout(row(label("On show", bold=True), (self._box, 1)))
         self.hide()
@@ -26,5 +27,10 @@ class SceneChooser(QWidget):
     def _refresh(self) -> None:
         desk = self._document.desk
         self.setVisible(bool(desk.side))
-        offer(self._box, {"": _OWN} | {key: key for key in desk.side}, desk.showing)
+        offer(
+            self._box,
+            {"": _OWN + f" (from “{desk.own.title}”)" * bool(desk.own.title)} | {key: key for key in desk.side},
+            desk.showing,
+        )
         self._box.view().setMinimumWidth(self._box.view().sizeHintForColumn(0) + 20)
+        self._box.setToolTip(f"<p>{html.escape(self._box.currentText())}</p><p>{_ABOUT}</p>")

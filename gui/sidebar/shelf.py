@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from attractorlab.core.scene import shelf_edits
+from attractorlab.core.edits import shelf_edits
 from attractorlab.core.scene.scene import Edit
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.sidebar.shelf_list import ShelfList

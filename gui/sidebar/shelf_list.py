@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QDropEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from attractorlab.core.scene.scene import Memory, Scene
-from attractorlab.core.scene.shelf_status import memory_status
-from attractorlab.gui.controllers.solver import Built
-from attractorlab.gui.widgets.paged_table import Index
+from attractorlab.core.views.shelf_status import memory_status
+from attractorlab.gui.controllers.paged_rows import Index
+from attractorlab.gui.controllers.solver import BuiltNet
 from attractorlab.gui.widgets.parts import configured
 from attractorlab.gui.widgets.pictures import draw_thumbnails, pattern_image
 from attractorlab.gui.widgets.theme import theme
@@ -25,10 +25,10 @@ class ShelfModel(QAbstractListModel):
     def __init__(self, scene: Scene, parent: QWidget) -> None:
         super().__init__(parent)
         self.scene = scene
-        self.built: Built | None = None
+        self.built: BuiltNet | None = None
         self._patterns: dict[int, int] = {}
 
-    def show(self, scene: Scene, built: Built | None) -> None:
+    def show(self, scene: Scene, built: BuiltNet | None) -> None:
         resized = len(scene.shelf) != len(self.scene.shelf)
         if resized:
             self.beginResetModel()

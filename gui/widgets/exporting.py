@@ -9,7 +9,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QFileDialog, QGraphicsView, QMessageBox, QWidget
 
 from attractorlab.core.files.atomic import write_atomically
-from attractorlab.gui.controllers.worker import Worker
+from attractorlab.gui.controllers.errands import run_errand
 from attractorlab.gui.widgets.busy import show_while_busy
 from attractorlab.gui.widgets.parts import action
 from attractorlab.gui.widgets.theme import theme
@@ -72,10 +72,9 @@ def ask_where(parent: QWidget, title: str, name: str, kinds: dict[str, str], cho
 
 
 def write_later(parent: QWidget, title: str, write: Callable[[], object]) -> None:
-    """On a worker of its own, so that a second export cannot cancel the first."""
-    worker = Worker(parent.window(), once=True)
-    show_while_busy(parent.window(), worker, title)
-    worker.start(write, lambda _: None, lambda error: complain(parent, title, error))
+    """Off the UI thread, with its progress in the status bar."""
+    errand = run_errand(parent.window(), write, lambda _: None, lambda error: complain(parent, title, error))
+    show_while_busy(parent.window(), errand, title)
 
 
 def export_file(parent: QWidget, title: str, name: str, kinds: dict[str, str], write: Callable[[Path], object]) -> None:

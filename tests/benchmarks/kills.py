@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
+from attractorlab.core.edits import shelf_edits
 from attractorlab.core.files.workspace import read_workspace, write_workspace
-from attractorlab.core.scene import shelf_edits
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.scene.workspace import Desk, Workspace
 

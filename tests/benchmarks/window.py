@@ -8,7 +8,7 @@ import tempfile
 from dataclasses import replace
 from time import perf_counter
 
-from attractorlab.core.scene.run_edits import with_options
+from attractorlab.core.edits.run_edits import with_options
 from attractorlab.gui.app import prepare_application, prepare_process
 
 prepare_process()
@@ -21,12 +21,12 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from attractorlab.core.edits import grid_edits, model_edits, shelf_edits
+from attractorlab.core.edits.spec import SceneSpec, scene_of
 from attractorlab.core.models.registry import MODELS
 from attractorlab.core.patterns import edits
 from attractorlab.core.patterns.draws import Draws
-from attractorlab.core.scene import grid_edits, model_edits, shelf_edits
 from attractorlab.core.scene.scene import Scene
-from attractorlab.core.scene.sketch import Sketch, scene_of
 from attractorlab.gui.controllers.worker import Worker
 from support.driver import LEFT, Driver
 
@@ -178,12 +178,12 @@ def cancel(watch):
         (model_edits.set_model(heavy, "hidden-layer"), "Recall", None),
         (with_options(noisy_scene(200, 60), temperature=1e5), "Recall", None),
         (
-            scene_of(Sketch(weights=np.random.default_rng(0).normal(size=(26, 26)).tolist())),
+            scene_of(SceneSpec(weights=np.random.default_rng(0).normal(size=(26, 26)).tolist())),
             "Basins",
             "Every start, exactly",
         ),
         (
-            scene_of(Sketch(weights=np.random.default_rng(0).normal(size=(16, 16)).tolist())),
+            scene_of(SceneSpec(weights=np.random.default_rng(0).normal(size=(16, 16)).tolist())),
             "Basins",
             "From the cue, exact odds",
         ),

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QSlider
 
-from attractorlab.core.scene import model_edits
+from attractorlab.core.edits import model_edits
 from attractorlab.gui.learning.stepper import Stepper
 from attractorlab.gui.widgets.busy import BusyBar
 from support.driver import LEFT
@@ -64,7 +64,9 @@ def test_branching_keeps_the_earlier_run_and_can_be_undone(ui):
     ui.click("Flip")
     ui.drag(0)
     assert (ui.frame.step, ui.session.solver.solution.parting) == (145, 145)
-    assert len(ui.find("Energy").listDataItems()[0].getData()[0]) == len(ui.session.solver.solution.ghost.steps)
+    assert len(ui.find("Energy").listDataItems()[0].getData()[0]) == len(
+        ui.session.solver.solution.previous_branch.steps
+    )
     ui.choose("Schedule", "Synchronous")
     assert [detour.action for detour in ui.scene.options.detours] == ["flip", "schedule"]
     ui.click("Undo branches")
@@ -179,7 +181,7 @@ def test_the_census_is_filtered_opened_and_outdated(ui):
     ui.example("example-11")
     ui.tab("Basins")
     assert "3 attractors. 2 of 4 starts end in a cycle" in ui.text("Summary")
-    graph = ui.window.pages.part("Basins").surveyor.survey.graph
+    graph = ui.window.pages.part("Basins").finder.search.graph
     click_plot(ui, "State-transition graph", *graph.rings[1])
     assert ui.scene.cues[0].tolist() == [1, -1]
     assert "out of date" not in ui.text()

@@ -9,7 +9,7 @@ from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 
 from attractorlab.core import read_patterns, read_weights, read_workspace
-from attractorlab.core.scene import model_edits, shelf_edits
+from attractorlab.core.edits import model_edits, shelf_edits
 from attractorlab.gui.controllers import filing
 from attractorlab.gui.controllers.worker import Worker
 from support import shared_file

@@ -71,7 +71,7 @@ def test_a_lab_from_its_file_to_the_grade_and_the_report(ui, tmp_path):
     ui.click("Next ›")
     ui.click("Set up")
     assert ui.text("Summary").startswith("Exact")
-    found = ui.window.pages.open("Basins").surveyor.survey.table
+    found = ui.window.pages.open("Basins").finder.search.table
     ui.type("Answer", f"{100 * next(each.share for each in found if each.name == 'stored pattern A'):.1f}%")
     menu = ui.find("Attach a figure").menu()
     menu.aboutToShow.emit()
@@ -110,7 +110,7 @@ def test_settings_cannot_fake_a_pass_and_a_right_construction_is_not_lost(ui):
     draw_cue(ui, cycling)
     cue = ui.grid()
     ui.click("Check")
-    ui.click("Set up")
+    ui.click("Start again")
     ui.click("Invert")
     ui.choose("Model", "Sequence memory")
     assert ui.run.period == 2

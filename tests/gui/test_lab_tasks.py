@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import pytest
 
+from attractorlab.core.edits.run_edits import set_options
 from attractorlab.core.labs.checking import Answer, mark
 from attractorlab.core.labs.hand_in import read_hand_in
 from attractorlab.core.labs.reading import built_in_labs
 from attractorlab.core.labs.variants import Variant
 from attractorlab.core.labs.vocabulary import value_of
 from attractorlab.core.learning.registry import RULES
-from attractorlab.core.scene.run_edits import set_options
+from attractorlab.gui.controllers.lab_work import LabWork
 from attractorlab.gui.experiments.setup_form import SetupForm
-from attractorlab.gui.labs.controller import LabWork
 from support.scenes import plain
 
 
@@ -51,20 +51,20 @@ def check_experiment(ui, task, variant):
         assert mark(variant, task, Answer(str(reading))).right
 
 
-def check_basins(ui, task, bench):
-    found = ui.window.pages.part("Basins").surveyor.survey
-    wanted = bench.odds if task.answer and task.answer.of == "odds" else bench.census
+def check_basins(ui, task, evaluator):
+    found = ui.window.pages.part("Basins").finder.search
+    wanted = evaluator.odds if task.answer and task.answer.of == "odds" else evaluator.census
     assert found.table.weights.tolist() == wanted.weights.tolist()
     assert ui.find("Attractors").model().rowCount() == len(wanted)
 
 
-def check_comparison(ui, task, bench):
+def check_comparison(ui, task, evaluator):
     query = task.answer or task.choices[0].when[0]
     model = ui.find("Rules compared").model()
-    rule = RULES[query.changes.get("rule", bench.scene.values["rule"])].label
+    rule = RULES[query.changes.get("rule", evaluator.scene.values["rule"])].label
     row = next(row for row in range(model.rowCount()) if model.index(row, 0).data() == rule)
     shown = float(model.index(row, 3 if query.of == "recall-rate" else 1).data())
-    assert shown == pytest.approx(float(value_of(query, bench)), abs=0.06)
+    assert shown == pytest.approx(float(value_of(query, evaluator)), abs=0.06)
 
 
 @pytest.mark.parametrize("lab", built_in_labs().values(), ids=lambda lab: lab.id)
@@ -85,16 +85,16 @@ def test_every_task_from_a_disturbed_window(ui, lab):
         ui.click("Go there" if task.scene is None else "Run it" if task.kind == "predict" else "Set up")
         ui.session.player.pause()
         assert ui.window.pages.tabText(ui.window.pages.currentIndex()) == task.page
-        bench = variant.bench_for(task)
+        evaluator = variant.evaluator_for(task)
         if task.scene:
-            assert plain(ui.scene) == plain(replace(bench.scene, title=task.title))
+            assert plain(ui.scene) == plain(replace(evaluator.scene, title=task.title))
             assert (ui.session.document.editing, ui.window.recall.board.commands[0].isChecked()) == (None, True)
         if task.page == "Experiments":
             check_experiment(ui, task, variant)
         elif task.page == "Basins":
-            check_basins(ui, task, bench)
+            check_basins(ui, task, evaluator)
         elif task.page == "Learning":
-            check_comparison(ui, task, bench)
+            check_comparison(ui, task, evaluator)
 
 
 def test_a_hand_in_holds_the_figure_and_says_when_it_is_missing(ui, tmp_path):

@@ -20,9 +20,9 @@ from PySide6.QtWidgets import (
 )
 
 from attractorlab.core import read_workspace
+from attractorlab.core.edits.spec import examples
 from attractorlab.core.models.registry import MODELS
 from attractorlab.core.scene.building import build_net, build_run
-from attractorlab.core.scene.sketch import examples
 from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.sidebar.model_panel import ModelPanel
 from support.driver import LEFT

@@ -14,9 +14,9 @@ import numpy as np
 from PySide6.QtWidgets import QFileDialog
 
 from attractorlab.core import Cities, read_workspace
+from attractorlab.core.edits import model_edits, shelf_edits
 from attractorlab.core.files.workspace import write_workspace
 from attractorlab.core.labs.journal import read_journal
-from attractorlab.core.scene import model_edits, shelf_edits
 from support import ROOT
 
 ACTIONS = int(os.environ.get("ATTRACTOR_LAB_ACTIONS", 300))
@@ -113,7 +113,7 @@ class Use:
 
     def do_show_own_net(self):
         if self.ui.session.document.desk.side:
-            self.ui.choose("Net on show", "My own net")
+            self.ui.choose("Net on show", self.ui.find("Net on show").itemText(0))
 
     def do_example(self):
         self.ui.window.open_example(self.random.choice(["digits", "example-10", "queens"]))

@@ -8,9 +8,9 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from attractorlab.core.edits import grid_edits
+from attractorlab.core.edits.spec import examples
 from attractorlab.core.models.registry import MODELS
-from attractorlab.core.scene import grid_edits
-from attractorlab.core.scene.sketch import examples
 from attractorlab.gui.faults import show_fault
 from attractorlab.gui.recall.weights_panel import WeightsPanel
 from support.driver import LEFT
@@ -310,7 +310,7 @@ def test_hidden_activities_and_twin_runs_are_on_show(ui):
 def test_a_fault_shows_its_details_and_the_work_stays(ui, monkeypatch):
     scene = ui.scene
     monkeypatch.setattr(sys, "excepthook", partial(show_fault, ui.window))
-    monkeypatch.setattr("attractorlab.core.scene.grid_edits.redraw", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("attractorlab.core.edits.grid_edits.redraw", lambda *_, **__: 1 / 0)
     ui.click("Invert")
     ui.click("Copy details")
     assert "ZeroDivisionError" in QApplication.clipboard().text()

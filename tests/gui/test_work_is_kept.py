@@ -3,7 +3,7 @@
 import pytest
 
 from attractorlab.core import read_workspace
-from attractorlab.core.scene import grid_edits, shelf_edits
+from attractorlab.core.edits import grid_edits, shelf_edits
 from attractorlab.gui.controllers import filing
 from support.scenes import plain
 

@@ -2,8 +2,8 @@ from dataclasses import fields, is_dataclass
 
 import numpy as np
 
+from attractorlab.core.edits.spec import examples, scene_of, spec_of
 from attractorlab.core.scene.scene import Scene
-from attractorlab.core.scene.sketch import examples, scene_of, sketch_of
 
 
 def plain(value):
@@ -22,7 +22,7 @@ def plain(value):
 
 def scene_with(**keys):
     """From the keys of an example or a lab's scene."""
-    return scene_of(sketch_of(keys))
+    return scene_of(spec_of(keys))
 
 
 def example(key):

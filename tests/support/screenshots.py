@@ -24,7 +24,7 @@ def take_the_tour(ui):
     yield "learning"
     ui.example("example-9")
     ui.tab("Basins")
-    ui.choose("Schedule of the survey", "Synchronous")
+    ui.choose("Schedule of the search", "Synchronous")
     yield "basins"
     ui.example("example-13")
     ui.tab("Weights")

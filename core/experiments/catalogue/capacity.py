@@ -7,7 +7,7 @@ from math import log, log2
 import numpy as np
 
 from attractorlab.core.arrays import Floats
-from attractorlab.core.experiments.experiment import declared, share
+from attractorlab.core.experiments.experiment import share
 from attractorlab.core.experiments.on_models import Y_UNITS, ModelExperiment
 from attractorlab.core.experiments.trials import (
     NOISE,
@@ -21,6 +21,7 @@ from attractorlab.core.experiments.trials import (
 )
 from attractorlab.core.patterns import edits
 from attractorlab.core.scene.scene import Scene
+from attractorlab.core.settings.declaring import declared
 
 _CORRECTED = replace(share("corrected", "one-bit errors corrected"), added_later=True)
 
@@ -61,13 +62,14 @@ class Capacity(ModelExperiment):
 
     def marks(self) -> dict[str, float]:
         n = max(2, self._limiting_size)
-        return {
+        bounds = {
             "n/(4 ln n)": n / (4 * log(n)),
             "n/(2 log₂ n)": n / (2 * log2(n)),
             "n/(2 ln n)": n / (2 * log(n)),
             "0.138 n": 0.138 * n,
             "0.15 n": 0.15 * n,
         }
+        return {name + " for Hebb" * (self.rule != "hebb"): x for name, x in bounds.items()}
 
     def batch_size(self, x: int) -> int:
         return self.random_batch_size(x)

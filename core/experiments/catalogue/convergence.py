@@ -6,15 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from attractorlab.core.edits.model_edits import alter_weights
+from attractorlab.core.edits.run_edits import with_options
 from attractorlab.core.experiments.batches import TrialEnds
-from attractorlab.core.experiments.experiment import TRIALS, Measure, declared, share
+from attractorlab.core.experiments.experiment import TRIALS, Measure, share
 from attractorlab.core.experiments.on_models import ModelExperiment
 from attractorlab.core.experiments.trials import MATRIX_UNITS, NOISE, PATTERNS, TrialDraws, Use, shares
 from attractorlab.core.models.model import Model
 from attractorlab.core.scene.building import build_net
-from attractorlab.core.scene.model_edits import alter_weights
-from attractorlab.core.scene.run_edits import with_options
 from attractorlab.core.scene.scene import Scene
+from attractorlab.core.settings.declaring import declared
 from attractorlab.core.settings.kinds import Number
 
 ASYMMETRY = shares("asymmetry", "Asymmetry", "From 0, the learnt weights, to 1, where each w_ij is −w_ji.")

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attractorlab.core.arrays import Floats
+from attractorlab.core.edits.model_edits import alter_weights
 from attractorlab.core.experiments.batches import TrialEnds
-from attractorlab.core.experiments.experiment import EACH, TRIALS, declared, with_each
+from attractorlab.core.experiments.experiment import EACH, TRIALS, with_each
 from attractorlab.core.experiments.on_models import Y_UNITS, ModelExperiment
 from attractorlab.core.experiments.trials import (
     MATRIX_UNITS,
@@ -22,8 +23,8 @@ from attractorlab.core.experiments.trials import (
 )
 from attractorlab.core.models.model import Model
 from attractorlab.core.scene.building import build_net
-from attractorlab.core.scene.model_edits import alter_weights
 from attractorlab.core.scene.scene import Scene
+from attractorlab.core.settings.declaring import declared
 from attractorlab.core.settings.kinds import Choice
 
 LEVELS = shares("damage", "Damage", "The share of the weights that is cut or clipped, or of their power that is noise.")

@@ -8,11 +8,13 @@ from numpy.typing import ArrayLike
 
 from attractorlab.core.analysis.census import Census, census
 from attractorlab.core.arrays import Array
-from attractorlab.core.experiments.experiment import TRIALS, Experiment, Measure, declared
+from attractorlab.core.experiments.experiment import TRIALS, Experiment, Measure
 from attractorlab.core.experiments.trials import PATTERN_COUNTS, TrialDraws, Use, cued, shelved
+from attractorlab.core.learning.rule import EPOCHS
+from attractorlab.core.models.hidden_layer import HIDDEN
 from attractorlab.core.scene.building import build_net
 from attractorlab.core.scene.scene import Scene
-from attractorlab.core.settings.catalogue import EPOCHS, HIDDEN
+from attractorlab.core.settings.declaring import declared
 from attractorlab.core.settings.kinds import Numbers
 
 SIZES = Numbers("units", "Units n", "The number of units, with a curve for each.", low=2, high=20, whole=True)

@@ -8,18 +8,19 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from attractorlab.core.edits import exchange
+from attractorlab.core.edits.run_edits import with_options
 from attractorlab.core.experiments.batches import TrialEnds
-from attractorlab.core.experiments.experiment import declared, share, with_each
+from attractorlab.core.experiments.experiment import share, with_each
 from attractorlab.core.experiments.on_models import Y_UNITS, ModelExperiment
 from attractorlab.core.experiments.trials import OVERLAP, PATTERNS, RECALLED, TrialDraws, Use, cued, shares
 from attractorlab.core.models.model import Model
 from attractorlab.core.patterns import edits
 from attractorlab.core.patterns.coding import as_rows
 from attractorlab.core.patterns.pattern_set import PatternSet
-from attractorlab.core.scene import exchange
 from attractorlab.core.scene.building import build_net
-from attractorlab.core.scene.run_edits import with_options
 from attractorlab.core.scene.scene import Scene
+from attractorlab.core.settings.declaring import declared
 from attractorlab.core.settings.kinds import Choice
 
 LEVELS = shares("noise", "Noise", "The shares of the cue's bits to spoil, such as 0, 0.1, 0.2.")

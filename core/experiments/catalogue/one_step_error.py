@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attractorlab.core.arrays import Floats
-from attractorlab.core.dynamics.units import UnitRule
-from attractorlab.core.experiments.experiment import TRIALS, Experiment, declared, share, with_each
+from attractorlab.core.edits.run_edits import with_options
+from attractorlab.core.experiments.experiment import TRIALS, Experiment, share, with_each
 from attractorlab.core.experiments.trials import (
     PATTERN_COUNTS,
     UNITS,
@@ -20,9 +20,10 @@ from attractorlab.core.experiments.trials import (
     shelved,
 )
 from attractorlab.core.scene.building import build_net, build_run
-from attractorlab.core.scene.run_edits import with_options
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.settings.catalogue import DIAGONAL, TIE
+from attractorlab.core.settings.declaring import declared
+from attractorlab.core.units.threshold import ThresholdUnits
 
 _WRONG_ON_A_TIE = {"keep": 0.0, "on": 0.5, "off": 0.5, "zero": 1.0}
 _WORDS_A_BATCH = 2**22
@@ -89,6 +90,6 @@ class OneStepError(Experiment):
     def measure_many(self, x: int, trials: range) -> Floats:
         from attractorlab.core.experiments.kernels import one_step_errors
 
-        keys, rule = TrialDraws(self.seed, x, Use.PATTERNS, trials).keys, UnitRule.of("bipolar", self.tie)
+        keys, rule = TrialDraws(self.seed, x, Use.PATTERNS, trials).keys, ThresholdUnits("bipolar", self.tie).code
         wrong = one_step_errors(keys, self.units, x, self.diagonal == "keep", rule)
         return np.array([wrong, wrong]).T

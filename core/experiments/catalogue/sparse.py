@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from attractorlab.core.experiments.experiment import TRIALS, Experiment, Measure, declared
+from attractorlab.core.experiments.experiment import TRIALS, Experiment, Measure
 from attractorlab.core.experiments.trials import MATRIX_UNITS, TrialDraws, Use, cued, most_patterns, shelved
 from attractorlab.core.patterns.generators import sparse_patterns
 from attractorlab.core.scene.building import build_net
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.settings.catalogue import DIAGONAL
+from attractorlab.core.settings.declaring import declared
 from attractorlab.core.settings.kinds import Numbers
 
 ACTIVITY = Numbers("activity", "Activity a", "The share of units that are on, with a curve for each.", low=0, high=1)

@@ -10,13 +10,14 @@ from attractorlab.core.analysis.attractors import KINDS, AttractorTable
 from attractorlab.core.analysis.census import MOST_STATES_POWER, census
 from attractorlab.core.analysis.sampling import SAMPLES, sample_attractors
 from attractorlab.core.arrays import Array
-from attractorlab.core.dynamics.identity import Kind
-from attractorlab.core.experiments.experiment import TRIALS, Measure, declared
+from attractorlab.core.experiments.experiment import TRIALS, Measure
 from attractorlab.core.experiments.on_models import ModelExperiment
 from attractorlab.core.experiments.trials import PATTERN_COUNTS, UNITS, counts_at, cued
 from attractorlab.core.models.model import Model
+from attractorlab.core.runs.identity import Kind
 from attractorlab.core.scene.building import build_net
 from attractorlab.core.scene.scene import Scene
+from attractorlab.core.settings.declaring import declared
 from attractorlab.core.settings.kinds import Number
 
 STARTS = Number(
@@ -63,7 +64,7 @@ class Spurious(ModelExperiment):
 
     @classmethod
     def suits(cls, model: type[Model]) -> bool:
-        return super().suits(model) and len(model.layer_names) == 1 and not model.takes_grey(model.defaults())
+        return super().suits(model) and len(model.layer_names) == 1 and not model.unit_rule(model.defaults()).grey
 
     def automatic_points(self) -> Sequence[int]:
         return counts_at([step / 16 for step in range(1, 9)], min(self.units, 48), self.units)

@@ -8,13 +8,14 @@ from numpy.typing import ArrayLike
 
 from attractorlab.core.analysis.mean_field import largest_solution, memory_overlap, mixture_overlap
 from attractorlab.core.arrays import Floats
-from attractorlab.core.dynamics.log import Ending
-from attractorlab.core.experiments.experiment import TRIALS, Experiment, Measure, declared, share
+from attractorlab.core.edits.run_edits import with_options
+from attractorlab.core.engine.endings import Ending
+from attractorlab.core.experiments.experiment import TRIALS, Experiment, Measure, share
 from attractorlab.core.experiments.trials import PATTERNS, UNITS, TrialDraws, Use, cued, require_room, shelved
 from attractorlab.core.models.model import Model
 from attractorlab.core.scene.building import build_net, build_run
-from attractorlab.core.scene.run_edits import with_options
 from attractorlab.core.scene.scene import Scene
+from attractorlab.core.settings.declaring import declared
 from attractorlab.core.settings.kinds import Flag, Number, Numbers
 
 TEMPERATURES = Numbers(

@@ -12,7 +12,7 @@ from attractorlab.core.files.readers import notes
 from attractorlab.core.files.readers.conventions import NAME_COMMENT
 from attractorlab.core.files.readers.errors import NO_PATTERNS, Ambiguous, ask
 from attractorlab.core.files.readers.limits import require_set_fits, require_within
-from attractorlab.core.files.readers.numeric import Block, Numbers
+from attractorlab.core.files.readers.numeric import Block, NumberTable
 from attractorlab.core.files.readers.options import ReadOptions
 from attractorlab.core.files.readers.symbols import Alphabet
 from attractorlab.core.files.readers.table import read_table
@@ -42,7 +42,7 @@ class Art:
         require_within(len(indices) * width, MAX_PATTERN_VALUES, "values")
         symbols = "".join(self.lines[index][:width].ljust(width) for index in indices)
         codes = np.frombuffer(symbols.encode("utf-32-le", "replace"), dtype="<u4").reshape(-1, width)
-        table = Numbers(np.where(codes == ord(on), np.int8(1), np.int8(-1)), blocks=tuple(blocks))
+        table = NumberTable(np.where(codes == ord(on), np.int8(1), np.int8(-1)), blocks=tuple(blocks))
         declared = declared or self._shape_in_header(table, first)
         if wanted is None and declared is None:
             options = replace(options, shape=options.turned(shape) if (shape := _drawn_shape(table)) else None)
@@ -57,7 +57,7 @@ class Art:
             return read_table(self.lines).matrix()
         raise ValueError("It holds text art. Weights must be numbers, with separators between them.")
 
-    def _shape_in_header(self, table: Numbers, first: int) -> Shape | None:
+    def _shape_in_header(self, table: NumberTable, first: int) -> Shape | None:
         """A lone number is a label, such as the digit that is drawn below it."""
         for index, line in enumerate(self.lines[:first]):
             if len(sizes := notes.sizes_in(line)) > 1:
@@ -174,7 +174,7 @@ def _require_label(number: int, line: str, alphabet: Alphabet, width: int) -> No
         raise ValueError(f"Line {number}: {stray} is neither of the drawing's two symbols, {alphabet}.")
 
 
-def _drawn_shape(table: Numbers) -> Shape | None:
+def _drawn_shape(table: NumberTable) -> Shape | None:
     """The shape that the blocks show. Single lines may be whole patterns or a double-spaced drawing."""
     heights = Counter(block.height for block in table.blocks)
     height = max(heights, key=lambda height: (heights[height], height))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from attractorlab.core.files.readers import conventions, notes
-from attractorlab.core.files.readers.numeric import Block, Numbers
+from attractorlab.core.files.readers.numeric import Block, NumberTable
 
 
 @dataclass(frozen=True)
@@ -21,14 +21,14 @@ def counts_columns(cells: list[str]) -> bool:
     return any(cells == list(map(str, range(base, base + len(cells)))) for base in (0, 1))
 
 
-def with_sizes(table: Numbers, sizes: tuple[int, ...], line: int) -> Numbers:
+def with_sizes(table: NumberTable, sizes: tuple[int, ...], line: int) -> NumberTable:
     heights = {block.height for block in table.blocks} if len(table.blocks) > 1 else set()
     rows, columns = table.values.shape
     shape = notes.shape_from_sizes(sizes, line, rows, columns, heights.pop() if len(heights) == 1 else None)
     return replace(table, shape=shape)
 
 
-def without_numeric_header(table: Numbers) -> Numbers:
+def without_numeric_header(table: NumberTable) -> NumberTable:
     """Above rows of 0 and ±1, a first row such as ``0 1 2`` or ``5 3 2`` is a header. Among weights it is a row."""
     first, rest = table.values[0], table.values[1:]
     if not len(rest) or len(first) < 2 or first.max() < 2:
@@ -49,7 +49,7 @@ def without_numeric_header(table: Numbers) -> Numbers:
     return table
 
 
-def _without_totals(table: Numbers) -> Numbers:
+def _without_totals(table: NumberTable) -> NumberTable:
     values = table.values
     if (
         len(table.names) > 1
@@ -60,7 +60,7 @@ def _without_totals(table: Numbers) -> Numbers:
     return table
 
 
-def with_headings(table: Numbers, header: Header, last_names: tuple[str, ...]) -> Numbers:
+def with_headings(table: NumberTable, header: Header, last_names: tuple[str, ...]) -> NumberTable:
     """Take the shape and the targets from an exported header, and the names of columns from any other."""
     width = table.values.shape[1]
     headings = [heading.lower() for heading in header.cells]
@@ -81,5 +81,5 @@ def with_headings(table: Numbers, header: Header, last_names: tuple[str, ...]) -
     targets = None
     if units < width:
         target_shape = conventions.shape_of_headings([h.removeprefix(conventions.TARGET) for h in headings[units:]])
-        targets = Numbers(np.array(table.values[:, units:]), last_names, shape=target_shape, layout="rows")
-    return Numbers(table.values[:, :units], table.names, shape=shape, layout="rows", targets=targets)
+        targets = NumberTable(np.array(table.values[:, units:]), last_names, shape=target_shape, layout="rows")
+    return NumberTable(table.values[:, :units], table.names, shape=shape, layout="rows", targets=targets)

@@ -26,7 +26,7 @@ class Block:
 
 
 @dataclass(frozen=True, eq=False)
-class Numbers:
+class NumberTable:
     """``values`` is a table (2-D) or a stack of grids (3-D). The other fields are whatever else the file says."""
 
     values: Array
@@ -36,7 +36,7 @@ class Numbers:
     blocks: tuple[Block, ...] = ()
     shape: Shape | None = None
     layout: Layout | None = None
-    targets: "Numbers | None" = None
+    targets: "NumberTable | None" = None
     as_weights: Array | None = None
     """The table with a first row that is a header only if the rest are patterns."""
     from_matlab: bool = False
@@ -56,7 +56,7 @@ class Numbers:
 
     def matrix(self) -> Floats:
         if self.as_weights is not None:
-            return Numbers(self.as_weights).matrix()
+            return NumberTable(self.as_weights).matrix()
         if self.values.ndim == 3 and len(self.values) > 1:
             raise ValueError(f"It holds {len(self.values):,} grids, and weights must be one matrix.")
         rows, columns = self.values.shape[-2:]

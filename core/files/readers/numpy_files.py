@@ -13,7 +13,7 @@ from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.files.readers.conventions import NPZ_MEMBERS
 from attractorlab.core.files.readers.errors import decoding
 from attractorlab.core.files.readers.limits import MAX_ARRAYS, MAX_UNPACKED_BYTES, require_within
-from attractorlab.core.files.readers.numeric import Numbers, table_or_stack
+from attractorlab.core.files.readers.numeric import NumberTable, table_or_stack
 from attractorlab.core.files.readers.options import Content, ReadOptions
 from attractorlab.core.files.readers.text import WHOLE
 from attractorlab.core.limits import MAX_PATTERN_VALUES
@@ -30,8 +30,8 @@ class _Stored:
     from_matlab: bool
 
     @cached_property
-    def numbers(self) -> Numbers:
-        return Numbers(table_or_stack(self.values), from_matlab=self.from_matlab)
+    def numbers(self) -> NumberTable:
+        return NumberTable(table_or_stack(self.values), from_matlab=self.from_matlab)
 
     def patterns(self, options: ReadOptions) -> PatternSet:
         return self.numbers.patterns(options)
@@ -81,14 +81,14 @@ def numeric_contents(arrays: dict[str, Array | None], *, from_matlab: bool = Fal
     return {name: _Stored(values, from_matlab) for name, values in (larger or usable).items()}
 
 
-def _exported_side(arrays: dict[str, Array | None], values_member: str, names_member: str) -> Numbers | None:
+def _exported_side(arrays: dict[str, Array | None], values_member: str, names_member: str) -> NumberTable | None:
     values, names = arrays.get(values_member), arrays.get(names_member)
     if values is None or names is None or values.ndim != 3 or values.dtype.kind not in _NUMERIC or not values.size:
         return None
     if names.dtype.kind != "U" or names.shape != values.shape[:1]:
         return None
     with decoding("list of names"):
-        return Numbers(values, tuple(names.tolist()))
+        return NumberTable(values, tuple(names.tolist()))
 
 
 def _read_array(stream: IO[bytes], size: int) -> Array | None:

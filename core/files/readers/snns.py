@@ -5,14 +5,14 @@ import re
 import numpy as np
 
 from attractorlab.core.files.readers.limits import require_set_fits
-from attractorlab.core.files.readers.numeric import Numbers
+from attractorlab.core.files.readers.numeric import NumberTable
 from attractorlab.core.patterns.typed import parse_number, plain
 
 SIGNATURE = re.compile(r"^[ \t]{0,80}SNNS pattern definition file", re.I | re.M)
 _COUNT = re.compile(r"\s*No\. of ([a-z ]{1,40}):\s*([0-9]{1,12})\s*", re.I)
 
 
-def read_snns(lines: list[str]) -> Numbers:
+def read_snns(lines: list[str]) -> NumberTable:
     contents = [plain(line).partition("#")[0] for line in lines]
     counts, start = _header(contents)
     patterns, inputs, outputs = counts["patterns"], counts["input units"], counts.get("output units", 0)
@@ -40,8 +40,8 @@ def read_snns(lines: list[str]) -> Numbers:
             f"Line {last}: the file ends in pattern {position // period + 1:,} of {patterns:,}. It may be cut short."
         )
     table = np.array(values).reshape(patterns, units)
-    targets = Numbers(table[:, inputs:], tuple(classes), layout="rows") if outputs else None
-    return Numbers(table[:, :inputs], tuple(classes), layout="rows", targets=targets)
+    targets = NumberTable(table[:, inputs:], tuple(classes), layout="rows") if outputs else None
+    return NumberTable(table[:, :inputs], tuple(classes), layout="rows", targets=targets)
 
 
 def _header(lines: list[str]) -> tuple[dict[str, int], int]:

@@ -26,7 +26,7 @@ from attractorlab.core.files.readers.headers import (
     with_sizes,
     without_numeric_header,
 )
-from attractorlab.core.files.readers.numeric import Block, Numbers
+from attractorlab.core.files.readers.numeric import Block, NumberTable
 from attractorlab.core.files.readers.row_values import parse_clean, parse_rows
 from attractorlab.core.patterns.typed import plain, quoted
 
@@ -36,7 +36,7 @@ _PEEK = 400
 """So many characters tell a row of numbers from a line of words."""
 
 
-def read_table(lines: list[str]) -> Numbers:
+def read_table(lines: list[str]) -> NumberTable:
     lines = with_numbered_labels_marked(with_quoted_breaks_joined(lines))
     scan = _Scan(find_delimiter(lines))
     scan.read_head(lines)
@@ -50,7 +50,7 @@ def read_table(lines: list[str]) -> Numbers:
         values = parse_rows(scan.rows, scan.delimiter)
     else:
         first_names = last_names = ()
-    table = Numbers(values, first_names or last_names, blocks=tuple(scan.blocks))
+    table = NumberTable(values, first_names or last_names, blocks=tuple(scan.blocks))
     if scan.sizes_line:
         table = with_sizes(table, notes.sizes_in(lines[scan.sizes_line - 1]), scan.sizes_line)
     elif not table.names:

@@ -8,7 +8,7 @@ from attractorlab.core.files.readers import snns
 from attractorlab.core.files.readers.art import read_art
 from attractorlab.core.files.readers.limits import MAX_FILE_BYTES, MAX_LINES, MAX_LITERAL_BYTES, require_within
 from attractorlab.core.files.readers.notes import without_title
-from attractorlab.core.files.readers.numeric import Numbers, table_or_stack
+from attractorlab.core.files.readers.numeric import NumberTable, table_or_stack
 from attractorlab.core.files.readers.options import Content
 from attractorlab.core.files.readers.symbols import find_alphabet
 from attractorlab.core.files.readers.table import read_table
@@ -53,7 +53,7 @@ def read_text(text: str) -> dict[str, Content]:
     if _has_literals(head):
         return _read_literals(text)
     if len(lines) == 1 and ";" in head and re.search(r"[0-9],? +[-+]?[0-9]", head) and not re.search("[a-df-z]", head):
-        return {WHOLE: Numbers(parse_matrix(text))}  # A MATLAB literal, pasted without its brackets.
+        return {WHOLE: NumberTable(parse_matrix(text))}  # A MATLAB literal, pasted without its brackets.
     alphabet = find_alphabet(lines)
     return {WHOLE: read_art(lines, alphabet) if alphabet else read_table(lines)}
 
@@ -87,15 +87,15 @@ def _read_literals(text: str) -> dict[str, Content]:
     names = [literal.name for literal in literals]
     contents: dict[str, Content] = {}
     if all(names) and len(set(names)) == len(names):
-        contents = {literal.name: Numbers(table_or_stack(literal.values)) for literal in literals}
+        contents = {literal.name: NumberTable(table_or_stack(literal.values)) for literal in literals}
     if len(literals) == 1:
-        return contents | {WHOLE: Numbers(table_or_stack(literals[0].values))}
+        return contents | {WHOLE: NumberTable(table_or_stack(literals[0].values))}
     if not contents or (len({literal.values.shape for literal in literals}) == 1 and literals[0].values.ndim < 3):
         contents[WHOLE] = _joined(literals)
     return contents
 
 
-def _joined(literals: list[Literal]) -> Numbers:
+def _joined(literals: list[Literal]) -> NumberTable:
     require_equal_rows([literal.line for literal in literals], [literal.values.size for literal in literals])
     for literal in literals:
         if literal.values.shape != literals[0].values.shape:
@@ -104,4 +104,4 @@ def _joined(literals: list[Literal]) -> Numbers:
     # [1; -1; 1] and [[1, -1, 1]] are vectors, and say nothing of a grid.
     if values.ndim == 3 and 1 in values.shape[1:]:
         values = values.reshape(len(values), -1)
-    return Numbers(table_or_stack(values), without_title([literal.name for literal in literals]))
+    return NumberTable(table_or_stack(values), without_title([literal.name for literal in literals]))

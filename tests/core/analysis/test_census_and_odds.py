@@ -19,9 +19,9 @@ from attractorlab.core import (
 from attractorlab.core.analysis.attractors import KINDS
 from attractorlab.core.analysis.graph import transition_graph
 from attractorlab.core.analysis.sampling import recall_by_distance
-from attractorlab.core.analysis.state_space import TooManyStates
-from attractorlab.core.dynamics.identity import Kind
+from attractorlab.core.engine.state_space import TooManyStates
 from attractorlab.core.models.run_options import RunOptions
+from attractorlab.core.runs.identity import Kind
 from support import random_signs, shared_file
 from support.cases import cases, fixed_schedules
 

@@ -10,11 +10,12 @@ from attractorlab.core.analysis.breakpoints import Breakpoint, hits
 from attractorlab.core.analysis.cross_talk import instability
 from attractorlab.core.analysis.landscape import landscape
 from attractorlab.core.analysis.trace import trace_rows
-from attractorlab.core.scene import run_edits
+from attractorlab.core.edits import run_edits
+from attractorlab.core.edits.spec import examples, scene_of
 from attractorlab.core.scene.building import build_net, build_run
-from attractorlab.core.scene.diagnosis import diagnose_memory, diagnose_run
-from attractorlab.core.scene.sketch import examples, scene_of
-from attractorlab.core.scene.solution import solve
+from attractorlab.core.views.memory_diagnosis import diagnose_memory
+from attractorlab.core.views.run_diagnosis import diagnose_run
+from attractorlab.core.views.solution import solve
 from support import noisy, random_signs
 from support.cases import cases
 from support.scenes import scene_with
@@ -107,7 +108,7 @@ def test_only_mends_that_work_are_offered():
     assert [offer.label for offer in diagnosis.offers] == [
         "Switch off B"
     ]  # no rule can tell one bit with a zero diagonal
-    assert build_net(diagnosis.offers[0].scene).stability.stable.all()
+    assert build_net(diagnosis.offers[0].edit(diagnosis.scene)).stability.stable.all()
 
 
 @pytest.mark.parametrize(
@@ -124,7 +125,8 @@ def test_the_cause_of_a_cycle_is_proved(weights, cue, schedule, tie, cause):
     scene = scene_with(weights=weights, cue=cue, schedule=schedule, settings={"tie": tie})
     diagnosis = diagnose_run(solved(scene))
     assert cause in diagnosis.answer
-    assert {build_run(offer.scene, build_net(offer.scene)).period for offer in diagnosis.offers} == {1}
+    changed = [offer.edit(diagnosis.scene) for offer in diagnosis.offers]
+    assert {build_run(each, build_net(each)).period for each in changed} == {1}
 
 
 def test_the_two_state_energy_never_rises_where_the_energy_does():
@@ -139,7 +141,7 @@ def test_the_two_state_energy_never_rises_where_the_energy_does():
             settings={"threshold": 0.5},
         )
         series = solved(scene).series
-        assert np.diff(series.two_state).max(initial=0) <= 0
+        assert np.diff(series.step_energies).max(initial=0) <= 0
         rose |= np.diff(series.heights).max(initial=0) > 0
     assert rose
 
@@ -149,17 +151,17 @@ def test_a_branch_keeps_its_ghost_and_knows_where_they_part():
     first = solved(scene)
     branched = solved(run_edits.branch(scene, Detour(40, "flip", 3)))
     assert branched.parting == 41
-    np.testing.assert_array_equal(branched.ghost.heights, first.series.heights)
+    np.testing.assert_array_equal(branched.previous_branch.heights, first.series.heights)
     np.testing.assert_array_equal(branched.run.states[:41], first.run.states[:41])
-    assert solved(replace(scene, ghost=())).parting is None
+    assert solved(replace(scene, previous_branch=())).parting is None
 
 
 @pytest.mark.parametrize("chosen", [[0, 1], [2, 0, 1]])
 def test_the_landscape_passes_through_its_memories(chosen):
     patterns = random_signs(0, 3, 50)
     net = Hopfield(patterns)
-    land = landscape(net, chosen, net.recall(noisy(patterns[1], 0.1)).log)
+    land = landscape(net, chosen)
     for index in chosen:
         across, up = land.marks[str(index + 1)].astype(int)
         assert land.energies[up, across] == net.energy(patterns[index])
-    np.testing.assert_array_equal(land.path[-1], land.marks["2"])
+    np.testing.assert_array_equal(land.path_of(net.recall(noisy(patterns[1], 0.1)))[-1], land.marks["2"])

@@ -173,7 +173,7 @@ def test_ids_and_text_in_any_script_arrive_unchanged(grade, tmp_path, words):
 def test_real_minus_signs_and_accents_are_marked_as_they_were_typed(grade, tmp_path, encoding):
     lab = read_lab(HAND_IN.with_name("lab.toml"))
     for student in ("Zoë", "Åsa", "é"):
-        weights = Variant(lab, student).bench("stored").net.weights.astype(int).tolist()
+        weights = Variant(lab, student).evaluator("stored").net.weights.astype(int).tolist()
         sheet = Sheet(lab.id, student, entries={"weights": Entry(Answer(str(weights).replace("-", "−")))})
         write_hand_in(lab, sheet, path := tmp_path / f"{len(student)}-{ord(student[0])}.handin")
         path.write_text(path.read_text("utf-8"), encoding)

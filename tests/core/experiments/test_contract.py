@@ -14,13 +14,15 @@ from attractorlab.core.experiments.catalogue.capacity import Capacity
 from attractorlab.core.experiments.catalogue.one_step_error import OneStepError
 from attractorlab.core.experiments.experiment import Experiment
 from attractorlab.core.experiments.figure import Overlay
-from attractorlab.core.experiments.notebook import Kept
+from attractorlab.core.experiments.notebook import SavedResults
 from attractorlab.core.files.workspace import read_workspace, write_workspace
 from attractorlab.core.learning.hebb import Hebb
 from attractorlab.core.learning.registry import RULES
 from attractorlab.core.models.registry import MODELS
+from attractorlab.core.models.weighted import RULE
 from attractorlab.core.scene.building import build_net, build_run
 from attractorlab.core.scene.workspace import Desk, Workspace
+from attractorlab.core.settings.declaring import declared
 from support import random_signs
 
 
@@ -79,7 +81,7 @@ def test_each_failed_trial_fails_again_from_a_saved_workspace(key, tmp_path):
 @every_experiment
 def test_results_survive_as_plain_json(key):
     table = running.run(small(key, trials=1))
-    kept = Kept.read(json.loads(json.dumps(Kept((table,)).section(), allow_nan=False)))
+    kept = SavedResults.read(json.loads(json.dumps(SavedResults((table,)).section(), allow_nan=False)))
     assert not kept.problem
     assert kept.tables[0].rows == table.rows == running.run(kept.tables[0].experiment).rows
     overlay = Overlay(EXPERIMENTS[key], kept.tables)
@@ -136,7 +138,7 @@ def test_a_new_rule_and_a_new_model_join_by_being_registered(monkeypatch):
     @dataclass(eq=False, repr=False, kw_only=True)
     class Contrary(Hopfield):
         key, label = "contrary", "Contrary"
-        rule: str = "unlearning"
+        rule: str = declared(RULE, "unlearning")
 
     monkeypatch.setitem(RULES, "unlearning", Unlearning)
     monkeypatch.setitem(MODELS, "contrary", Contrary)
@@ -187,7 +189,7 @@ def test_curves_are_named_by_what_sets_them_apart():
         "Dense memory, interaction polynomial, 1 trial",
     ]
     assert [line.x.tolist() for line in figure.lines] == [[1], [9]]
-    assert 2 ** figure.marks["0.15 n"] == pytest.approx(15)
+    assert 2 ** figure.marks["0.15 n for Hebb"] == pytest.approx(15)
 
 
 @pytest.mark.parametrize(
@@ -205,9 +207,9 @@ def test_curves_are_named_by_what_sets_them_apart():
     ],
 )
 def test_a_damaged_result_gives_a_message_and_is_kept_beside_the_others(damage, message):
-    section = Kept((running.run(small("capacity")),) * 2).section()
+    section = SavedResults((running.run(small("capacity")),) * 2).section()
     damage(section["results"][1])
-    kept = Kept.read(section)
+    kept = SavedResults.read(section)
     assert message in kept.problem
     assert len(kept.tables) == 1
     assert kept.section() == section
@@ -215,7 +217,7 @@ def test_a_damaged_result_gives_a_message_and_is_kept_beside_the_others(damage, 
 
 @pytest.mark.parametrize("section", [3, [], {}, {"results": "none"}])
 def test_a_damaged_section_gives_a_message(section):
-    assert "damaged" in Kept.read(section).problem
+    assert "damaged" in SavedResults.read(section).problem
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from attractorlab.core.experiments.catalogue.sparse import Sparse
 from attractorlab.core.experiments.catalogue.spurious import Spurious
 from attractorlab.core.experiments.catalogue.temperature import Temperature
 from attractorlab.core.experiments.figure import Overlay
-from attractorlab.core.experiments.notebook import Kept
+from attractorlab.core.experiments.notebook import SavedResults
 from attractorlab.core.scene.building import build_net
 
 PUBLISHED_ERRORS = {
@@ -256,10 +256,10 @@ def test_weights_that_hold_nothing_correct_nothing_and_the_figure_shows_it(diago
 
 
 def test_results_saved_before_a_measure_was_added_open_with_it_empty():
-    section = Kept((capacity(units=20, patterns=[2, 9], trials=5),)).section()
+    section = SavedResults((capacity(units=20, patterns=[2, 9], trials=5),)).section()
     columns = section["results"][0]["columns"]
     old = {name: columns.pop(name) if name.startswith("corrected") else columns[name] for name in list(columns)}
-    (table,) = Kept.read(section).tables
+    (table,) = SavedResults.read(section).tables
     assert np.isnan(table["corrected"]).all()
     assert table["overlap"].tolist() == old["overlap"]
     assert Overlay(type(table.experiment), [table] * 3).usual_view() == "overlap"

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from attractorlab.core import read_patterns, read_workspace
+from attractorlab.core.edits import exchange, grid_edits, shelf_edits
+from attractorlab.core.edits.spec import examples, scene_of
 from attractorlab.core.files.latex import worked_latex
 from attractorlab.core.files.script import python_script
 from attractorlab.core.files.writers import write_patterns
-from attractorlab.core.scene import exchange, grid_edits, shelf_edits
 from attractorlab.core.scene.building import build_net, build_run
-from attractorlab.core.scene.sketch import examples, scene_of
 from support.scenes import plain
 
 AWKWARD = '=1+1"]) or 1/0 # \\$x_1& <b>é'

@@ -11,14 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from attractorlab.core import read_workspace
+from attractorlab.core.edits import model_edits
+from attractorlab.core.edits.spec import examples, scene_of
 from attractorlab.core.files.workspace import write_workspace
 from attractorlab.core.learning.training import Training
 from attractorlab.core.models.registry import MODELS
-from attractorlab.core.scene import model_edits
 from attractorlab.core.scene.building import build_net, build_run
-from attractorlab.core.scene.sketch import examples, scene_of
-from attractorlab.core.scene.solution import solve
 from attractorlab.core.scene.workspace import Desk, Workspace
+from attractorlab.core.views.solution import solve
 from support.scenes import plain
 
 KEPT = Path(__file__).parent / "workspaces"
@@ -60,7 +60,7 @@ def test_released_files_open_whole_and_save_again_unchanged(name, tmp_path):
 def test_a_reopened_scene_goes_on_exactly_as_it_would_have(key, tmp_path):
     scene = scene_of(examples()[key])
     net = build_net(scene)
-    write_workspace(Workspace(Desk(scene), 1, {"notes": ["é"]}), tmp_path / "w.alab", net.keepsake())
+    write_workspace(Workspace(Desk(scene), 1, {"notes": ["é"]}), tmp_path / "w.alab", net.trained_state())
     opened = read_workspace(tmp_path / "w.alab")
     assert (plain(opened.scene), opened.step, opened.notebook) == (plain(scene), 1, {"notes": ["é"]})
     assert plain(tuple(opened.run().states[-50:])) == plain(tuple(build_run(scene, net).states[-50:]))

@@ -10,13 +10,13 @@ from itertools import combinations, permutations, product
 import numpy as np
 from scipy.stats import binom
 
+from attractorlab.core.edits.run_edits import with_options
 from attractorlab.core.labs.checking import Answer
 from attractorlab.core.labs.construction import Construction
 from attractorlab.core.scene.building import build_net, build_run
-from attractorlab.core.scene.problems import summary_of_runs
-from attractorlab.core.scene.run_edits import with_options
-from attractorlab.core.scene.studying import compare_rules
-from attractorlab.core.scene.survey import survey
+from attractorlab.core.views.attractor_search import search_attractors
+from attractorlab.core.views.problem_runs import summary_of_runs
+from attractorlab.core.views.rule_comparison import compare_rules
 
 
 class Paper:
@@ -173,7 +173,7 @@ def one_step_error(units, patterns):
 
 
 def attractors(p):
-    return survey(p.scene, build_net(p.scene), "census", "sync", 0).table
+    return search_attractors(p.scene, build_net(p.scene), "census", "sync", 0).table
 
 
 def compared(p, rule, noise):
@@ -333,7 +333,7 @@ SOLUTIONS = {
 def solved(variant, task):
     if not task.marked:
         return Answer("Because of the cross-talk.")
-    solution = SOLUTIONS[variant.lab.id][task.id](Paper(variant.bench_for(task).scene))
+    solution = SOLUTIONS[variant.lab.id][task.id](Paper(variant.evaluator_for(task).scene))
     if isinstance(solution, Construction):
         return Answer(built=solution)
     if isinstance(solution, str):

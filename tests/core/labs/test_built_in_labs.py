@@ -52,7 +52,7 @@ def test_right_answers_pass_and_wrong_ones_and_an_untouched_scene_fail(lab):
             right = solved(variant, task)
             result = mark(variant, task, right)
             assert result.right, (variant.student, task.id, right, result.feedback)
-            for wrong in wrong_answers(task, right, variant.bench_for(task).scene):
+            for wrong in wrong_answers(task, right, variant.evaluator_for(task).scene):
                 result = mark(variant, task, wrong)
                 assert not result.right, (variant.student, task.id, wrong)
                 assert result.feedback
@@ -77,11 +77,11 @@ def test_each_lab_is_sound_and_differs_between_students(lab):
 
 
 def test_the_fixed_answers_that_rest_on_runs_are_what_the_engine_gives():
-    bench = Variant(built_in_labs()["optimise"], "any").bench("original")
-    assert value_of(Query(of="solved"), bench) < 40
+    evaluator = Variant(built_in_labs()["optimise"], "any").evaluator("original")
+    assert value_of(Query(of="solved"), evaluator) < 40
     for heat, survives in ((0.42, 1), (0.5, 0)):
         query = Query(of="experiment", name="temperature", column="mixture_survives", options={"temperature": heat})
-        assert value_of(query, bench) == survives
+        assert value_of(query, evaluator) == survives
 
 
 @each_lab
@@ -89,9 +89,9 @@ def test_a_students_variant_stays_as_it_was_released(lab, version_1):
     """If this fails, hand-ins that students have made already would be marked against other questions."""
     released = json.loads((version_1 / "variants.json").read_text("utf-8"))
     variant, digest = Variant(lab, "ab1234"), hashlib.sha256()
-    for scene in (variant.bench(name).scene for name in lab.scenes):
+    for scene in (variant.evaluator(name).scene for name in lab.scenes):
         arrays = [*scene.cues, *(side for memory in scene.shelf for side in memory.sides), scene.weights]
-        arrays.append(scene.cities.points if scene.has_cities else None)
+        arrays.append(scene.cities.points if scene.model == "salesman" else None)
         values = [np.asarray(array, float).tolist() for array in arrays if array is not None]
         digest.update(json.dumps([values, scene.options.seed, scene.first_schedule]).encode())
     assert digest.hexdigest()[:12] == released[lab.id]

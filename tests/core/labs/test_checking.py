@@ -5,24 +5,24 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from attractorlab.core.labs.bench import Bench
+from attractorlab.core.edits import grid_edits, model_edits
+from attractorlab.core.edits.run_edits import with_options
+from attractorlab.core.edits.spec import examples, scene_of
 from attractorlab.core.labs.checking import Answer, mark
 from attractorlab.core.labs.construction import Construction, ignored_changes, taken_from
+from attractorlab.core.labs.evaluator import SceneEvaluator
 from attractorlab.core.labs.feedback import diagnosis, read_like
 from attractorlab.core.labs.lab import Query
 from attractorlab.core.labs.prose import spelt
 from attractorlab.core.labs.reading import built_in_labs
 from attractorlab.core.labs.variants import Variant
 from attractorlab.core.labs.vocabulary import QUANTITIES, value_of
-from attractorlab.core.scene import grid_edits, model_edits
 from attractorlab.core.scene.building import build_net, build_run
-from attractorlab.core.scene.run_edits import with_options
-from attractorlab.core.scene.sketch import examples, scene_of
 
 
 def task_of(lab, name, student="ab1234"):
     variant, task = Variant(lab, student), next(task for task in lab.tasks if task.id == name)
-    return variant, task, variant.bench_for(task).scene
+    return variant, task, variant.evaluator_for(task).scene
 
 
 @pytest.mark.parametrize(
@@ -113,19 +113,19 @@ def test_a_construction_must_fit_the_task(lab, name, built, cause):
 
 @pytest.mark.parametrize("name", ["example-1", "example-8", "example-10", "example-12", "example-13", "queens"])
 def test_any_quantity_of_any_model_is_a_value_or_a_message(name):
-    bench, values = Bench(scene_of(examples()[name])), 0
+    evaluator, values = SceneEvaluator(scene_of(examples()[name])), 0
     arguments = {"memory": "A", "other": "A", "unit": 2, "step": 1, "layer": "Y", "kind": "cycle", "noise": 0.2}
     for of, quantity in QUANTITIES.items():
         for extra in ["", *quantity.takes.split()] if quantity.of_scene else []:
             query = Query(of=of, **{key: arguments[key] for key in f"{quantity.needs} {extra}".split()})
             with suppress(ValueError):
-                values += bool(spelt(value_of(query, bench)))
+                values += bool(spelt(value_of(query, evaluator)))
     assert values > 20
 
 
 def test_quantities_give_the_lectures_worked_examples():
     def value(name, of, **arguments):
-        return value_of(Query(of=of, **arguments), Bench(scene_of(examples()[name]))).tolist()
+        return value_of(Query(of=of, **arguments), SceneEvaluator(scene_of(examples()[name]))).tolist()
 
     assert [value("example-8", "energy", step=step) for step in range(5)] == [-1, -2, -2, -2, -4]
     assert (value("example-8", "order"), value("example-8", "distance")) == ([1, 4, 3, 2], 2)

@@ -19,7 +19,7 @@ from attractorlab.core import (
     read_cities,
 )
 from attractorlab.core.analysis.phase_plane import phase_plane
-from attractorlab.core.scene.sketch import drawings
+from attractorlab.core.edits.spec import drawings
 from support import noisy, random_signs, shared_file
 
 
@@ -188,7 +188,7 @@ def test_an_invalid_tour_is_called_so_and_never_repaired():
 def test_queens():
     net = NQueens(8)
     finals = net.solve_many(20, seed=1).final
-    verdicts = [net.memories.read(state)[0] for state in finals]
+    verdicts = [net.memories.problem.judge(state)[0] for state in finals]
     for state, solved in zip(finals, verdicts, strict=True):
         rows, columns = np.nonzero(state.reshape(8, 8))
         assert solved == all(

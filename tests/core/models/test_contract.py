@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from attractorlab.core.analysis.structure import structure
-from attractorlab.core.dynamics.schedules import Detour
+from attractorlab.core.edits import model_edits
+from attractorlab.core.edits.spec import examples, scene_of
+from attractorlab.core.engine.schedules import Detour
 from attractorlab.core.models.registry import MODELS
-from attractorlab.core.scene import model_edits
 from attractorlab.core.scene.building import build_net, first_state
-from attractorlab.core.scene.sketch import examples, scene_of
 
 VARIANTS = [(key, {}) for key in MODELS] + [
     ("bam", {"units": "sigmoid", "scale": "1/n", "gain": 30}),

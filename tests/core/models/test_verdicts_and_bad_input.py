@@ -14,8 +14,8 @@ from attractorlab.core import (
     SequenceMemory,
     SigmoidAutoassociator,
 )
-from attractorlab.core.dynamics import stepped
-from attractorlab.core.dynamics.identity import Kind, identify
+from attractorlab.core.engine import stepped
+from attractorlab.core.runs.identity import Kind, identify
 from support import noisy, random_signs
 
 PATTERNS = random_signs(0, 4, 200)
@@ -101,7 +101,9 @@ def test_a_sequence_is_read_as_names():
 @pytest.mark.parametrize("off", [-1, 0])
 def test_a_bams_energy_never_rises(schedule, units, off):
     xs, ys, cue = (np.maximum(random_signs(seed, *shape), off) for seed, shape in enumerate([(5, 9), (5, 7), (9,)]))
-    run = BAM(xs, ys, units=units, gain=0.3, threshold=np.linspace(-1, 1, 16)).recall(x=cue, schedule=schedule)
+    run = BAM(xs, ys, units=units, gain=None if units == "threshold" else 0.3, threshold=np.linspace(-1, 1, 16)).recall(
+        x=cue, schedule=schedule
+    )
     assert run.period == 1
     assert np.diff(run.energies).max() < 1e-12
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from attractorlab.core.models.hidden_layer import HIDDEN
 from attractorlab.core.patterns import edits, generators, words
 from attractorlab.core.patterns.draws import Draws, draw
 from attractorlab.core.patterns.typed_setting import parse_setting, parse_shape
@@ -49,7 +50,7 @@ def test_settings_as_people_type_them():
         None,
         0.25,
     ]
-    assert (parse_setting(catalogue.HIDDEN, "10,11"), parse_setting(catalogue.MAX_STEPS, "10,000")) == (
+    assert (parse_setting(HIDDEN, "10,11"), parse_setting(catalogue.MAX_STEPS, "10,000")) == (
         (10, 11),
         10_000,
     )

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from attractorlab.core.analysis.trace import trace_rows
+from attractorlab.core.edits import grid_edits, model_edits, shelf_edits
+from attractorlab.core.edits.run_edits import set_options
+from attractorlab.core.edits.spec import examples
 from attractorlab.core.patterns import words
-from attractorlab.core.scene import grid_edits, model_edits, shelf_edits
 from attractorlab.core.scene.building import build_net, build_run
-from attractorlab.core.scene.diagnosis import diagnose_run
-from attractorlab.core.scene.problems import solutions_of_runs
-from attractorlab.core.scene.run_edits import set_options
-from attractorlab.core.scene.sketch import examples
-from attractorlab.core.scene.solution import solve
+from attractorlab.core.views.problem_runs import solutions_of_runs
+from attractorlab.core.views.run_diagnosis import diagnose_run
+from attractorlab.core.views.solution import solve
 from attractorlab.gui.recall.stamp import stamped
 from support.scenes import example
 
@@ -49,6 +49,10 @@ class Try:
 
     def solves(self):
         return len(solutions_of_runs(self.scene, self.net, 20))
+
+
+def with_a_stray_star(it):
+    return it.cued(1, *it.run.log.start[1:])
 
 
 def half_erased(it):
@@ -149,6 +153,12 @@ CLAIMS = {
     "softmax": lambda it: [
         it.recalled == "boat",
         "blend of 7" in diagnose_run(solve(it.set(beta=0.002).scene, it.set(beta=0.002).net)).answer,
+    ],
+    "willshaw": lambda it: [
+        it.stable.all(),
+        (it.run.log.start.sum(), it.recalled, it.run.log.changes.tolist()) == (3, "Orion", [1]),
+        not any(with_a_stray_star(it).final),
+        with_a_stray_star(it).set(strictness=0.75).recalled == "Orion",
     ],
     "salesman": lambda it: [it.run.verdict.kind == "solution", it.set(constants="1985").solves() < 10],
     "queens": lambda it: [it.run.verdict.kind == "solution", it.run_with(temperature=0).solves() < 10],

@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from attractorlab.core.analysis.breakpoints import Breakpoint
-from attractorlab.core.dynamics.schedules import Detour
+from attractorlab.core.edits import exchange, grid_edits, model_edits, run_edits, shelf_edits
+from attractorlab.core.edits.spec import examples
+from attractorlab.core.engine.schedules import Detour
 from attractorlab.core.files.workspace import read_workspace, write_workspace
 from attractorlab.core.learning.registry import RULES
 from attractorlab.core.models.registry import MODELS
-from attractorlab.core.scene import exchange, grid_edits, model_edits, run_edits, shelf_edits
 from attractorlab.core.scene.building import build_net
-from attractorlab.core.scene.sketch import examples
 from attractorlab.core.scene.workspace import Desk, Workspace
 from support.scenes import example, plain, scene_with
 
@@ -88,7 +88,7 @@ def test_what_a_waiting_model_numbered_goes_when_the_units_do():
         (model, rule)
         for model in ("hopfield", "autoassociator", "bam", "heteroassociator")
         for rule in RULES
-        if MODELS[model].mapping in RULES[rule].mappings
+        if MODELS[model].association in RULES[rule].associations
     ],
 )
 def test_typing_the_learnt_matrix_back_in_changes_no_decision(model, rule, coding):

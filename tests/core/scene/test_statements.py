@@ -6,15 +6,16 @@ import pytest
 from attractorlab.core import Hopfield, NQueens
 from attractorlab.core.analysis.structure import structure
 from attractorlab.core.analysis.trace import trace_rows
-from attractorlab.core.scene import model_edits, shelf_edits
+from attractorlab.core.edits import model_edits, shelf_edits
+from attractorlab.core.edits.run_edits import set_options
 from attractorlab.core.scene.building import build_net, build_run
-from attractorlab.core.scene.diagnosis import diagnose_memory, diagnose_run
-from attractorlab.core.scene.frame import frame_at
-from attractorlab.core.scene.problems import summary_of_runs
-from attractorlab.core.scene.run_edits import set_options
-from attractorlab.core.scene.shelf_status import held_names, memory_status, newcomer_warning
-from attractorlab.core.scene.solution import solve
-from attractorlab.core.scene.studying import Progress
+from attractorlab.core.views.frame import frame_at
+from attractorlab.core.views.learning_replay import LearningProgress
+from attractorlab.core.views.memory_diagnosis import diagnose_memory
+from attractorlab.core.views.problem_runs import summary_of_runs
+from attractorlab.core.views.run_diagnosis import diagnose_run
+from attractorlab.core.views.shelf_status import held_names, memory_status, newcomer_warning
+from attractorlab.core.views.solution import solve
 from support.scenes import example, scene_with
 
 
@@ -60,7 +61,7 @@ def test_why_says_that_n_orthogonal_patterns_cancel_and_any_one_may_go(model):
     assert "W = 0" in found.answer
     assert "m = n = 4" in found.answer
     assert [offer.label for offer in found.offers] == ["Switch off A", "Switch off B", "Switch off C"]
-    assert all(build_net(offer.scene).stability.stable.all() for offer in found.offers)
+    assert all(build_net(offer.edit(scene)).stability.stable.all() for offer in found.offers)
 
 
 def test_why_finds_a_majority_of_five():
@@ -77,7 +78,7 @@ def test_why_finds_a_blend_and_the_beta_that_parts_it():
     assert "blend of 7 memories" in found.answer
     assert "higher β parts them" in found.answer
     np.testing.assert_allclose(
-        build_run(found.offers[0].scene, build_net(found.offers[0].scene)).final, patterns[0], atol=0.1
+        build_run(sharper := found.offers[0].edit(found.scene), build_net(sharper)).final, patterns[0], atol=0.1
     )
 
 
@@ -86,7 +87,7 @@ def test_why_finds_that_the_gain_is_too_low():
     (offer,) = why(scene).offers
     assert (
         offer.label.startswith("Raise the gain"),
-        build_run(offer.scene, build_net(offer.scene)).verdict.pattern,
+        build_run(offer.edit(scene), build_net(offer.edit(scene))).verdict.pattern,
     ) == (True, 4)
     assert any("gain" in each.label for each in diagnose_memory(scene, build_net(scene), 0).offers)
 
@@ -119,7 +120,7 @@ def test_a_synchronous_step_has_no_single_net_input():
 
 
 def test_a_long_narrow_matrix_keeps_all_its_columns():
-    (picture,) = Progress.of(build_net(example("softmax"))).weights.values()
+    (picture,) = LearningProgress.of(build_net(example("softmax"))).weights.values()
     assert (picture.values.shape[1], picture.sampling) == (7, "It shows one row in 3.")
 
 

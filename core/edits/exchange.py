@@ -1,0 +1,98 @@
+"""Pattern sets into a scene, and out of it."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from attractorlab.core.arrays import Array
+from attractorlab.core.edits import grid_edits, model_edits, shelf_edits
+from attractorlab.core.patterns.coding import from_bipolar, infer_coding, to_bipolar
+from attractorlab.core.patterns.pattern_set import PatternSet
+from attractorlab.core.scene.scene import Scene
+from attractorlab.core.settings.kinds import Choice
+
+ZERO = Choice(
+    "zero",
+    "A 0 means",
+    "For a bipolar net, whose cues are written with 0 and 1 alone.",
+    options={"unknown": "Unknown", "off": "Off (−1)"},
+)
+
+
+def zero_is_unclear(scene: Scene, cues: PatternSet) -> bool:
+    """Whether the cues could be 0/1, or else bipolar with unknown units: the net is bipolar, and they have no −1."""
+    return scene.values["coding"] == "bipolar" and bool(cues.values.min() == 0)
+
+
+def bipolar_values(scene: Scene, patterns: PatternSet, *, as_cue: bool, zero: str = "off") -> Array:
+    """Beside −1, a 0 is unknown. Without a negative value the patterns are 0/1, unless ``zero`` is "unknown"."""
+    values = patterns.values
+    low, high = values.min(), values.max()
+    if low < -1 or high > 1 or (not scene.grey and not np.isin(values, (-1, 0, 1)).all()):
+        raise ValueError(f"The values run from {low:g} to {high:g}, and are not just on and off. Give a threshold.")
+    if not as_cue and not scene.grey and low < 0 and not values.all():
+        raise ValueError(
+            "The patterns mix −1 and 0, and only a cue may have unknown units. Give a threshold, or use one as the cue."
+        )
+    as_written = as_cue and scene.values["coding"] == "bipolar" and (zero == "unknown" or low > 0)
+    return values if as_written else to_bipolar(values, _coding(values))
+
+
+def _coding(values: Array) -> str:
+    return "binary" if 0 <= values.min() < 1 else infer_coding(values)
+
+
+def _fitted(scene: Scene, patterns: PatternSet, layer: int) -> Scene:
+    if patterns.shape == scene.shapes[layer]:
+        return scene
+    if any(len(memory.sides) > layer for memory in scene.shelf) or (
+        scene.weights is not None and patterns.values.shape[1] != len(scene.cues[layer])
+    ):
+        sizes = (*patterns.shape, *scene.shapes[layer])
+        raise ValueError(
+            "These patterns are {} × {}, but the grid is {} × {}. Resize them, or replace the shelf.".format(*sizes)
+        )
+    return grid_edits.resize(scene, layer, patterns.shape)
+
+
+def added(scene: Scene, patterns: PatternSet, *, enabled: bool = True) -> Scene:
+    sets = [patterns] if patterns.targets is None else [patterns, patterns.targets]
+    for layer, side in enumerate(sets):
+        scene = _fitted(scene, side, layer)
+    sides = [bipolar_values(scene, side, as_cue=False) for side in sets]
+    shelf = shelf_edits.add(scene, list(zip(*sides, strict=True)), patterns.names).shelf
+    return shelf_edits.with_shelf(
+        scene, [*scene.shelf, *(replace(memory, enabled=enabled) for memory in shelf[len(scene.shelf) :])]
+    )
+
+
+def replaced(scene: Scene, patterns: PatternSet) -> Scene:
+    """The shelf becomes these patterns, in the coding that they are written in, and the first is the cue."""
+    scene = shelf_edits.emptied(model_edits.on_patterns(scene))
+    with suppress(ValueError):  # some models have one coding only
+        scene = model_edits.set_setting(scene, "coding", _coding(patterns.values))
+    return shelf_edits.use_as_cue(added(scene, patterns), 0)
+
+
+def cued(scene: Scene, patterns: PatternSet, index: int, zero: str) -> Scene:
+    """With one of these patterns as the cue."""
+    scene = _fitted(scene, patterns, 0)
+    return grid_edits.set_cues(
+        scene, [bipolar_values(scene, patterns, as_cue=True, zero=zero)[index], np.zeros(len(scene.cues[1]))]
+    )
+
+
+def shelf_patterns(scene: Scene) -> PatternSet:
+    """Every memory, switched on or not, in the scene's coding."""
+    if not scene.shelf:
+        raise ValueError("The shelf is empty, so there are no patterns to export.")
+    scene = model_edits.on_patterns(scene)
+    names, sets = tuple(memory.name for memory in scene.shelf), []
+    own_partners = all(len(memory.sides) == 2 and not memory.stand_in for memory in scene.shelf)
+    for layer in range(2 if own_partners else scene.layer_count):
+        values = from_bipolar(
+            np.array([memory.sides[layer] for memory in scene.shelf]), scene.values["coding"], unknown=0.5
+        )
+        sets.append(PatternSet(values, scene.shapes[layer], names))
+    return replace(sets[0], targets=sets[1] if sets[1:] else None)

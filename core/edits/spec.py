@@ -1,0 +1,154 @@
+"""A scene written as readable data, as the built-in examples are."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from attractorlab.core.arrays import Array, Shape
+from attractorlab.core.edits import grid_edits, model_edits, run_edits, shelf_edits
+from attractorlab.core.models.registry import MODELS
+from attractorlab.core.patterns import edits, words
+from attractorlab.core.patterns.cities import Cities
+from attractorlab.core.patterns.coding import as_rows, in_coding, to_bipolar
+from attractorlab.core.patterns.draws import Draws
+from attractorlab.core.scene.scene import DEFAULT_Y_SHAPE, Scene
+from attractorlab.core.settings.catalogue import RUN_SETTINGS, SCHEDULE, SEED
+from attractorlab.core.wording import listed
+
+
+class SceneSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Vectors are in the coding of ``settings``, and units are numbered from 1."""
+
+    title: str = ""
+    note: str = ""
+    group: str = ""
+    model: str = "hopfield"
+    settings: dict[str, Any] = {}
+    shape: Shape | None = None
+    y_shape: Shape | None = None
+    drawings: str = ""
+    """A built-in set, from which ``names`` picks the patterns. They are stretched to ``shape``."""
+    blur: int = 1
+    """For a model with grey levels: each square of this many units a side becomes one unit, with their mean."""
+    patterns: list[list[float]] = []
+    targets: list[list[float]] = []
+    words: list[str] = []
+    """Targets as text."""
+    names: list[str] = []
+    weights: list[list[float]] | None = None
+    cue: list[float] | str | None = None
+    """A vector, or a memory's name."""
+    noise: float = 0.0
+    cities: list[tuple[float, float]] = []
+    run: dict[str, Any] = {}
+    """The options of the run. In a file they stand beside the other keys."""
+
+
+RUN_KEYS = tuple(setting.name for setting in (SCHEDULE, SEED, *RUN_SETTINGS))
+"""The options of a run that a file may set."""
+
+
+def gathered(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """A file's keys as the fields of a spec."""
+    run = {name: value for name, value in keys.items() if name in RUN_KEYS}
+    for setting in (SEED, *RUN_SETTINGS):
+        if setting.name in run:
+            setting.check(run[setting.name])
+    return {"run": run} | {name: value for name, value in keys.items() if name not in run}
+
+
+def spec_of(keys: Mapping[str, Any]) -> SceneSpec:
+    """From a file's keys."""
+    return msgspec.convert(gathered(keys), SceneSpec)
+
+
+@cache
+def drawings(name: str) -> dict[str, Array]:
+    """A built-in set of grids, by name. In its file each stands under its name, with # for on."""
+    folder = files("attractorlab.resources") / "drawings"
+    known = sorted(entry.name.removesuffix(".txt") for entry in folder.iterdir())
+    if name not in known:
+        raise ValueError(f"There is no built-in set of drawings called {name!r}. There are {listed(known)}.")
+    blocks = (block.splitlines() for block in re.split(r"\n\n+", (folder / f"{name}.txt").read_text("utf-8").strip()))
+    return {
+        title: np.where(np.array([list(row) for row in rows]) == "#", np.int8(1), np.int8(-1))
+        for title, *rows in blocks
+    }
+
+
+def scene_of(spec: SceneSpec) -> Scene:
+    if spec.model not in MODELS:
+        raise ValueError(f"model must be {listed(map(repr, MODELS), 'or', most=99)}, not {spec.model!r}.")
+    coding, names, shape, y_shape = (
+        spec.settings.get("coding") or MODELS[spec.model].defaults()["coding"] or "bipolar",
+        spec.names,
+        spec.shape,
+        spec.y_shape,
+    )
+    scene = replace(model_edits.set_model(Scene.blank((1, 2)), spec.model), parked={})
+    grey = model_edits.set_settings(
+        scene, {name: spec.settings[name] for name in spec.settings.keys() - {"threshold"}}
+    ).grey
+    sides = [
+        to_bipolar(in_coding(as_rows(rows), coding, "patterns", grey=grey, unknown=False), coding)
+        for rows in (spec.patterns, spec.targets)
+        if rows
+    ]
+    if spec.drawings:
+        grids = drawings(spec.drawings)
+        names = names or list(grids)
+        if missing := set(names) - set(grids):
+            raise ValueError(f"The set {spec.drawings!r} has no drawing called {listed(sorted(missing))}.")
+        shape = shape or grids[names[0]].shape
+        drawn = [edits.resized(grids[name], grids[name].shape, shape, stretch=True) for name in names]
+        if spec.blur != 1:
+            if not (grey and spec.blur > 1 and shape[0] % spec.blur == shape[1] % spec.blur == 0):
+                raise ValueError("blur needs a model with grey levels, and must divide the rows and the columns.")
+            shape = shape[0] // spec.blur, shape[1] // spec.blur
+            drawn = [each.reshape(shape[0], spec.blur, shape[1], -1).mean(axis=(1, 3)).ravel() for each in drawn]
+        sides = [np.array(drawn), *sides[bool(spec.patterns) :]]
+    if spec.words:
+        y_shape = max(map(len, spec.words)), words.BITS
+        sides.append(np.array([words.word_pattern(word, y_shape[0]) for word in spec.words]))
+    shapes = [
+        shape or (1, sides[0].shape[1] if sides else 2),
+        y_shape or ((1, sides[1].shape[1]) if sides[1:] else DEFAULT_Y_SHAPE),
+    ]
+    for side, (rows, columns) in zip(sides, shapes, strict=False):
+        if side.shape != (len(sides[0]), rows * columns) or len(names) not in (0, len(side)):
+            raise ValueError(
+                f"The patterns, targets and names must agree in number, and fill a {rows} × {columns} grid."
+            )
+    for layer, wanted in enumerate(shapes if scene.model_class.stores_patterns else ()):
+        scene = grid_edits.resize(scene, layer, wanted)
+    scene = shelf_edits.add(scene, list(zip(*sides, strict=True)), names)
+    if spec.weights is not None:
+        scene = model_edits.set_weights(scene, spec.weights)
+    scene = model_edits.set_settings(scene, spec.settings)
+    if isinstance(spec.cue, str):
+        stored = [memory.name for memory in scene.shelf]
+        if spec.cue not in stored:
+            raise ValueError(f"The cue {spec.cue!r} is not the name of a memory.")
+        scene = shelf_edits.use_as_cue(scene, stored.index(spec.cue))
+    elif spec.cue is not None:
+        scene = grid_edits.set_cues(scene, [grid_edits.typed_pattern(scene, 0, " ".join(map(str, spec.cue)))])
+    if spec.cities:
+        scene = model_edits.set_cities(scene, Cities.at(spec.cities))
+    # A spec that speaks of heat replaces the model's usual annealing as a whole.
+    heat = {"temperature": 0.0, "cooled_to": None} if spec.run.keys() & {"temperature", "cooled_to"} else {}
+    scene = run_edits.set_typed_options(scene, heat | spec.run)
+    scene = grid_edits.redraw(scene, None, 0, lambda cue: edits.flipped(cue, spec.noise, Draws(scene.options.seed)))
+    return replace(scene, words=bool(spec.words), title=spec.title, note=spec.note)
+
+
+@cache
+def examples() -> dict[str, SceneSpec]:
+    """The built-in examples by key. The window opens on the first."""
+    tables = msgspec.toml.decode((files("attractorlab.resources") / "examples.toml").read_bytes())
+    return {key: spec_of(keys) for key, keys in tables.items()}

@@ -1,0 +1,1 @@
+"""Runs any dynamics under a plan, and records the run."""

@@ -1,0 +1,91 @@
+"""The engine for nets of threshold units, whose runs are compiled."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from attractorlab.core.arrays import Array
+from attractorlab.core.dynamics.dynamics import Dynamics
+from attractorlab.core.dynamics.threshold import ThresholdDynamics
+from attractorlab.core.engine.endings import Batch, Ending, periods_of
+from attractorlab.core.engine.engine import Engine
+from attractorlab.core.engine.flip_log import FlipLog, run_segment
+from attractorlab.core.engine.packing import PackedNet, pack
+from attractorlab.core.engine.plan import Plan
+from attractorlab.core.engine.schedules import Order, Schedule
+from attractorlab.core.engine.state_space import StateSpace
+from attractorlab.core.engine.stepped import SteppedEngine
+from attractorlab.core.engine.successors import Sweeper
+from attractorlab.core.progress import CORES, on_all_cores, slices
+
+_UNITS_WORTH_A_THREAD = 40_000
+_USUAL_SWEEPS = 4
+
+
+class CompiledEngine(Engine):
+    dynamics: ThresholdDynamics
+    takes_temperature = True
+
+    @cached_property
+    def packed(self) -> PackedNet:
+        return pack(self.dynamics)
+
+    def record(self, start: Array, plan: Plan) -> FlipLog:
+        return FlipLog(self.dynamics, self.packed, start, plan)
+
+    def settle_many(self, starts: Array, plan: Plan, kept: slice = slice(None)) -> Batch:
+        net, count = self.packed, len(starts)
+        batch = Batch(np.empty(starts[:, kept].shape, np.int64), np.empty(count, np.int64), np.empty(count, np.int64))
+
+        def settle(rows: slice) -> None:
+            states = starts[rows].copy()
+            held = states.copy() if plan.hold_cue else None
+            results = np.zeros((1, 5), np.int64)
+            for segment in plan.segments:
+                results = run_segment(
+                    net, states, held, segment, plan, first_trial=plan.trial + rows.start, last_flips=results[:, 4]
+                )
+            batch.final[rows] = states[:, kept]
+            batch.steps[rows] = results[:, 1]
+            batch.period[rows] = periods_of(results)
+            # A cycle within one sweep has its flips for its period, and only a log counts those.
+            for row in rows.start + np.flatnonzero((results[:, 0] == Ending.CYCLE) & (results[:, 2] == 1)):
+                batch.period[row] = len(
+                    self.record(starts[row], replace(plan, trial=plan.trial + int(row))).cycle_steps
+                )
+
+        warm_steps = sum(
+            segment.stop - segment.start for segment in plan.segments if segment.temperatures.any()
+        )  # these cannot end early
+        worth_a_thread = _UNITS_WORTH_A_THREAD // (self.dynamics.size + warm_steps // _USUAL_SWEEPS)
+        on_all_cores(settle, slices(count, max(1, worth_a_thread, -(-count // (2 * CORES)))))
+        return batch
+
+    def sweeper(self, space: StateSpace, schedule: Schedule, held: Array | None) -> Sweeper:
+        from attractorlab.core.engine.census_kernels import sweep_codes
+
+        net, free, base = self.dynamics, space.free, len(space.values)
+        split = (len(free) + 1) // 2
+        half, digit = np.divmod(np.arange(len(free)), max(1, split))
+        places = np.stack([half, base**digit], axis=1)
+        olds = space.values[np.arange(base**split) // places[:, 1:] % base].astype(np.int32)
+        alone = np.zeros((len(free), net.size), np.int8)
+        alone[np.arange(len(free)), free] = 1
+        weights = net.raw_sums(alone)[:, free]
+        totals = np.stack([weights[half == side].T @ olds[half == side] for side in (0, 1)], axis=1)
+        others = space.template.copy()
+        others[free] = 0
+        totals[:, 1] += net.totals(others, held)[free, None]
+        low, high = (bound[free] for bound in net.tie_band)
+        order = np.searchsorted(free, schedule.units).astype(np.int32)
+        ends = schedule.block_ends if schedule.pick is Order.BLOCKS else np.arange(1, len(order) + 1, dtype=np.int32)
+        spacing = int(space.values[1] - space.values[0])
+        return lambda codes, flips: sweep_codes(
+            codes, flips, totals, olds, places, low, high, net.units.code, spacing, order, ends
+        )
+
+
+def engine_for(dynamics: Dynamics) -> Engine:
+    """The fastest engine that can run these dynamics."""
+    return CompiledEngine(dynamics) if isinstance(dynamics, ThresholdDynamics) else SteppedEngine(dynamics)

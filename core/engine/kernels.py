@@ -1,0 +1,229 @@
+"""The compiled run of a threshold net, which serves stepping, batches and analysis alike."""
+
+import numpy as np
+
+from attractorlab.core.arrays import LANES, Array, Floats
+from attractorlab.core.compiled import inner, kernel, outlined
+from attractorlab.core.engine.endings import Ending
+from attractorlab.core.engine.kept_sums import (
+    RunBuffers,
+    copy,
+    draw,
+    drawn_value,
+    fill_sums,
+    i64,
+    record,
+    spread,
+    u64,
+    want,
+    wanted_value,
+)
+from attractorlab.core.engine.packing import Form, PackedNet
+from attractorlab.core.engine.schedules import Order
+
+_SIGNS_OF_BYTES = (2 * np.unpackbits(np.arange(256, dtype=np.uint8)).view(np.int8) - 1).view(np.uint64)
+"""For each byte, its eight bits as ±1."""
+
+
+@inner
+def _below(bits: np.uint64, bound: int) -> np.uint64:
+    return np.uint64(((bits >> u64(32)) * u64(bound)) >> u64(32))
+
+
+@outlined
+def _order_sweep(order: Array, pick: int, free: Array, key: np.uint64, first_step: int) -> None:
+    """The units of the sweep that starts at ``first_step``. Each draw is keyed by its step."""
+    if pick == Order.RANDOM:
+        for place in range(len(free)):
+            order[place] = free[_below(draw(key, u64(first_step + place)), len(free))]
+    elif pick == Order.SHUFFLED:
+        for place in range(len(free)):
+            other = _below(draw(key, u64(first_step + place)), place + 1)
+            order[place] = order[other]
+            order[other] = free[place]
+    else:
+        copy(free, order)
+
+
+@inner
+def _set(net: PackedNet, walk: RunBuffers, unit: int, new: int, step: int, log: Array, count: int) -> int:
+    """Returns the log's length."""
+    if len(log):
+        record(net, walk, unit, new, step, log, count)
+    spread(net, walk, unit, new - walk.state[unit])
+    walk.state[unit] = new
+    return count + (len(log) > 0)
+
+
+@outlined
+def _take_steps(
+    net: PackedNet, walk: RunBuffers, pick: int, block_ends: Array, first_step: int, start: int, stop: int,
+    log: Array, count: int, every_visit: bool, temperature: float, key: np.uint64,
+) -> tuple[int, int]:  # fmt: skip
+    """Steps within one sweep. Returns the log's length, and the step after the last flip or else −1."""
+    last_flip, sharpness = -1, (1 - net.rule.off) / (net.divisor * max(temperature, 1e-150))
+    if pick != Order.BLOCKS:
+        for step in range(start, stop):
+            unit = u64(walk.order[u64(step - first_step)])
+            old = walk.state[unit]
+            if pick == Order.FORCED:
+                new = net.rule.off if old == 1 else 1
+            else:
+                new = (
+                    drawn_value(net, walk, unit, sharpness, key, step) if temperature else wanted_value(net, walk, unit)
+                )
+            if new != old or every_visit:
+                count, last_flip = _set(net, walk, unit, new, step, log, count), step + 1
+        return count, last_flip
+    for step in range(start, stop):
+        place = step - first_step
+        block = walk.order[block_ends[place - 1] if place else 0 : block_ends[place]]
+        changes = 0 if temperature else want(net, walk, block)
+        for unit in block[: len(block) * (temperature > 0)]:
+            walk.wanted[unit] = drawn_value(net, walk, u64(unit), sharpness, key, step)
+            changes += walk.wanted[unit] != walk.state[unit]
+        last_flip = step + 1 if changes else last_flip
+        if 0 < len(net.shortcut_spans) < changes and not len(log):  # starting afresh beats so many corrections
+            for unit in block:
+                walk.state[u64(unit)] = walk.wanted[u64(unit)]
+            fill_sums(net, walk)
+        elif changes or every_visit:
+            for unit in block:
+                if walk.wanted[unit] != walk.state[unit] or every_visit:
+                    count = _set(net, walk, u64(unit), walk.wanted[unit], step, log, count)
+    return count, last_flip
+
+
+@inner
+def _is_fixed(net: PackedNet, walk: RunBuffers, rising: Array) -> bool:
+    # The first few units settle the question for most states.
+    for unit in rising[: len(rising) if net.form == Form.OVERLAPS else 4]:
+        if wanted_value(net, walk, u64(unit)) != walk.state[unit]:
+            return False
+    return net.form == Form.OVERLAPS or len(rising) <= 4 or want(net, walk, rising) == 0
+
+
+@inner
+def _sweeps_since_seen(walk: RunBuffers, seen: Array, epoch: int, clock: int) -> int:
+    """Look the state's hash up, and enter it if it is new. Entries from before ``epoch`` belong to other runs."""
+    code = u64(0)
+    for unit in range(len(walk.state)):
+        code += walk.hash_keys[unit] * u64(walk.state[unit] + 1)
+    code = draw(code, u64(0))
+    slot = i64(code) & (len(seen) - 1)
+    while seen[slot, 1] >= epoch:
+        if seen[slot, 0] == i64(code):
+            return clock - int(seen[slot, 1])
+        slot = (slot + 1) & (len(seen) - 1)
+    if 2 * (clock - epoch) < len(seen):
+        seen[slot, 0], seen[slot, 1] = i64(code), clock
+    return 0
+
+
+@outlined
+def _returns_after(
+    net: PackedNet, walk: RunBuffers, pick: int, block_ends: Array, sweep: int, sweeps: int, log: Array
+) -> bool:
+    """Prove a repeat that the hashes suggest, by going round once more. The state is left as it was."""
+    copy(walk.state, walk.mark)
+    for _ in range(sweeps):
+        _take_steps(net, walk, pick, block_ends, i64(0), i64(0), sweep, log[:0], i64(0), sweep < 0, 0.0, u64(0))
+    same = True
+    for unit in range(len(walk.state)):
+        if walk.mark[unit] != walk.state[unit]:
+            same = False
+            spread(net, walk, unit, walk.mark[unit] - walk.state[unit])
+            walk.state[unit] = walk.mark[unit]
+    return same
+
+
+@kernel
+def run_segment(
+    net: PackedNet, states: Array, held: Array, pick: int, free: Array, rising: Array, block_ends: Array,
+    origin: int, start: int, stop: int, temperatures: Floats, seed: np.uint64, first_trial: int, may_end: bool,
+    seen: Array, log: Array, every_visit: bool, halt: Array, results: Array,
+) -> None:  # fmt: skip
+    """Take each row of ``states`` from step ``start`` to ``stop``, or to a proved ending where the segment ``may_end``.
+
+    ``rising`` is the ``free`` units sorted, once each. ``held`` has a row for each state, or one for all. ``seen`` is a
+    zeroed hash table, or empty where a repeat proves nothing. A row of ``results`` gets the ending, the steps, the
+    period in sweeps, the log's length, and the step after the last flip, which it carries from segment to segment.
+    """
+    size = states.shape[1]
+    sweep = max(1, len(block_ends) if pick == Order.BLOCKS else len(free))
+    state, cue = np.zeros(size + LANES, np.int8)[:size], np.empty(size, np.int8)  # whole blocks are read past its end
+    sums = np.empty(size + LANES + 16, np.int32)  # cut below to start on a cache line
+    walk = RunBuffers(
+        state, cue, sums[-i64(sums.ctypes.data) // 4 % 16 :], np.empty((size + LANES) * (net.form == Form.REAL)),
+        np.empty((2, net.emit.shape[1]), np.int32), np.empty(len(free), np.int32), np.empty(size, np.int8),
+        np.empty(size, np.int8), np.empty(size * (len(seen) > 0), np.uint64),
+    )  # fmt: skip
+    for unit in range(len(walk.hash_keys)):
+        walk.hash_keys[unit] = draw(u64(0), u64(unit))
+    clock = 1
+    for trial in range(len(states)):
+        row, external = states[trial], held[min(trial, len(held) - 1)]
+        copy(row, state)
+        copy(external, cue)
+        fill_sums(net, walk)
+        key = draw(draw(u64(0), seed), u64(first_trial + trial))
+        ending, period, count, epoch = Ending.OPEN.value, 0, i64(0), clock
+        step, last_flip = start, results[trial, 4]
+        while not halt[0]:
+            first_step = step - (step - origin) % sweep
+            stage = min((step - origin) // sweep, len(temperatures) - 1)
+            cold = temperatures[stage] == 0 and stage == len(temperatures) - 1  # nothing ends while it is warm
+            if may_end and cold and _is_fixed(net, walk, rising):
+                ending, step = Ending.FIXED.value, last_flip
+                break
+            if len(seen) and cold and step == first_step:
+                period = _sweeps_since_seen(walk, seen, epoch, clock)
+                clock += 1
+                if period and _returns_after(net, walk, pick, block_ends, sweep, period, log):
+                    ending = Ending.CYCLE.value
+                    break
+            if step >= stop or len(free) == 0:
+                step = stop
+                break
+            if len(log) and count + len(free) > len(log):
+                ending = Ending.LOG_FULL.value
+                break
+            _order_sweep(walk.order, pick, free, key, first_step)
+            end = min(stop, first_step + sweep)
+            count, flip = _take_steps(
+                net, walk, pick, block_ends, first_step, step, end, log, count, every_visit, temperatures[stage], key
+            )
+            step, last_flip = end, max(last_flip, flip)
+        copy(state, row)
+        results[trial, 0], results[trial, 1], results[trial, 2] = ending, step, period
+        results[trial, 3], results[trial, 4] = count, last_flip
+
+
+@kernel
+def run_hebb_nets(
+    net: PackedNet, bits: Array, nets: Array, used: Array, states: Array, seeds: Array, pick: int, free: Array,
+    block_ends: Array, stop: int, cold: Floats, seen: Array, no_log: Array, halt: Array, results: Array,
+) -> None:  # fmt: skip
+    """``run_segment`` on each row of ``states``, with the ``bits`` of one of the ``nets`` unpacked into ``net`` first.
+
+    ``used`` masks the bits past the last pattern.
+    """
+    rows, held = net.emit.view(np.uint64), np.zeros((1, states.shape[1]), np.int8)
+    zero, yes = i64(0), stop >= 0  # not literals, for which numba would compile the engine again
+    for run in range(len(nets)):
+        patterns = bits[nets[run]]
+        for unit in range(len(rows)):
+            for byte in range(len(used)):
+                rows[unit, byte] = _SIGNS_OF_BYTES[patterns[unit, byte]] & used[byte]
+        seen[:] = 0
+        run_segment(
+            net, states[run : run + 1], held, pick, free, free, block_ends, zero, zero, stop, cold, seeds[run], zero,
+            yes, seen, no_log, not yes, halt, results[run : run + 1],
+        )  # fmt: skip
+
+
+@kernel
+def sweep_order(pick: int, free: Array, seed: np.uint64, trial: int, first_step: int) -> Array:
+    order = np.empty(len(free), np.int32)
+    _order_sweep(order, pick, free, draw(draw(u64(0), seed), u64(trial)), first_step)
+    return order

@@ -1,0 +1,1 @@
+"""Problems that a net solves by lowering its energy."""

@@ -1,0 +1,131 @@
+"""A recorded run, as scripts see it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import overload
+
+import numpy as np
+
+from attractorlab.core import limits
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.engine.log import Log
+from attractorlab.core.runs.memories import Memories
+from attractorlab.core.runs.verdict import Verdict, judge
+from attractorlab.core.wording import counted
+
+
+def widened(states: Array) -> Array:
+    """A copy in which a user's dot products cannot overflow."""
+    return states.astype(np.int64 if states.dtype.kind == "i" else np.float64)
+
+
+class States(Sequence[Array]):
+    """The state at each step, built when it is asked for."""
+
+    def __init__(self, log: Log) -> None:
+        self._log = log
+
+    def __len__(self) -> int:
+        return self._log.steps + 1
+
+    @overload
+    def __getitem__(self, index: int) -> Array: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Array]: ...
+    def __getitem__(self, index: int | slice) -> Array | Sequence[Array]:
+        if not isinstance(index, int | np.integer | slice):  # such as [:, 0]
+            chosen: Array = np.asarray(self)[index]
+            return chosen
+        steps = range(len(self))[index]
+        if isinstance(steps, int):
+            return widened(self._log.state(steps))
+        limits.require_matrix_fits(
+            len(steps), len(self._log.start), "Take the states a few at a time, as in states[::100]."
+        )
+        return widened(self._log.states(np.array(steps)))
+
+    def __array__(self, dtype: np.dtype[np.generic] | None = None, copy: bool | None = None) -> Array:
+        return np.asarray(self[:], dtype)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} states of {len(self._log.start):,} units>"
+
+
+class Run:
+    """A step is one unit's update, or one synchronous update. Step 0 is the cue."""
+
+    def __init__(self, log: Log, memories: Memories, uncued: slice | None = None) -> None:
+        self.log, self.memories, self._uncued = log, memories, uncued
+
+    @property
+    def steps(self) -> int:
+        return self.log.steps
+
+    @property
+    def states(self) -> Sequence[Array]:
+        if self.memories.output_only:
+            return [self.x, *np.asarray(States(self.log))[1:, self.memories.compared]]
+        return States(self.log)
+
+    @property
+    def final(self) -> Array:
+        """The last state; for a heteroassociator, the output."""
+        return widened(self.log.final[self.memories.compared])
+
+    @property
+    def x(self) -> Array:
+        """The first layer's part of the last state."""
+        return widened(self.log.final[self.memories.layers[0].span])
+
+    @property
+    def y(self) -> Array:
+        """The last layer's part of the last state."""
+        return widened(self.log.final[self.memories.layers[-1].span])
+
+    @cached_property
+    def energies(self) -> Floats:
+        return self.log.energies(np.arange(self.steps + 1))
+
+    @cached_property
+    def overlaps(self) -> Floats:
+        """(steps + 1, P): the mean of state × memory, both in bipolar form."""
+        return self.overlaps_at(np.arange(self.steps + 1), np.arange(len(self.memories))).T
+
+    @cached_property
+    def mean_overlaps(self) -> Floats:
+        """For each memory, the overlap averaged over the second half of the run, by when the cue matters less."""
+        return self.memories.overlaps(self.log.mean_state(self.steps // 2))
+
+    def overlaps_at(self, steps: Array, patterns: Array) -> Floats:
+        """(patterns, steps)."""
+        layers = self.memories.layers
+        if self.memories.grey:
+            return np.vstack([self.memories.overlaps(states)[:, patterns] for states in self.log.in_bands(steps)]).T
+        vectors = self.memories.bipolar(self.memories.states[patterns]).astype(np.float64)
+        if self.memories.output_only:
+            vectors[:, layers[0].span] = 0
+        # A binary unit's bipolar form is 2y − 1.
+        zero = self.memories.bipolar(np.zeros(vectors.shape[1]))
+        products = self.log.products(vectors * (1 - zero), steps) + (vectors @ zero)[:, None]
+        overlaps: Floats = products / len(zero[self.memories.compared])
+        return overlaps
+
+    @property
+    def period(self) -> int:
+        """1 for a fixed point, k for a cycle, and 0 if the run has not settled."""
+        return len(self.log.cycle_steps)
+
+    @property
+    def cycle(self) -> Array:
+        """(period, n): the attractor's states."""
+        return widened(self.log.states(self.log.cycle_steps)[:, self.memories.compared])
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        evidence = self.memories.bipolar(self.log.start).copy()
+        if self._uncued:
+            evidence[self._uncued] = 0
+        return judge(self.log, self.memories, evidence)
+
+    def __repr__(self) -> str:
+        return f"<Run of {counted(self.steps, 'step')}: {self.verdict}>"

@@ -1,0 +1,1 @@
+"""Unit rules: what a unit makes of its net input."""

@@ -1,0 +1,1 @@
+"""What the window shows of a scene, worked out with no Qt."""

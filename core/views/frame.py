@@ -1,0 +1,117 @@
+"""Everything that the window shows of one step."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from attractorlab.core.analysis.trace import block_name
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.weights import links_of
+from attractorlab.core.engine.schedules import Order
+from attractorlab.core.models.model import Model
+from attractorlab.core.problems.problem import Drawing
+from attractorlab.core.views.solution import Solution
+from attractorlab.core.views.unit_account import UnitAccount, account_for
+
+_MOST_PRODUCTS = 64 * 64
+_MOST_DRAWN_UNITS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    solution: Solution
+    step: int
+    values: Array
+    """The state in bipolar form."""
+    would_change: Array
+    """Among grey units, only those that would cross the middle."""
+    restless: int
+    """How many units would change at all."""
+    updated: int | None
+    """The unit that this step updated, if it was a single one."""
+    direction: str
+    """In a net of two layers, which way this step went."""
+    height: float
+    overlaps: Floats
+    account: UnitAccount
+    hidden: dict[str, Floats]
+    products: Floats | None
+    """x_i w_ij for a small net, with a last row of sums."""
+    links: Floats | None
+    """The weights between all the units, for a net that is small enough to draw."""
+    temperature: float
+    shares: Floats | None
+    """The softmax weight on each memory."""
+    drawing: Drawing | None
+    """Of the problem that the net solves."""
+
+    @property
+    def at_end(self) -> bool:
+        return self.step == self.solution.run.steps
+
+
+def has_products(net: Model) -> bool:
+    return bool(net.dynamics.projections) and net.layers[0].size * net.layers[-1].size <= _MOST_PRODUCTS
+
+
+def has_diagram(net: Model) -> bool:
+    return bool(net.dynamics.projections) and net.size <= _MOST_DRAWN_UNITS
+
+
+def frame_at(solution: Solution, step: int, selected: int | None) -> Frame:
+    net, log = solution.net, solution.run.log
+    state, steps = log.state(step), np.array([step])
+    would_change = np.zeros(net.size, np.bool_)
+    free = (
+        log.plan.segment_at(step).schedule.units if not log.plan.segment_at(step).by_hand else log.plan.schedule.units
+    )
+    would_change[free] = True
+    wanted = net.dynamics.respond(state, log.held)
+    would_change &= net.dynamics.units.differ(wanted, state)
+    if len(net.layers) == 2 and log.plan.segment_at(step).schedule.pick is Order.BLOCKS:
+        upcoming = np.zeros(net.size, np.bool_)
+        upcoming[log.updated(step + 1)] = True
+        if (would_change & upcoming).any():  # what the other layer wants will have changed by its turn
+            would_change &= upcoming
+    restless = int(np.count_nonzero(would_change))
+    if net.dynamics.units.grey:
+        would_change &= net.memories.signs_of(wanted) != net.memories.signs_of(state)
+    segment, units = log.plan.segment_at(max(0, step - 1)), log.updated(step)
+    updated = int(units[0]) if len(units) and segment.schedule.pick is not Order.BLOCKS else None
+    if updated is not None and selected in (None, updated) and not segment.forced:
+        account = account_for(net, log, step - 1, updated, solution.scene.options.clamped, made=True)
+    else:
+        unit = (
+            selected
+            if selected is not None and selected < net.size
+            else int(would_change.argmax() if would_change.any() else net.size - 1)
+        )
+        account = account_for(net, log, step, unit, solution.scene.options.clamped, made=False)
+    direction = ""
+    if len(net.layers) == 2 and len(units):
+        first, second = (layer.name for layer in net.layers)
+        direction = f"{first} → {second}" if block_name(solution.run, step) == second else f"{first} ← {second}"
+    values, products = net.memories.bipolar(state), None
+    if step == 0 and net.stores_patterns:  # a binary cue's unknown units, and a layer without a cue, still look unknown
+        values = np.where(np.concatenate(solution.scene.canvas(None)) == 0, 0, values)
+    if has_products(net):
+        terms = state[net.layers[0].span, None] * net.weights
+        products = np.vstack([terms, terms.sum(axis=0)]) + 0.0
+    return Frame(
+        solution,
+        step,
+        values,
+        would_change,
+        restless,
+        updated,
+        direction,
+        float((log.energies(steps) if net.dynamics.has_energy else log.change_sizes(steps))[0]),
+        net.memories.overlaps(state),
+        account,
+        net.dynamics.hidden_activities(state),
+        products,
+        links_of(net.dynamics.projections, net.size) if has_diagram(net) else None,
+        log.plan.segment_at(step).temperature_at(step),
+        net.dynamics.memory_shares(state),
+        net.memories.problem.drawing(state) if net.memories.problem else None,
+    )

@@ -1,0 +1,104 @@
+"""Whether a memory is held and, if not, why and what would help."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from attractorlab.core.analysis.cross_talk import Instability, instability
+from attractorlab.core.edits import model_edits, shelf_edits
+from attractorlab.core.models.model import Model
+from attractorlab.core.progress import publish, report
+from attractorlab.core.scene.building import build_net
+from attractorlab.core.scene.scene import Edit, Scene
+from attractorlab.core.views.diagnosis import Diagnosis, Offer, sharpened, why_empty
+from attractorlab.core.wording import counted, listed, number
+
+_SUSPECTS = 3
+
+
+def diagnose_memory(scene: Scene, net: Model, place: int) -> Diagnosis:
+    """Whether the memory at this place on the shelf is held and, if not, why and what would help."""
+    name = scene.shelf[place].name
+    if place not in scene.stored:
+        return Diagnosis(scene, f"Is {name} stable?", "It is switched off, so the weights know nothing of it.")
+    pattern, stability = scene.stored.index(place), net.stability
+    found, picture = instability(net, pattern), ((name, net.memories.bipolar(net.expected()[pattern])),)
+    question = f"Why is {name} not stable?"
+    if stability.emptiness:
+        question, answer = f"Why is {name} not held?", why_empty(net)
+    elif stability.stable[pattern]:
+        ties = int(stability.ties[pattern])
+        answer = (
+            "Yes: updates leave it as it is." if net.dynamics.units.grey else "Yes: one update gives what it should."
+        )
+        answer += f" That rests on ties at {counted(ties, 'unit')}." if ties else ""
+        return Diagnosis(scene, f"Is {name} stable?", answer, picture)
+    elif (shares := net.dynamics.memory_shares(net.memories.states[pattern])) is not None:
+        answer = (
+            f"An update from {name} gives it a weight of {number(float(shares[pattern]), 3)}, and gives the rest "
+            "to the other memories. So the state moves to a blend of them."
+        )
+    elif net.memories.grey:
+        answer = "It is a grey memory, and updates carry the state away from its values."
+    elif not len(found.wrong):
+        answer = "One update keeps its signs, but further ones fade or drift away from it."
+    else:
+        answer = f"One update gets {counted(len(found.wrong), 'bit')} wrong."
+        if found.blamed:
+            blamed = listed(net.memories.names[index] for index in found.blamed[:_SUSPECTS])
+            answer += f" Cross-talk from {blamed} is most to blame."
+    breakdown = found if len(found.wrong) and not net.memories.grey else None
+    diagnosis = Diagnosis(scene, question, answer, picture, found.wrong if breakdown else None, (), breakdown)
+    for label, attempts in _remedies(scene, net, place, found):
+        publish(diagnosis)
+        report(f"Trying: {label}")
+        if offer := next(filter(None, (_holding(name, words, edit, scene) for words, edit in attempts)), None):
+            diagnosis = replace(diagnosis, offers=(*diagnosis.offers, offer))
+    return (
+        diagnosis if diagnosis.offers else replace(diagnosis, answer=f"{answer} No single change that was tried helps.")
+    )
+
+
+def _holding(name: str, label: str, edit: Edit, scene: Scene) -> Offer | None:
+    with suppress(ValueError):  # such as a rule that is not for this model, or a matrix too large for it
+        net = build_net(edit(scene))
+        stable = net.stability.stable
+        if stable[list(net.memories.names).index(name)] and not net.stability.emptiness:
+            rest = (
+                "Every memory is"
+                if stable.all()
+                else f"{name} is one of {stable.sum():,} out of {len(stable):,} that are"
+            )
+            if stable.sum() == 1 < len(stable):
+                rest = f"Only {name} is"
+            return Offer(label, f"{rest} then stable.", edit)
+    return None
+
+
+def _remedies(scene: Scene, net: Model, place: int, found: Instability) -> Iterator[tuple[str, list[tuple[str, Edit]]]]:
+    """Each remedy, with the changes that might bring it about, mildest first."""
+    # Where no one memory is to blame, such as when all the weights cancel, the most alike are tried.
+    likeness = np.abs(net.memories.overlaps(net.memories.states[scene.stored.index(place)]))
+    suspects = [scene.stored[index] for index in found.blamed or np.argsort(-likeness, kind="stable")]
+    changes: list[tuple[str, Edit]] = [
+        (f"Switch off {scene.shelf[other].name}", partial(_switched_off, other))
+        for other in [other for other in suspects if other != place and scene.weights is None][:_SUSPECTS]
+    ]
+    if scene.weights is not None or scene.stop_after is not None:
+        changes.append(("Learn the weights in full", lambda scene: replace(_learning(scene), stop_after=None)))
+    for rule in ("pseudo-inverse", "perceptron") if "rule" in scene.values else ():
+        if rule != scene.values["rule"] and (rule != "perceptron" or sum(scene.sizes) <= 1024):
+            changes.append((f"Use the {rule} rule", partial(_learning, rule=rule)))
+    yield from ((label, [(label, changed)]) for label, changed in changes)
+    yield "a sharper response", sharpened(scene, net)
+
+
+def _switched_off(place: int, scene: Scene) -> Scene:
+    return shelf_edits.switch(scene, place, False)
+
+
+def _learning(scene: Scene, **settings: str) -> Scene:
+    return model_edits.set_settings(model_edits.set_weights(scene, None), settings)

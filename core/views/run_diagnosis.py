@@ -1,0 +1,219 @@
+"""What the state at which a run ends is, or why the run does not settle."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from attractorlab.core.analysis.breakpoints import Breakpoint, hits
+from attractorlab.core.arrays import Array
+from attractorlab.core.edits import model_edits, run_edits
+from attractorlab.core.engine.schedules import Order
+from attractorlab.core.progress import report
+from attractorlab.core.runs.identity import Kind, identify, majority_vote
+from attractorlab.core.runs.run import Run
+from attractorlab.core.scene.building import build_net, build_run
+from attractorlab.core.scene.scene import Edit, Scene
+from attractorlab.core.views.diagnosis import Diagnosis, Offer, sharpened, why_empty
+from attractorlab.core.views.solution import Solution
+from attractorlab.core.wording import counted, listed, number
+
+_MOST_PICTURES = 24
+_ONE_MEMORYS_SHARE = 0.95
+
+
+def diagnose_run(solution: Solution) -> Diagnosis:
+    """Say where the run ends, or why it does not, and offer the changes that make a difference."""
+    scene, run, memories = solution.scene, solution.run, solution.net.memories
+    identity = run.verdict.identity
+    if run.verdict.kind is Kind.WARM:
+        return Diagnosis(
+            scene,
+            "Why does this not settle?",
+            "Above temperature 0 any unit may flip at any time, so no state is final.",
+        )
+    if memories.problem:
+        return Diagnosis(scene, "Where does the run end?", f"It is {identify(run.log.final, memories).text}.")
+    if identity is None:
+        return _diagnose_unrest(solution)
+    if identity.kind is Kind.FADED or _blend(run):
+        return _diagnose_softness(solution)
+    parts = list(zip(identity.patterns, identity.signs, strict=True))
+    question, marked = "What is this spurious state?", None
+    if identity.kind is Kind.STORED:
+        question, answer = "Where does the run end?", f"It is {identity.text}."
+        if solution.scene.grey and not memories.grey:
+            answer = f"It has the signs of {identity.text}."
+    elif identity.kind is Kind.UNNAMED:
+        question, answer = "Where does the run end?", "The shelf has no memories to compare it with."
+    elif identity.kind is Kind.INVERSE:
+        answer, parts = f"It is the {identity.text}.", [(identity.patterns[0], 1)]
+        if solution.net.takes_weights and solution.net.coding == "bipolar" and not solution.net.thresholds.any():
+            answer += (
+                " Inverting a state inverts every net input, so the inverse of a memory is as stable as the memory."
+            )
+    elif identity.kind is Kind.MIXTURE:
+        answer = f"It is a {identity.text}: each unit takes the majority vote of the three."
+    elif not (memories.grey or memories.output_only) and (voters := majority_vote(run.log.final, memories)):
+        names = listed(memories.names[index] + (" (inverted)" if sign < 0 else "") for index, sign in voters)
+        whole = "all " if len(voters) == len(memories) else ""
+        answer, parts = f"It is the majority vote of {whole}{len(voters):,} memories: {names}.", voters
+    elif len(wrong := _off_the_vote(run)):
+        answer = (
+            f"It is {counted(len(wrong), 'bit')} from the majority vote of all {len(memories):,} memories, "
+            f"and {identity.remoteness}. The marks show where it leaves the vote."
+        )
+        parts, marked = [(index, 1) for index in range(len(memories))], wrong
+    else:
+        answer = f"It matches no memory, no inverse and no majority vote that was tried. It is {identity.remoteness}."
+        if not memories.grey:
+            marked = np.flatnonzero(memories.signs_of(run.log.final) != parts[0][1] * memories.signs[parts[0][0]])
+            answer += " The marks show where the two differ."
+    if solution.net.stability.emptiness:
+        answer += f" {why_empty(solution.net)}"
+    return Diagnosis(scene, question, answer, _beside_the_end(run, parts), marked)
+
+
+def _off_the_vote(run: Run) -> Array:
+    """The units that differ from the vote of all the memories, if the end is much nearer to that than to any one."""
+    memories = run.memories
+    shown, vote = memories.signs_of(run.log.final), np.sign(memories.signs.sum(axis=0, dtype=np.int64))
+    wrong = np.flatnonzero(vote != shown)
+    nearest = min(np.count_nonzero(sign * memories.signs != shown, axis=1).min() for sign in (1, -1))
+    return wrong if 2 * len(wrong) < nearest and not (memories.grey or memories.output_only) else wrong[:0]
+
+
+def _beside_the_end(run: Run, parts: list[tuple[int, int]]) -> tuple[tuple[str, Array], ...]:
+    """Pictures of the last state, and of these memories with their signs."""
+    memories = run.memories
+    pictures = [
+        (memories.names[index] + (" inverted" if sign < 0 else ""), sign * memories.bipolar(memories.states[index]))
+        for index, sign in parts[:_MOST_PICTURES]
+    ]
+    return ("the end", memories.bipolar(run.log.final)), *pictures
+
+
+def _blend(run: Run) -> list[tuple[int, float]]:
+    """If the run ends in a weighted mean of different memories: those memories with their weights, largest first."""
+    shares, states = run.log.dynamics.memory_shares(run.log.final), run.memories.states
+    if shares is None or shares[(states == states[shares.argmax()]).all(axis=1)].sum() > _ONE_MEMORYS_SHARE:
+        return []
+    return [
+        (index, float(shares[index]))
+        for index in np.argsort(-shares, kind="stable").tolist()
+        if shares[index] > 0.01 * shares.max()
+    ]
+
+
+def _diagnose_softness(solution: Solution) -> Diagnosis:
+    """Of a run that ends between the memories, because its units respond too gently."""
+    scene, run, names = solution.scene, solution.run, solution.net.memories.names
+    if blend := _blend(run):
+        weights = listed((f"{number(share, 2)} on “{names[index]}”" for index, share in blend), most=6)
+        question, remedy = "Why does the run end between the memories?", " A higher β parts them."
+        answer = f"It is a blend of {counted(len(blend), 'memory', 'memories')}, with the weights {weights}."
+    else:
+        question, remedy = "Why does the state fade?", " The gain is too low for these weights."
+        answer = "Each update gives back less than it got, until every unit is in the middle of its range."
+    offers: tuple[Offer, ...] = ()
+    for label, sharper in sharpened(scene, solution.net):
+        report(f"Trying: {label}")
+        tried = _run_of(sharper(scene))
+        recalls = tried.verdict.pattern is not None
+        if (
+            tried.verdict.identity
+            and tried.verdict.kind is not Kind.FADED
+            and not _blend(tried)
+            and (recalls or not offers)
+        ):
+            offers = (Offer(label, f"The verdict is then “{tried.verdict.headline}”.", sharper),)
+            if recalls:
+                break
+    pictures = _beside_the_end(run, [(index, 1) for index, _ in blend])
+    return Diagnosis(scene, question, answer + remedy if offers else answer, pictures, None, offers)
+
+
+def _diagnose_unrest(solution: Solution) -> Diagnosis:
+    scene, log = solution.scene, solution.run.log
+    steps = log.cycle_steps if solution.lap else log.changes[-_MOST_PICTURES:]
+    if log.plan.schedule.pick is Order.MANUAL or not len(steps):
+        return Diagnosis(
+            scene, "Why has the run not settled?", "Some units would still change, and have not been updated yet."
+        )
+    pictures = tuple(
+        (f"step {step:,}", solution.net.memories.bipolar(log.state(step))) for step in steps[:_MOST_PICTURES].tolist()
+    )
+    moving = log.changed_units(int(steps[0]))
+    answer = (
+        f"{counted(len(moving), 'unit')} {'oscillates' if len(moving) == 1 else 'oscillate'}: {listed(moving + 1)}."
+    )
+    if len(steps) > _MOST_PICTURES:
+        answer += f" The strip shows the first {_MOST_PICTURES} of {len(steps):,} states."
+    question = "Why does this cycle?" if solution.lap else "Why does this not settle?"
+    if solution.net.memories.in_sequence and scene.weights is None:
+        answer += " A sequence memory is built to cycle."
+    suspects = list(_suspects(solution, moving, int(steps[0])))
+
+    def change_all(scene: Scene) -> Scene:
+        for _, _, change in suspects:
+            scene = change(scene)
+        return scene
+
+    offers = [(cause, offer) for cause, label, change in suspects if (offer := _settling(label, change, scene))]
+    if not offers and len(suspects) > 1 and (together := _settling("Change them all", change_all, scene)):
+        offers = [(listed(cause for cause, _, _ in suspects) + " together", together)]
+    if offers:
+        answer += (
+            f" The cause is {listed((cause for cause, _ in offers), 'with')}: with that changed, the same cue settles."
+        )
+    else:
+        answer += " No change that was tried makes this cue settle" + ("." if solution.lap else ", and more steps may.")
+    return Diagnosis(scene, question, answer, pictures, moving, tuple(offer for _, offer in offers))
+
+
+def _suspects(solution: Solution, moving: Array, since: int) -> Iterator[tuple[str, str, Edit]]:
+    """Each possible cause that is present in this net, and the one change that removes it."""
+    net, log, dynamics = solution.net, solution.run.log, solution.net.dynamics
+    if log.plan.schedule.pick is Order.BLOCKS and len(net.layers) == 1 and "sequential" in net.schedules:
+        yield (
+            "simultaneous updates",
+            "Update one unit at a time",
+            lambda scene: run_edits.set_schedule(scene, "sequential", since if scene.options.detours else 0),
+        )
+    if net.takes_weights and len(net.layers) == 1 and net.size <= 4096:
+
+        def reweighted(scene: Scene, weights: Array) -> Scene:
+            return run_edits.with_options(model_edits.alter_weights(scene, net, weights), detours=scene.options.detours)
+
+        def present(scene: Scene) -> Array:
+            return net.weights if scene.weights is None else scene.weights
+
+        if not dynamics.symmetric:
+            yield (
+                "asymmetric weights",
+                "Make the weights symmetric",
+                lambda scene: reweighted(scene, (present(scene) + present(scene).T) / 2),
+            )
+        if (net.weights.diagonal()[moving] < 0).any():
+            negative = np.diag(np.minimum(net.weights.diagonal(), 0))
+            yield (
+                "a negative diagonal",
+                "Zero the negative self-weights",
+                lambda scene: reweighted(scene, present(scene) - negative),
+            )
+    if solution.scene.values.get("tie", "keep") != "keep" and (hits(solution.run, Breakpoint("tie")) > since).any():
+        yield (
+            "the tie rule",
+            "Keep the old value on a tie",
+            lambda scene: replace(scene, settings={**scene.settings, "tie": "keep"}),
+        )
+
+
+def _run_of(scene: Scene) -> Run:
+    return build_run(scene, build_net(scene))
+
+
+def _settling(label: str, edit: Edit, scene: Scene) -> Offer | None:
+    report(f"Trying: {label}")
+    run = _run_of(edit(scene))
+    return Offer(label, f"The run then ends at a {run.verdict.headline}.", edit) if run.period == 1 else None

@@ -1,0 +1,230 @@
+"""A scene's run, with the series that the plots draw."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from attractorlab.core.analysis.breakpoints import Stops
+from attractorlab.core.analysis.phase_plane import has_phase_plane
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.chaos import lyapunov_exponent
+from attractorlab.core.edits.run_edits import with_options
+from attractorlab.core.engine.endings import Ending
+from attractorlab.core.engine.log import Log
+from attractorlab.core.engine.schedules import Order
+from attractorlab.core.models.model import Model
+from attractorlab.core.runs.run import Run
+from attractorlab.core.scene.building import build_run, first_state
+from attractorlab.core.scene.scene import Scene
+
+NUDGE = 1e-6
+MOST_OVERLAP_CURVES = 8
+_RASTER_UNITS, _RASTER_STEPS = 256, 400
+
+
+@dataclass(frozen=True)
+class Series:
+    steps: Array
+    heights: Floats
+    """The energy or, for a model that has none, the change at each step."""
+    overlaps: Floats
+    """A row for each of the solution's ``curves``."""
+    step_energies: Floats | None
+    """Under synchronous updates: the energy of each state together with the one before."""
+    terms: dict[str, Floats]
+    """The energy's parts, in a model that solves a problem."""
+
+
+@dataclass(frozen=True)
+class Twin:
+    """A second run, from a cue that differs by NUDGE in one unit."""
+
+    unit: int
+    steps: Array
+    values: Floats
+    """(2, steps): that unit in each run."""
+    log_distances: Floats
+    lyapunov: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    scene: Scene
+    net: Model
+    run: Run
+    curves: Array
+    """The memories whose overlaps are plotted."""
+    series: Series
+    previous_branch: Series | None
+    parting: int | None
+    """The first step at which the run and its previous branch differ."""
+    twin: Twin | None
+    stops: Stops
+    weighs_memories: bool
+    has_hidden: bool
+    plane_path: Array | None
+    """(steps, 2): the states at the series' steps, in a net that has a phase plane."""
+
+    @property
+    def held(self) -> Array | None:
+        """The external input."""
+        return self.run.log.held
+
+    @property
+    def vector_field(self) -> object:
+        """Equal for runs that move under the same equations: those of one net, with the same external input."""
+        return self.net, None if self.held is None else self.held.tobytes()
+
+    @property
+    def has_energy(self) -> bool:
+        return self.net.dynamics.has_energy
+
+    @property
+    def height_name(self) -> str:
+        """What the series' heights are."""
+        dynamics = self.net.dynamics
+        return dynamics.energy_name if dynamics.has_energy else "change" if dynamics.units.grey else "flips"
+
+    @property
+    def lap(self) -> int:
+        """The steps that it takes to go round the run's cycle, or 0."""
+        log = self.run.log
+        return log.period_in_sweeps * log.plan.schedule.sweep if log.ending is Ending.CYCLE else 0
+
+    @property
+    def steps_per_second(self) -> float:
+        """A pace for Play: about a sweep of a large net, or two steps of a small one. Long, smooth runs go faster."""
+        log = self.run.log
+        sweep = log.plan.schedule.sweep
+        haste = 10 if log.plan.warm or (log.dynamics.units.grey and log.steps > 40) else 1
+        return haste * (5 if self.scene.options.cooled_to is not None else 1) * max(2.0, sweep**2 / (sweep + 30))
+
+    def moved(self, step: int, by: int) -> int:
+        """Past its end a cycle goes round again."""
+        end = self.run.steps
+        return end - (end - step - by) % self.lap if step + by > end and self.lap else max(0, min(end, step + by))
+
+    def next_change(self, step: int) -> int:
+        changes = self.run.log.changes
+        if self.lap and step >= changes[-1]:
+            step = self.run.steps - self.lap
+        later = changes[np.searchsorted(changes, step, side="right") :]
+        return int(later[0]) if len(later) else self.run.steps
+
+    def previous_change(self, step: int) -> int:
+        earlier = self.run.log.changes[: np.searchsorted(self.run.log.changes, step)]
+        return int(earlier[-1]) if len(earlier) else 0
+
+    def sweep_end(self, step: int) -> int:
+        segment = self.run.log.plan.segment_at(step)
+        return self.moved(step, segment.schedule.sweep - (step - segment.origin) % segment.schedule.sweep)
+
+
+def solve(scene: Scene, net: Model) -> Solution:
+    run = build_run(scene, net)
+    _ = run.verdict, run.log.changes, run.log.updated(1)  # worked out, or compiled, here: later they are instant
+    curves = np.arange(len(net.memories))
+    if len(curves) > MOST_OVERLAP_CURVES:
+        ends = np.abs([net.memories.overlaps(state) for state in (run.log.start, run.log.final)]).max(axis=0)
+        curves = np.sort(np.argsort(-ends, kind="stable")[:MOST_OVERLAP_CURVES])
+    previous_branch, parting = None, None
+    if scene.previous_branch is not None:
+        earlier = build_run(with_options(scene, detours=scene.previous_branch), net)
+        branch = min((detour.step for detour in {*scene.options.detours} ^ {*scene.previous_branch}), default=run.steps)
+        previous_branch, parting = _series(earlier, curves), _parting(run.log, earlier.log, branch)
+    return Solution(
+        scene,
+        net,
+        run,
+        curves,
+        _series(run, curves),
+        previous_branch,
+        parting,
+        _twin(scene, net, run) if net.dynamics.units.can_be_chaotic and len(net.layers) == 1 else None,
+        Stops(run, scene.breakpoints),
+        net.dynamics.memory_shares(run.log.start) is not None,
+        bool(net.dynamics.hidden_activities(run.log.start)),
+        run.log.states(_plotted_steps(run.log)) if has_phase_plane(net) else None,
+    )
+
+
+def _plotted_steps(log: Log) -> Array:
+    """The ends, and each change with the step before it; or, where those are too many, evenly spaced steps."""
+    most = 2000 if len(log.start) <= 16384 else 400
+    if 2 * len(log.changes) <= most and log.dynamics.has_energy:
+        return np.unique(np.concatenate([[0, log.steps], log.changes - 1, log.changes]))
+    return np.unique(np.linspace(0, log.steps, most).round().astype(np.int64))
+
+
+def _series(run: Run, curves: Array) -> Series:
+    log = run.log
+    synchronous = len(run.memories.layers) == 1 and all(
+        segment.schedule.pick is Order.BLOCKS for segment in log.plan.segments
+    )
+    steps = _plotted_steps(log)
+    heights = log.energies(steps) if log.dynamics.has_energy else log.change_sizes(steps)
+    bands = [log.dynamics.energy_terms(states) for states in log.in_bands(steps)] if run.memories.problem else [{}]
+    terms = {name: np.concatenate([band[name] for band in bands]) for name in bands[0]}
+    return Series(
+        steps, heights, run.overlaps_at(steps, curves), step_energies(log, steps[1:]) if synchronous else None, terms
+    )
+
+
+def step_energies(log: Log, steps: Array) -> Floats | None:
+    """The energy of the state at each of these steps together with the one before, in a net that has that."""
+    pairs = zip(log.in_bands(steps - 1), log.in_bands(steps), strict=True)
+    energies = [each for pair in pairs if (each := log.dynamics.step_energy(*pair, log.held)) is not None]
+    return np.concatenate(energies) if energies else None
+
+
+def _parting(log: Log, previous_branch: Log, start: int) -> int | None:
+    steps = np.union1d(log.changes, previous_branch.changes)
+    for step in steps[steps >= start].tolist():
+        if not np.array_equal(log.state(min(step, log.steps)), previous_branch.state(min(step, previous_branch.steps))):
+            return (
+                int(step)
+                if step <= min(log.steps, previous_branch.steps) or Ending.FIXED in (log.ending, previous_branch.ending)
+                else None
+            )
+    return None
+
+
+def _twin(scene: Scene, net: Model, run: Run) -> Twin:
+    log, free = run.log, np.zeros(net.size, np.bool_)
+    free[log.plan.schedule.units] = True
+    unit, start = int(free.argmax()), log.start.copy()
+    start[unit] += -NUDGE if start[unit] > 0 else NUDGE
+    other = net.run_from(start, first_state(scene, net)[1], scene.options).log
+    steps = _plotted_steps(log)
+    values, distances = [], []
+    for ours, theirs in zip(log.in_bands(steps), other.in_bands(np.minimum(steps, other.steps)), strict=True):
+        values.append([ours[:, unit], theirs[:, unit]])
+        distances.append(np.linalg.norm(ours - theirs, axis=1))
+    lyapunov = None
+    if log.plan.schedule.pick is Order.BLOCKS:
+        length = 1000 if log.ending is Ending.OPEN or net.size <= 256 else 50
+        lyapunov = lyapunov_exponent(net.dynamics, log.final, log.held, free, length // 10, length)
+    return Twin(unit, steps, np.hstack(values), np.log10(np.maximum(np.concatenate(distances), 1e-16)), lyapunov)
+
+
+@dataclass(frozen=True)
+class Raster:
+    values: Array
+    """(units, steps), bipolar."""
+    steps: int
+    """The last step drawn. A cycle is drawn for two more laps than were run."""
+    units: int
+
+
+def raster(solution: Solution) -> Raster:
+    log = solution.run.log
+    last = log.steps + 2 * solution.lap
+    steps = np.array(
+        [
+            solution.moved(0, step)
+            for step in np.unique(np.linspace(0, last, _RASTER_STEPS).round().astype(int)).tolist()
+        ]
+    )
+    stride = -(-len(log.start) // _RASTER_UNITS)
+    rows = [solution.net.memories.bipolar(states)[:, ::stride] for states in log.in_bands(steps)]
+    return Raster(np.vstack(rows).T, last, len(log.start))

@@ -1,0 +1,67 @@
+"""One unit's update, spelt out: its net input as a sum, its threshold, the decision and the energy change."""
+
+from collections.abc import Container
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from attractorlab.core.engine.log import Log
+from attractorlab.core.models.model import Model
+from attractorlab.core.wording import number
+
+_MOST_TERMS = 12
+
+Term = tuple[str, float | None, float | None, float]
+"""Source, activity, weight and product."""
+
+
+@dataclass(frozen=True)
+class UnitAccount:
+    unit: int
+    title: str
+    sum: str
+    decision: str
+    energy: str
+    terms: tuple[Term, ...]
+
+
+def unit_name(net: Model, unit: int) -> str:
+    layer = next(layer for layer in net.layers if unit < layer.span.stop)
+    return f"unit {unit + 1:,}" + (layer.name and f" ({layer.name} {unit - layer.span.start + 1:,})")
+
+
+def account_for(net: Model, log: Log, step: int, unit: int, clamped: Container[int], *, made: bool) -> UnitAccount:
+    """The update from the state at ``step``: the one that was ``made``, or one that could come next."""
+    dynamics, name, state, held = net.dynamics, unit_name(net, unit), log.state(step), log.held
+    title = f"Step {step + 1:,} updated {name}" if made else f"If {name} updates now"
+    sources = dynamics.terms(state, unit)
+    if not len(sources.weights):
+        return UnitAccount(unit, name.capitalize(), "", "An input keeps the value that the cue gives it.", "", ())
+    products = sources.activities * sources.weights
+    shown = np.arange(len(products))
+    if len(products) > _MOST_TERMS:
+        shown = np.sort(np.argpartition(-np.abs(products), _MOST_TERMS - 1)[: _MOST_TERMS - 1])
+    columns = (column[shown].tolist() for column in (sources.activities, sources.weights, products + 0.0))
+    terms: list[Term] = list(
+        zip((f"{sources.source} {sources.first + index + 1:,}" for index in shown), *columns, strict=True)
+    )
+    parts = products[shown].tolist()
+    if len(shown) < len(products):
+        parts.append(round(products.sum() - sum(parts), 12))
+        terms.append(("the rest", None, None, parts[-1]))
+    if held is not None:
+        parts.insert(0, held[unit])
+        terms.insert(0, ("cue x", None, None, float(held[unit])))
+    temperature = log.plan.segment_at(step).temperature_at(step)
+    update = replace(dynamics.unit_update(state, held, unit), temperature=temperature)
+    added = " + ".join(number(part, 3) for part in parts).replace("+ −", "−\u00a0").replace("+ ", "+\u00a0")
+    decision, new = str(dynamics.units.explain(update)), update.new
+    if temperature and made:
+        new = log.state(step + 1)[unit]
+        decision += f" By the draw it {dynamics.units.change_in_words(update.old, new)}."
+    if unit in clamped:
+        decision += " But it is clamped, and the schedule passes it by."
+    energy = ""
+    if dynamics.has_energy and not dynamics.units.continuous_time and (made or not temperature):
+        energy = f"Energy change ΔE = {number(round(dynamics.energy_change(state, held, unit, new), 10))}"
+    return UnitAccount(unit, title, f"net = {added} = {number(update.net)}", decision, energy, tuple(terms))

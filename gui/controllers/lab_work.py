@@ -1,0 +1,221 @@
+"""The lab work of one window. All of it lives in the document's notebook, and so is saved with the workspace."""
+
+from dataclasses import replace as amended
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+
+from attractorlab.core.files.readers.errors import naming
+from attractorlab.core.labs.checking import Answer, Mark, mark
+from attractorlab.core.labs.construction import ignored_changes, put_into, taken_from
+from attractorlab.core.labs.journal import SECTION, Attachment, Entry, Journal, read_journal
+from attractorlab.core.labs.lab import Exercise, Lab
+from attractorlab.core.labs.pages import Page, page_of
+from attractorlab.core.labs.reading import built_in_labs, parse_lab, read_lab
+from attractorlab.core.labs.trial import try_out
+from attractorlab.core.labs.variants import Variant, student_id
+from attractorlab.core.wording import listed
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.controllers.worker import Worker
+
+
+class LabWork(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.worker, self._reader = Worker(self), Worker(self)
+        self.journal = Journal()
+        self.lab: Lab | None = None
+        self.variant: Variant | None = None
+        self.page: Page | None = None
+        """Of the task on show, once its scene has been drawn."""
+        self.problem = ""
+        """With the lab, the id or the saved work."""
+        self.remark = ""
+        """On the last check, where it left the saved answer as it was."""
+        self._section: object = None
+        """The notebook's section as it was last read or written here."""
+        self._desk_was: tuple[str, bool] | None = None
+        session.document.notebook_changed.connect(self._follow_notebook)
+        session.document.changed.connect(self._follow_desk)
+        self._follow_notebook()
+
+    @property
+    def task(self) -> Exercise | None:
+        tasks = self.variant.lab.tasks if self.variant else ()
+        return next((task for task in tasks if task.id == self.journal.sheet.task), None)
+
+    @property
+    def entry(self) -> Entry:
+        return self.journal.sheet.entry(self.journal.sheet.task)
+
+    @property
+    def is_set_up(self) -> bool:
+        """Whether the window shows this task's scene."""
+        return self.page is not None and self._session.document.desk.showing == self.page.scene_key
+
+    @property
+    def awaits_set_up(self) -> bool:
+        """Whether the task is to be done in the window, which shows some other net."""
+        page = self.page
+        if page is None or page.scene is None or page.task.kind not in ("build", "measure"):
+            return False
+        return not (self.entry.right or self.is_set_up or self._session.scene.has_run_of(page.scene))
+
+    @property
+    def has_altered_scene(self) -> bool:
+        """Whether the student has made changes to this task's net, which the workspace keeps."""
+        page = self.page
+        if page is None or page.scene is None or page.task.kind == "predict":
+            return False
+        kept = self._session.document.desk.side.get(page.scene_key)
+        return kept is not None and not kept.has_run_of(page.scene)
+
+    def _follow_desk(self) -> None:
+        before, self._desk_was = self._desk_was, (self._session.document.desk.showing, self.has_altered_scene)
+        if before != self._desk_was:
+            self.changed.emit()
+
+    def _follow_notebook(self) -> None:
+        notebook = self._session.document.notebook
+        if notebook.get(SECTION) is self._section:
+            return
+        self._section, self.problem = notebook.get(SECTION), ""
+        try:
+            self.journal = read_journal(notebook)
+        except ValueError as error:
+            self.journal, self.problem = Journal(unread=(self._section,)), f"{error} It stays in the file as it is."
+        self._open_sheet()
+
+    def _save(self, journal: Journal) -> None:
+        self.journal, self._section = journal, journal.section()
+        self._session.document.set_section(SECTION, self._section)
+
+    def _switch(self, journal: Journal) -> None:
+        self.problem = ""
+        self._save(journal)
+        self._open_sheet()
+
+    def _open_sheet(self) -> None:
+        journal, self.lab, self.variant = self.journal, None, None
+        try:
+            self.lab = parse_lab(journal.labs.get(journal.lab, "")) if journal.lab else None
+            self.variant = Variant(self.lab, journal.student) if self.lab and journal.student else None
+        except ValueError as error:
+            self.problem = (
+                f"The workspace's copy of the lab is damaged. Open its file again: your answers are kept. {error}"
+            )
+        self._load_page()
+
+    def _load_page(self, *, with_its_scene: bool = False) -> None:
+        def show(page: Page) -> None:
+            self.page, document = page, self._session.document
+            if with_its_scene and page.scene_key in document.desk.side:
+                document.show_side(f"Go back to “{page.task.title}”", page.scene_key)
+            self.changed.emit()
+
+        variant, task, self.page, self.remark = self.variant, self.task, None, ""
+        self.worker.cancel()
+        if variant and task:
+            self.worker.start(lambda: page_of(variant, task), show, self._fail)
+        self.changed.emit()
+
+    def _fail(self, error: ValueError) -> None:
+        self.problem = str(error)
+        self.changed.emit()
+
+    def choose_lab(self, name: str) -> None:
+        """The workspace's own copy comes before a built-in lab of that id, since the answers belong to it."""
+        kept = name in self.journal.labs
+        self._switch(replace(self.journal, lab=name) if kept else self.journal.with_lab(built_in_labs()[name]))
+
+    def open_lab(self, path: Path) -> None:
+        def read() -> Lab:
+            lab = read_lab(path)
+            with naming(path.name):
+                try_out(lab, 1)
+            return lab
+
+        self._reader.start(read, lambda lab: self._switch(self.journal.with_lab(lab)), self._fail)
+
+    def set_student(self, typed: str) -> None:
+        try:
+            student = student_id(typed) if typed.strip() else ""
+        except ValueError as error:
+            self._fail(error)
+            return
+        if student != self.journal.student:
+            self._switch(replace(self.journal, student=student))
+
+    def show_task(self, task: str) -> None:
+        self.problem = ""
+        self._save(self.journal.with_sheet(replace(self.journal.sheet, task=task)))
+        self._load_page(with_its_scene=True)
+
+    def _record(self, **changes: Any) -> None:
+        self._save(self.journal.with_entry(self.journal.sheet.task, **changes))
+        self.changed.emit()
+
+    def set_text(self, text: str) -> None:
+        if self.page and text != self.entry.answer.text:
+            self.worker.cancel()
+            self.remark = ""
+            self._record(answer=Answer(text), right=None, feedback="")
+
+    def take_hint(self) -> None:
+        self._record(hints=self.entry.hints + 1)
+
+    def set_figures(self, figures: tuple[Attachment, ...]) -> None:
+        self._record(figures=figures)
+
+    def set_up(self, *, afresh: bool = False, as_answered: bool = False) -> None:
+        """Show the task's scene and prepare its page. The student's changes stay, unless either keyword is given."""
+        assert self.page is not None
+        session, task, scene, built = self._session, self.page.task, self.page.scene, self.entry.answer.built
+        if scene is not None:
+            try:
+                scene = put_into(scene, built, task.build) if as_answered and built else scene
+            except ValueError as error:
+                self._fail(error)
+                return
+            keeps = self.has_altered_scene and not (afresh or as_answered)
+            session.document.show_side(f"Set up “{task.title}”", self.page.scene_key, None if keeps else scene)
+            session.player.reset()
+            session.player.select(None)
+        session.requests.page.emit(task.page)
+        session.requests.preparation.emit(self.page.destination)
+        if scene is not None and task.kind == "predict" and task.page == "Recall":
+            session.player.play()
+        self.changed.emit()
+
+    def check(self) -> None:
+        variant, page, typed, scene = self.variant, self.page, self.entry.answer, self._session.scene
+        if variant is None or page is None:
+            return
+
+        def marked() -> tuple[Answer, Mark]:
+            if not (page.task.build and page.scene):
+                return typed, mark(variant, page.task, typed)
+            try:
+                answer = Answer(built=taken_from(scene, page.task.build, page.scene))
+            except ValueError as error:
+                return typed, Mark(False, str(error), understood=False)
+            result = mark(variant, page.task, answer)
+            if ignored := listed(ignored_changes(scene, page.task.build, page.scene)):
+                note = f"The window differs from the task in {ignored}, but the check uses the task's own."
+                result = amended(result, feedback=f"{result.feedback} {note}".strip())
+            return answer, result
+
+        self.worker.start(marked, lambda result: self._take_mark(*result), self._fail)
+
+    def _take_mark(self, answer: Answer, result: Mark) -> None:
+        entry, self.remark = self.entry, ""
+        if result.understood and (result.right or not entry.right):
+            self._record(answer=answer, checks=entry.checks + 1, right=result.right, feedback=result.feedback)
+        else:
+            self.remark = result.feedback + " Your earlier right answer is kept." * bool(entry.right)
+            self.changed.emit()

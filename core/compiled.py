@@ -12,7 +12,7 @@ from attractorlab.core import warm_up
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # numba's cache notices an edit to a kernel's own file only. These files are compiled into kernels too.
-_SHARED_SOURCES = ("engine/*.py", "units/threshold.py", "patterns/draws.py", "arrays.py", "compiled.py", "lanes.py")
+_SHARED_SOURCES = ("engine/*.py", "units/threshold.py", "patterns/draws.py", "arrays.py", "compiled.py", "row_loops.py")
 _EDITION = zlib.crc32(
     b"".join(path.read_bytes() for name in _SHARED_SOURCES for path in sorted(Path(__file__).parent.glob(name)))
 )

@@ -3,11 +3,25 @@
 import inspect
 import re
 import textwrap
+import warnings
 from abc import ABCMeta
-from collections.abc import Iterable
-from typing import ClassVar
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar, TypeVar
 
 from attractorlab.core.settings.declaring import Declared
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def plain_signature(parameters: Iterable[inspect.Parameter]) -> inspect.Signature:
+    """Without the type annotations, which the docstring gives in words."""
+    return inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
+
+
+def exported(function: _Function) -> _Function:
+    """Give a function that users call a signature that help() can print on one line."""
+    vars(function)["__signature__"] = plain_signature(inspect.signature(function).parameters.values())
+    return function
 
 
 class _TidyClass(ABCMeta):
@@ -20,11 +34,17 @@ class Tidy(metaclass=_TidyClass):
 
     public: ClassVar[tuple[str, ...]] = ()
 
+    def __init_subclass__(cls) -> None:
+        for name in dir(cls):
+            method = getattr(vars(cls).get(name), "__func__", vars(cls).get(name))
+            if inspect.isfunction(method):
+                exported(method)
+
     def __dir__(self) -> list[str]:
         return dir(type(self))
 
 
-def with_parameters(docstring: str | None, declarations: Iterable[Declared]) -> str:
+def with_parameters(docstring: str | None, declarations: Iterable[Declared], others: str = "") -> str:
     """A NumPy-style docstring, with an entry for each of these settings at the end of its Parameters."""
     text = inspect.cleandoc(docstring or "")
     entries = [
@@ -34,6 +54,7 @@ def with_parameters(docstring: str | None, declarations: Iterable[Declared]) -> 
         + textwrap.fill(setting.help, 100, initial_indent="    ", subsequent_indent="    ")
         for setting, default in declarations
     ]
+    entries[:0] = [others] if others else []
     if "\nParameters\n" not in text:
         entries.insert(0, "\nParameters\n----------")
     later = re.search(r"\n\n(?!Parameters)[A-Z][\w ]+\n-{3,}\n|\Z", text)
@@ -41,6 +62,9 @@ def with_parameters(docstring: str | None, declarations: Iterable[Declared]) -> 
     return "\n".join([text[: later.start()], *entries]) + text[later.start() :]
 
 
-def plain_signature(parameters: Iterable[inspect.Parameter]) -> inspect.Signature:
-    """Without the type annotations, which the docstring gives in words."""
-    return inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
+def warn_caller(message: str) -> None:
+    """Warn at the line of the user's program that called the product."""
+    level, frame = 1, inspect.currentframe()
+    while frame and frame.f_globals.get("__name__", "").startswith("attractorlab."):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, stacklevel=level)

@@ -17,11 +17,13 @@ from attractorlab.core.models.model import Model
 from attractorlab.core.models.run_options import RunOptions
 from attractorlab.core.patterns.coding import unit_indices
 from attractorlab.core.progress import checkpoint, report, slices
+from attractorlab.core.public import exported
 
 MOST_STATES_POWER = 26
 _MOST_INPUTS_POWER = 20
 
 
+@exported
 def census(
     net: Model,
     schedule: str | ArrayLike = "sync",
@@ -30,10 +32,33 @@ def census(
     clamped: ArrayLike | Mapping[int, int] | None = None,
     hold_cue: bool = False,
 ) -> "Census":
-    """Follow every state under ``schedule``: "sync", "sequential" or a list of units.
+    """Follow every state to its attractor, exactly. Up to 26 units may be free.
 
-    ``clamped`` units, and those that a list leaves out, keep their values in ``cue``, which ``hold_cue`` also adds to
-    every net input. For a heteroassociator the starts are the inputs, and the attractors the outputs.
+    For a heteroassociator the starts are the inputs, and the attractors the outputs.
+
+    Parameters
+    ----------
+    net : a model
+        Its units must be threshold units.
+    schedule : "sync", "sequential" or list of int
+        Units that a list leaves out keep their values in the cue.
+    cue : array_like of shape (n,), optional
+        Needed only for clamped units, or to be held.
+    clamped : list of int, or dict of int to value, optional
+        Units that keep their values in the cue.
+    hold_cue : bool
+        Add the cue to every net input.
+
+    Returns
+    -------
+    Census
+        A sequence of attractors, each with its ``cycle``, ``period``, ``name``, ``energy`` and ``basin_size``.
+
+    Examples
+    --------
+    >>> net = Hopfield.from_weights([[0, -1], [-1, 0]])
+    >>> sorted((each.period, each.basin_size) for each in census(net))
+    [(1, 1), (1, 1), (2, 2)]
     """
     template, units = fixed_part(net, cue, clamped, needed=hold_cue)
     keywords = {"schedule": schedule, "clamped": units, "hold_cue": hold_cue, "temperature": 0}

@@ -13,6 +13,7 @@ from attractorlab.core.engine.state_space import TooManyStates
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.run_options import RunOptions
 from attractorlab.core.progress import checkpoint, one_blas_thread
+from attractorlab.core.public import exported
 from attractorlab.core.runs.reachable import explore
 
 MOST_STATES_POWER = 16
@@ -21,10 +22,34 @@ _MOST_REACHED = 2**19
 _LARGEST_DIRECT_SOLVE = 1500
 
 
+@exported
 def outcome_odds(
     net: Model, cue: ArrayLike, *, clamped: ArrayLike | None = None, hold_cue: bool = False
 ) -> list[tuple[Attractor, float]]:
-    """Each fixed point or closed set that ``cue`` can end in, with its probability, likeliest first."""
+    """The exact chance of each end of a run in which a random unit updates at each step.
+
+    The states form a Markov chain, in which each of the n free units is picked with chance 1/n.
+
+    Parameters
+    ----------
+    net : a model
+        Its units must be threshold units.
+    cue : array_like, shape (n,)
+    clamped : list of int, optional
+        Units that keep their values in the cue.
+    hold_cue : bool
+        Add the cue to every net input.
+
+    Returns
+    -------
+    list of (Attractor, float)
+        Each fixed point or closed set of states, with its probability, likeliest first.
+
+    Examples
+    --------
+    >>> [chance for _, chance in outcome_odds(Hopfield([[1, -1]]), [1, 1])]
+    [0.5, 0.5]
+    """
     return [(attractor, attractor.share) for attractor in odds_table(net, *net.start_from(cue), clamped, hold_cue)]
 
 

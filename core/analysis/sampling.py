@@ -28,7 +28,27 @@ _MOST_KEPT_VALUES = 2**29
 def sample_attractors(
     net: Model, samples: int = 1000, *, cue: ArrayLike | None = None, **options: Unpack[RunKeywords]
 ) -> AttractorTable:
-    """Where runs from uniformly random starts end, with 95% intervals. ``cue`` gives clamped units their values."""
+    """Estimate the attractors and their basins, by runs from uniformly random starts.
+
+    Parameters
+    ----------
+    net : a model
+        Its units must be threshold units.
+    samples : int
+        The number of runs.
+    cue : array_like of shape (n,), optional
+        It gives clamped units their values.
+
+    Returns
+    -------
+    sequence of Attractor
+        Each has the ``share`` of the runs that end there, and Wilson's 95% ``interval`` for that.
+
+    Examples
+    --------
+    >>> sorted(each.name for each in sample_attractors(Hopfield([[1, 1, -1]]), 50))
+    ['inverse of pattern 1', 'stored pattern 1']
+    """
     if options.get("hold_cue"):
         raise ValueError("Random starts have no one cue to hold. Switch hold_cue off, or sample the runs from the cue.")
     plan = net.plan(RunOptions.checked(options, net.size))

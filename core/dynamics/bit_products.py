@@ -4,8 +4,8 @@ import numpy as np
 
 from attractorlab.core.arrays import Array
 from attractorlab.core.compiled import kernel
-from attractorlab.core.lanes import count_bits
 from attractorlab.core.progress import on_all_cores, slices
+from attractorlab.core.row_loops import count_bits
 
 
 def outer_sums(sources: Array, targets: Array, kind: type[np.generic], divisor: float) -> Array:

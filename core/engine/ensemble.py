@@ -29,8 +29,8 @@ class Ensemble(ABC):
         """Run the net of each index in ``nets`` from that row of ``starts``, with that row's seed in the plan."""
 
     @abstractmethod
-    def holds(self, states: Array, expected: Array) -> Array:
-        """Whether each net takes its row of ``states`` to the signs ``expected``, for good."""
+    def holds(self, nets: Array, states: Array, expected: Array) -> Array:
+        """Whether the net of each index in ``nets`` takes its row of ``states`` to the signs ``expected``, for good."""
 
 
 @dataclass(frozen=True)
@@ -47,10 +47,10 @@ class AnyNets(Ensemble):
         final, period, steps = zip(*((each.final, each.period, each.steps) for each in batches), strict=True)
         return Batch(np.concatenate(final), np.concatenate(period), np.concatenate(steps))
 
-    def holds(self, states: Array, expected: Array) -> Array:
-        nets = [engine.dynamics for engine in self.engines]
-        responses = np.vstack([net.lasting_response(state[None]) for net, state in zip(nets, states, strict=True)])
-        return np.asarray((signs(to_bipolar(responses, nets[0].units.coding)) == expected).all(axis=1))
+    def holds(self, nets: Array, states: Array, expected: Array) -> Array:
+        chosen = [self.engines[net].dynamics for net in nets]
+        responses = np.vstack([net.lasting_response(state[None]) for net, state in zip(chosen, states, strict=True)])
+        return np.asarray((signs(to_bipolar(responses, chosen[0].units.coding)) == expected).all(axis=1))
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class HebbNets(Ensemble):
         checkpoint()
         return Batch(states, periods_of(results), results[:, 1])
 
-    def holds(self, states: Array, expected: Array) -> Array:
+    def holds(self, nets: Array, states: Array, expected: Array) -> Array:
         no_step = Plan((Segment(Schedule.of_units(np.arange(states.shape[1])), 0, 0),))
-        held: Array = self.settle(np.arange(len(states)), states, no_step, np.zeros(len(states), np.uint64)).period == 1
+        held: Array = self.settle(nets, states, no_step, np.zeros(len(states), np.uint64)).period == 1
         return held

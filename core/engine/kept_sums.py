@@ -7,8 +7,8 @@ import numpy as np
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.compiled import inner
 from attractorlab.core.engine.packing import Form, PackedNet
-from attractorlab.core.lanes import add_scaled, dot
 from attractorlab.core.patterns import draws
+from attractorlab.core.row_loops import add_scaled, dot
 from attractorlab.core.units import threshold
 
 decide = inner(threshold.decide)

@@ -84,7 +84,26 @@ class Schedule:
 
 @dataclass(frozen=True)
 class Detour:
-    """What the user does from the state after ``step`` steps: flip or update a unit, or change a setting."""
+    """Something that is done to a run on its way. ``recall`` takes a list of them, as ``detours``.
+
+    Parameters
+    ----------
+    step : int
+        It acts on the state after this many steps.
+    action : "flip", "update", "schedule" or "temperature"
+        The first two take a step. The others change an option from there on.
+    unit : int
+        The one to flip or update, numbered from 0.
+    schedule : str or tuple of int
+    temperature : float
+        The new value of that option.
+
+    Examples
+    --------
+    >>> run = Hopfield([[1, 1, 1]]).recall([1, 1, 1], detours=[Detour(0, "flip", unit=2)])
+    >>> run.states[1].tolist(), run.final.tolist()
+    ([1, 1, -1], [1, 1, 1])
+    """
 
     step: int
     action: Literal["flip", "update", "schedule", "temperature"]

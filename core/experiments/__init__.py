@@ -1,8 +1,4 @@
-"""Seeded sweeps that return tables. ``docs/experiments.md`` describes each.
-
->>> capacity(units=120, patterns=[2, 60], trials=20, seed=1)["recalled"].tolist()
-[1.0, 0.0]
-"""
+"""Seeded sweeps that return tables. ``docs/experiments.md`` describes each."""
 
 from attractorlab.core.experiments.catalogue.capacity import Capacity
 from attractorlab.core.experiments.catalogue.convergence import Convergence
@@ -27,3 +23,7 @@ sparse = register(Sparse)
 damage = register(Damage)
 hidden_layer = register(HiddenLayer)
 temperature = register(Temperature)
+
+
+def __dir__() -> list[str]:
+    return ["Table", "failed_trial", *(key.replace("-", "_") for key in EXPERIMENTS)]

@@ -35,12 +35,15 @@ class TrialNets:
         seeds = np.array([scene.options.seed for scene in scenes], np.uint64)
         return cls(nets[0], ensemble, np.array([net.memories.signs for net in nets]), scenes[0].options, seeds)
 
-    def first_is_stable(self) -> Array:
-        """For each trial, whether its net holds the first memory."""
-        states = coded_state(self.signs[:, 0], self.like.layers).astype(self.like.dynamics.units.dtype)
-        return self.ensemble.holds(
-            states, self.signs[:, 1 % self.signs.shape[1] if self.like.memories.in_sequence else 0]
-        )
+    def first_is_stable(self, reached: Array) -> Array:
+        """For each trial, whether its net holds the first memory, given whether some run has ``reached`` it."""
+        net = self.like
+        proved = reached & (len(net.layers) == 1 and not net.dynamics.units.grey and not net.memories.in_sequence)
+        if len(trials := np.flatnonzero(~proved)):
+            states = coded_state(self.signs[trials, 0], net.layers).astype(net.dynamics.units.dtype)
+            expected = self.signs[trials, 1 % self.signs.shape[1] if net.memories.in_sequence else 0]
+            proved[trials] = self.ensemble.holds(trials, states, expected)
+        return np.asarray(proved)
 
     def recall(self, cues: Array, trials: Array | None = None) -> "TrialEnds":
         """Run each trial, or only those given, from its row of bipolar ``cues`` on the first layer."""

@@ -78,6 +78,9 @@ class Experiment(ABC):
     replaced_by_memories: ClassVar[tuple[str, ...]] = ()
     """If it takes the user's own patterns, as ``memories``: the settings that then have no effect."""
 
+    other_keywords: ClassVar[str] = ""
+    """For the docstring: the entries of the keywords that are not declared settings."""
+
     trials: int = declared(TRIALS, 100)
     seed: int = declared(SEED, 1)
 

@@ -45,6 +45,12 @@ class ModelExperiment(Experiment):
     """Settings left as None take the model's defaults. ``model_settings`` holds any others of the model's, by name."""
 
     schedules: ClassVar[tuple[str, ...]] = ("random", "shuffled", "sequential", "sync")
+    other_keywords = """model : str, default 'hopfield'
+    The kind of memory, by the name that the command line uses.
+rule, tie, diagonal, schedule : str, optional
+    Left out, they take the model's defaults.
+model_settings : dict, optional
+    Any other settings of the model, by name."""
 
     model: str = "hopfield"
     rule: str | None = None

@@ -7,6 +7,8 @@ from typing import ParamSpec, cast
 from attractorlab.core.experiments.experiment import Experiment
 from attractorlab.core.experiments.running import run
 from attractorlab.core.experiments.table import Table
+from attractorlab.core.public import plain_signature, with_parameters
+from attractorlab.core.settings.declaring import declarations
 
 _Keywords = ParamSpec("_Keywords")
 
@@ -22,6 +24,6 @@ def register(make: Callable[_Keywords, Experiment]) -> Callable[_Keywords, Table
         return run(make(*arguments, **keywords))
 
     function.__name__ = function.__qualname__ = kind.key.replace("-", "_")
-    function.__doc__ = kind.__doc__
-    vars(function)["__signature__"] = inspect.signature(make).replace(return_annotation=Table)
+    function.__doc__ = with_parameters(kind.__doc__, declarations(kind), kind.other_keywords)
+    vars(function)["__signature__"] = plain_signature(inspect.signature(make).parameters.values())
     return function

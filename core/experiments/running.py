@@ -12,6 +12,7 @@ from attractorlab.core.arrays import Floats
 from attractorlab.core.experiments.experiment import Experiment
 from attractorlab.core.experiments.table import Table, Tally, header_of
 from attractorlab.core.progress import CORES, Task, current_task, on_all_cores, one_blas_thread, publish, report
+from attractorlab.core.public import exported
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.wording import counted, number
 
@@ -72,8 +73,28 @@ def run(experiment: Experiment) -> Table:
     return table()
 
 
+@exported
 def failed_trial(table: Table, row: int, index: int = 0) -> Scene:
-    """The scene of a row's failure number ``index``, both from 0. Tables keep no trials, so they are run again."""
+    """Find one of the trials that an experiment counted as failed. Tables keep no trials, so they are run again.
+
+    Parameters
+    ----------
+    table : Table
+    row : int
+        The point, from 0.
+    index : int
+        Which of its failures, from 0.
+
+    Returns
+    -------
+    Scene
+        The trial's patterns, cue and settings.
+
+    Examples
+    --------
+    >>> failed_trial(capacity(units=20, patterns=20, trials=3), 0).title
+    'Capacity: trial 1 at patterns = 20'
+    """
     if not 0 <= row < len(table):
         raise ValueError(f"There is no row {row}: in Python this table's rows are 0 to {len(table) - 1}.")
     failed, trials = int(table["failed"][row]), int(table["trials"][row])

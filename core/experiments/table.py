@@ -30,9 +30,23 @@ def header_of(experiment: Experiment) -> list[str]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
-    """A row for each point. ``table["overlap"]`` is a column as an array, with NaN where there is no value.
+    """An experiment's results, with a row for each point. ``table["overlap"]`` is a column, with NaN for no value.
 
     Each measure has its mean under its own name, and 95% limits under that name with ``_low`` and ``_high``.
+
+    Parameters
+    ----------
+    experiment : Experiment
+        The set-up that gave it.
+    columns : dict of str to list
+    fingerprint : str
+        It stands for the user's own patterns, where the results rest on them.
+
+    Examples
+    --------
+    >>> table = capacity(patterns=[2, 3], trials=5)
+    >>> len(table), table.header[:3]
+    (2, ['patterns', 'overlap', 'recalled'])
     """
 
     experiment: Experiment

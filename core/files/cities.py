@@ -15,6 +15,7 @@ from attractorlab.core.files.readers.notes import is_comment
 from attractorlab.core.files.readers.text import decode
 from attractorlab.core.patterns.cities import Cities, require_few_cities
 from attractorlab.core.patterns.typed import parse_number, plain, quoted
+from attractorlab.core.public import exported
 from attractorlab.core.wording import listed
 
 _MOST_BYTES = 2**22
@@ -50,8 +51,30 @@ def _text(path: Path) -> str:
     return "\n".join(line.strip(" ") for line in decode(path.read_bytes()).splitlines())
 
 
+@exported
 def read_cities(path: str | os.PathLike[str]) -> Cities:
-    """Two delimited numbers a line, perhaps after a name or a running number; or a TSPLIB problem."""
+    """Read the cities of a travelling salesman.
+
+    Parameters
+    ----------
+    path : str or path
+        Two delimited numbers a line, perhaps after a name or a running number; or a TSPLIB problem.
+
+    Returns
+    -------
+    Cities
+
+    References
+    ----------
+    Reinelt (1991), TSPLIB: a traveling salesman problem library, ORSA Journal on Computing 3.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("cities.csv").write_text("0,0\\n3,0\\n3,4")
+    >>> read_cities("cities.csv").length([0, 1, 2])
+    12.0
+    """
     path = Path(path)
     with naming(path.name):
         text = _text(path)
@@ -85,8 +108,27 @@ def _require_no_lost_city(text: str, count: int) -> None:
             raise ValueError(f"Line {number}: {quoted(slips[0])} is not a number.")
 
 
+@exported
 def read_tour(path: str | os.PathLike[str]) -> list[int]:
-    """The cities of a TSPLIB tour, numbered from 0."""
+    """Read a tour.
+
+    Parameters
+    ----------
+    path : str or path
+        A TSPLIB tour file.
+
+    Returns
+    -------
+    list of int
+        The cities in order, numbered from 0.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("best.tour").write_text("TYPE: TOUR\\nTOUR_SECTION\\n1\\n3\\n2\\n-1")
+    >>> read_tour("best.tour")
+    [0, 2, 1]
+    """
     with naming(Path(path).name):
         numbers = _sections(_text(Path(path)))[1].get("TOUR_SECTION")
         if not numbers:

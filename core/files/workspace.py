@@ -19,6 +19,7 @@ from attractorlab.core.files.readers.numpy_files import unpack
 from attractorlab.core.files.saved_scene import Count, SavedScene, put_together, taken_apart, within
 from attractorlab.core.learning.training import TrainedState
 from attractorlab.core.patterns.coding import numeric
+from attractorlab.core.public import exported
 from attractorlab.core.scene.workspace import Desk, Origin, Workspace
 
 VERSION = 2
@@ -77,8 +78,27 @@ def is_workspace(path: Path) -> bool:
         return path.suffix.lower() == SUFFIX
 
 
+@exported
 def read_workspace(path: str | os.PathLike[str]) -> Workspace:
-    """Open a saved workspace. Its ``net()`` and ``run()`` are those that the window showed."""
+    """Open a saved workspace, of this release or any earlier one.
+
+    Parameters
+    ----------
+    path : str or path
+        An ``.alab`` file.
+
+    Returns
+    -------
+    Workspace
+        Its ``net()`` and ``run()`` are those that the window showed.
+
+    Examples
+    --------
+    Here ``letters.alab`` is the opening example, saved from the window.
+
+    >>> read_workspace("letters.alab").run().verdict
+    fixed point: stored pattern A
+    """
     path = Path(path)
     with naming(path.name):
         require_within(path.stat().st_size, MAX_UNPACKED_BYTES + _MOST_DOCUMENT_BYTES, "bytes to read")

@@ -3,11 +3,22 @@
 import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.compiled import kernel
-from attractorlab.core.lanes import add_scaled, dot
+from attractorlab.core.compiled import inner, kernel
+from attractorlab.core.row_loops import add_scaled
 
 _NEAR_OVERFLOW = 32_000
 _FEW_COLUMNS = 3
+
+
+@inner
+def _net_inputs(given: Array, rows: Array, sums: Array) -> None:
+    """Two rows at a time, one from each end, so that each input is loaded half as often."""
+    for first in range((len(rows) + 1) // 2):
+        upper, lower, one, other = rows[first], rows[len(rows) - 1 - first], np.int32(0), np.int32(0)
+        for source in range(len(given)):
+            one = np.int32(one + given[source] * upper[source])
+            other = np.int32(other + given[source] * lower[source])
+        sums[first], sums[len(rows) - 1 - first] = one, other
 
 
 @kernel
@@ -18,12 +29,13 @@ def perceptron(
     """Returns the number of units found inside the margin, or infinity when a weight is about to overflow."""
     outputs, width = rows.shape
     backward, weak, weak_signs = np.empty(width, np.int32), np.empty(outputs, np.int64), np.zeros(width, np.int16)
-    faults = 0
+    forward, faults = np.empty(outputs, np.int32), 0
     for pattern in range(start, stop):
         given, wanted, count = inputs[pattern], targets[pattern], 0
+        _net_inputs(given, rows, forward)
         for unit in range(outputs):
             weak[count] = unit
-            count += wanted[unit] * dot(inputs, pattern * width, rows, unit * width, width) <= margin
+            count += wanted[unit] * forward[unit] <= margin
         if two_way:
             backward[:] = 0
             for unit in range(outputs):

@@ -9,8 +9,21 @@ from attractorlab.core.settings.declaring import declared
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Autoassociator(ThresholdLayerModel):
-    """y = f(xW), with W = Σ sᵀs over the patterns as they are coded, fed back until a state repeats.
+    """A net whose units all update at once, for one pass or with the output fed back until a state repeats.
 
+    y = f(xW), with W = Σ sᵀs over the patterns as they are coded.
+
+    Parameters
+    ----------
+    patterns : array_like, shape (P, n)
+        The memories, in ±1 or 0/1. A stack of grids is read row by row.
+
+    References
+    ----------
+    Fausett (1994), Fundamentals of Neural Networks, chapter 3.
+
+    Examples
+    --------
     >>> Autoassociator([[1, 1, 1, -1]]).recall([0, 0, 1, -1], one_pass=True).verdict
     output: stored pattern 1
     """

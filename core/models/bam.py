@@ -27,10 +27,23 @@ UNITS = Choice(
 
 @dataclass(eq=False, repr=False)
 class BAM(TwoLayerModel, WeightedModel):
-    """Y = f(XW) and X = f(YWᵀ) in turn, with W = Σ sᵀt in bipolar form. ``xs`` is (P, n) and ``ys`` (P, m).
+    """The bidirectional associative memory: two layers recall each other, from a cue on either.
 
+    Y = f(XW) and X = f(YWᵀ) in turn, with W = Σ sᵀt in bipolar form, and E = −XWYᵀ.
     The ``sync`` schedule updates a whole layer at each step.
 
+    Parameters
+    ----------
+    xs : array_like, shape (P, n)
+    ys : array_like, shape (P, m)
+        The two sides of each pair, in ±1 or 0/1.
+
+    References
+    ----------
+    Kosko (1988), Bidirectional associative memories, IEEE Transactions on Systems, Man, and Cybernetics 18.
+
+    Examples
+    --------
     >>> net = BAM([[1, 0, 1, 0, 1, 0], [1, 1, 1, 0, 0, 0]], [[1, 1, 0, 0], [1, 0, 1, 0]])
     >>> net.recall(y=[1, 1, 0, 0]).x.tolist()
     [1, 0, 1, 0, 1, 0]

@@ -16,8 +16,22 @@ ETA = Number("eta", "Feedback η", "The share of the net input that each step ad
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class BrainStateInABox(SingleLayerModel):
-    """y ← clip(y + η yW) to [−1, 1].
+    """A linear net whose feedback drives the state outwards, to a corner of a box.
 
+    y ← clip(y + η yW) to [−1, 1].
+
+    Parameters
+    ----------
+    patterns : array_like, shape (P, n)
+        The memories, in ±1, in 0/1, or with grey levels between.
+
+    References
+    ----------
+    Anderson, Silverstein, Ritz and Jones (1977), Distinctive features, categorical perception, and probability
+    learning, Psychological Review 84.
+
+    Examples
+    --------
     >>> BrainStateInABox([[1, -1]]).recall([0.3, 0.1]).final.tolist()
     [1.0, -1.0]
     """

@@ -28,8 +28,22 @@ TIME_STEP = Number(
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class ContinuousHopfield(SingleLayerModel):
-    """τ du/dt = −u + vW + x − θ with v = g(gain × u), integrated by SciPy. States are v, and a step is ``time_step``.
+    """Hopfield's net in continuous time, with grey levels that flow downhill.
 
+    τ du/dt = −u + vW + x − θ, with v = g(gain × u). States are v, and a step lasts ``time_step``.
+
+    Parameters
+    ----------
+    patterns : array_like, shape (P, n)
+        The memories, in ±1, in 0/1, or with grey levels between.
+
+    References
+    ----------
+    Hopfield (1984), Neurons with graded response have collective computational properties like those of two-state
+    neurons, PNAS 81.
+
+    Examples
+    --------
     >>> net = ContinuousHopfield.from_weights([[0, 1], [1, 0]], gain=1.4, activation="arctan")
     >>> net.recall([0.9, -0.2]).final.round(4).tolist()
     [0.5729, 0.5729]

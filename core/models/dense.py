@@ -72,8 +72,23 @@ class _PatternModel(Model):
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class DenseMemory(_PatternModel):
-    """E = −Σ F(s·y), with F a power (Krotov and Hopfield, 2016) or the exponential (Demircigil and others, 2017).
+    """A dense associative memory, whose sharp energy holds far more patterns than Hopfield's.
 
+    E = −Σ F(s·y), over the memories s. A unit takes whichever value gives the lower energy.
+
+    Parameters
+    ----------
+    patterns : array_like, shape (P, n)
+        The memories, in ±1.
+
+    References
+    ----------
+    Krotov and Hopfield (2016), Dense associative memory for pattern recognition, NIPS 29.
+    Demircigil and others (2017), On a model of associative memory with huge storage capacity, Journal of
+    Statistical Physics 168.
+
+    Examples
+    --------
     >>> DenseMemory([[1, 1, 1, 1], [1, 1, -1, -1], [1, -1, 1, -1]]).recall([1, 1, 1, 0]).verdict
     fixed point: stored pattern 1
     """
@@ -106,8 +121,21 @@ class DenseMemory(_PatternModel):
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class SoftmaxMemory(_PatternModel):
-    """The continuous dense memory: the next state is the mean of the memories, weighted by a softmax.
+    """The continuous dense memory, whose next state is a weighted mean of the memories.
 
+    y ← Σ softmax(β s·y) s, over the memories s.
+
+    Parameters
+    ----------
+    patterns : array_like, shape (P, n)
+        The memories, with values from −1 to 1.
+
+    References
+    ----------
+    Ramsauer and others (2021), Hopfield networks is all you need, ICLR.
+
+    Examples
+    --------
     >>> SoftmaxMemory([[1, 0.5, -1], [-0.5, 1, 1]], beta=20).recall([0.6, 0, 0]).final.round(6).tolist()
     [1.0, 0.5, -1.0]
     """

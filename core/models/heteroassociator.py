@@ -20,8 +20,22 @@ from attractorlab.core.units.unit_rule import UnitRule
 
 @dataclass(eq=False, repr=False)
 class Heteroassociator(TwoLayerModel, WeightedModel):
-    """y = f(xW), with W = Σ sᵀt over the pairs as they are coded. ``inputs`` is (P, n) and ``targets`` (P, m).
+    """A net that takes an input to an output in one pass.
 
+    y = f(xW), with W = Σ sᵀt over the pairs as they are coded.
+
+    Parameters
+    ----------
+    inputs : array_like, shape (P, n)
+    targets : array_like, shape (P, m)
+        The two sides of each pair, in ±1 or 0/1.
+
+    References
+    ----------
+    Kohonen (1972), Correlation matrix memories, IEEE Transactions on Computers 21.
+
+    Examples
+    --------
     >>> Heteroassociator([[1, 0, 0, 0], [0, 0, 0, 1]], [[1, 0], [0, 1]]).recall([1, 1, 0, 0]).final.tolist()
     [1, 0]
     """

@@ -84,9 +84,23 @@ def _level_names(depth: int) -> list[str]:
 
 @dataclass(eq=False, repr=False)
 class HiddenLayerMemory(_HiddenModel):
-    """A feed-forward net trained to reproduce each of ``patterns``, (P, n). Recall feeds its output back.
+    """A feed-forward net, trained by backpropagation to reproduce each pattern. Recall feeds its output back.
 
-    ``hidden`` is one layer's size, or a list of sizes. Hidden units are tanh, and outputs are thresholded.
+    h = tanh(yV + b), and y ← sign(hW + c). There may be several hidden layers. The net has no energy.
+
+    Parameters
+    ----------
+    patterns : array_like, shape (P, n)
+        The memories, in ±1 or 0/1. A stack of grids is read row by row.
+
+    References
+    ----------
+    Rumelhart, Hinton and Williams (1986), Learning representations by back-propagating errors, Nature 323.
+
+    Examples
+    --------
+    >>> HiddenLayerMemory([[1, 1, -1], [-1, 1, 1]], hidden=4).stability.stable.tolist()
+    [True, True]
     """
 
     key, label = "hidden-layer", "Hidden-layer memory"
@@ -100,7 +114,25 @@ class HiddenLayerMemory(_HiddenModel):
 
 @dataclass(eq=False, repr=False)
 class HiddenLayerPairs(TwoLayerModel, _HiddenModel):
-    """Two such nets, from X to Y and from Y to X, which feed each other. ``xs`` is (P, n) and ``ys`` (P, m)."""
+    """Two feed-forward nets with hidden layers, from X to Y and from Y to X, which feed each other.
+
+    Y ← sign(tanh(XV + b) W + c), and likewise for X. Backpropagation trains both. The net has no energy.
+
+    Parameters
+    ----------
+    xs : array_like, shape (P, n)
+    ys : array_like, shape (P, m)
+        The two sides of each pair, in ±1 or 0/1.
+
+    References
+    ----------
+    Rumelhart, Hinton and Williams (1986), Learning representations by back-propagating errors, Nature 323.
+
+    Examples
+    --------
+    >>> HiddenLayerPairs([[1, 1], [1, -1], [-1, 1], [-1, -1]], [[-1], [1], [1], [-1]]).recall([1, -1]).y.tolist()
+    [1]
+    """
 
     key, label = "hidden-layer-pairs", "Hidden-layer pairs"
     summary = "Two trained nets with hidden layers, X to Y and Y to X, feed each other. It has no energy."

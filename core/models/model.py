@@ -3,7 +3,6 @@
 import copy
 import inspect
 import reprlib
-import warnings
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
@@ -28,7 +27,7 @@ from attractorlab.core.models.run_options import RunKeywords, RunOptions, takes_
 from attractorlab.core.patterns.cities import Cities
 from attractorlab.core.patterns.coding import as_rows, in_coding, infer_coding, numeric, unmasked
 from attractorlab.core.problems.problem import Problem
-from attractorlab.core.public import Tidy
+from attractorlab.core.public import Tidy, warn_caller
 from attractorlab.core.runs.memories import Memories
 from attractorlab.core.runs.run import Run
 from attractorlab.core.runs.stability import Stability, stability_of
@@ -124,7 +123,7 @@ class Model(Tidy):
         defaults = self.defaults()
         for name in sorted(self._idle() & defaults.keys() - {"coding"}):
             if self.values[name] != defaults[name]:
-                warnings.warn(f"{name} has no effect with this net's other settings.", stacklevel=4)
+                warn_caller(f"{name} has no effect with this net's other settings.")
 
     def _idle(self) -> set[str]:
         return self.idle_settings(self.values, typed_weights=False)
@@ -299,11 +298,25 @@ class Model(Tidy):
         )
 
     def net_input(self, state: ArrayLike, external: ArrayLike | None = None) -> Floats:
-        """x + state · W for each unit, where ``external`` is the held cue x, if any."""
+        """x + state · W for each unit, as an array of shape (n,).
+
+        Parameters
+        ----------
+        state : array_like, shape (n,)
+        external : array_like of shape (n,), optional
+            The held cue x.
+        """
         return self.dynamics.net_input(self.read_states(state, "state"), self._external(external))
 
     def energy(self, state: ArrayLike, external: ArrayLike | None = None) -> float:
-        """E = −½ Σ y_i w_ij y_j − Σ x_i y_i + Σ θ_i y_i."""
+        """E = −½ Σ y_i w_ij y_j − Σ x_i y_i + Σ θ_i y_i, or the model's own energy. Without one it raises a ValueError.
+
+        Parameters
+        ----------
+        state : array_like, shape (n,)
+        external : array_like of shape (n,), optional
+            The held cue x.
+        """
         return float(self.dynamics.energy(self.read_states(state, "state"), self._external(external))) + 0.0
 
     def _external(self, external: ArrayLike | None) -> Array | None:
@@ -351,12 +364,34 @@ class Model(Tidy):
 
     @takes_run_options
     def recall(self, cue: ArrayLike, **options: Unpack[RunKeywords]) -> Run:
-        """Run from ``cue`` until a fixed point or a cycle is proved, and keep every step."""
+        """Run from a cue until a fixed point or a cycle is proved, and keep every step.
+
+        Parameters
+        ----------
+        cue : array_like, shape (n,)
+            In the net's coding. Masked units are unknown, as are zeros in a bipolar cue.
+
+        Returns
+        -------
+        Run
+            With its ``verdict``, ``final`` state, ``states``, ``energies`` and ``overlaps``.
+        """
         return self.run_from(*self.start_from(cue), RunOptions.checked(options, self.size))
 
     @takes_run_options
     def recall_many(self, cues: ArrayLike, **options: Unpack[RunKeywords]) -> Batch:
-        """Run from each row of ``cues``, with no log. Row k is ``recall(cues[k], trial=k)``."""
+        """Run from many cues, with no log. Row k is ``recall(cues[k], trial=k)``.
+
+        Parameters
+        ----------
+        cues : array_like, shape (K, n)
+            A cue in each row.
+
+        Returns
+        -------
+        Batch
+            The ``final`` states, (K, n), and the ``period`` and ``steps`` of each run.
+        """
         return self._batch(self.read_states(cues, "cues", many=True), None, options)
 
     def __dir__(self) -> list[str]:

@@ -58,7 +58,18 @@ class ProblemModel(Model):
 
     @takes_run_options
     def solve_many(self, runs: int, **options: Unpack[RunKeywords]) -> Batch:
-        """Row k is ``recall(trial=k)``."""
+        """Make many runs, with no log. Row k is ``recall(trial=k)``.
+
+        Parameters
+        ----------
+        runs : int
+            How many.
+
+        Returns
+        -------
+        Batch
+            The ``final`` states, and the ``period`` and ``steps`` of each run.
+        """
         blank = self.read_states(np.zeros(self.size), "cue")
         return solve_from(self, blank, np.ones(self.size, np.bool_), runs, RunOptions.checked(options, self.size))
 

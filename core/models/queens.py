@@ -32,10 +32,17 @@ class _Board(ThresholdDynamics):
 
 @dataclass(eq=False, repr=False)
 class NQueens(ProblemModel):
-    """A unit for each square, and a weight of −1 between squares that attack each other: E = attacks − ¾ queens.
+    """The puzzle of N queens on a discrete Hopfield net, with a unit for each square.
 
-    A run anneals by default. At ``temperature=0`` it mostly sticks with too few queens.
+    Squares that attack each other are joined by a weight of −1, so E = attacks − ¾ queens. A run anneals by default.
+    At ``temperature=0`` it mostly sticks with too few queens.
 
+    References
+    ----------
+    Takefuji (1992), Neural Network Parallel Computing, chapter 1.
+
+    Examples
+    --------
     >>> NQueens(8).recall(seed=1).verdict.headline
     'fixed point: a solution, with 8 queens and no attacks'
     """

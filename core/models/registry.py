@@ -23,12 +23,13 @@ from attractorlab.core.settings.declaring import merged
 from attractorlab.core.settings.kinds import Setting
 
 MODELS: dict[str, type[Model]] = {}
+_NAMES = "names : sequence of str, optional\n    What verdicts call the memories."
 
 
 def register(model: type[Model]) -> None:
     """Offer a model everywhere, and complete its docstring and signature from its settings."""
     MODELS[model.key] = model
-    model.__doc__ = with_parameters(model.__doc__, model.declared_settings())
+    model.__doc__ = with_parameters(model.__doc__, model.declared_settings(), _NAMES * model.stores_patterns)
     given = inspect.signature(model.__init__).parameters
     data = [name for name, each in given.items() if each.kind is not each.KEYWORD_ONLY and name != "self"]
     names = dict.fromkeys([*data, *(["names"] if model.stores_patterns else []), *model.defaults()])

@@ -41,8 +41,21 @@ CONSTANTS = Choice(
 
 @dataclass(eq=False, repr=False)
 class TravellingSalesman(ProblemModel):
-    """``cities`` is (N, 2) coordinates at any scale, or the result of ``read_cities``.
+    """The travelling salesman on a continuous Hopfield net, with a unit for each city and position.
 
+    E is the length Σ d_ab v_ai v_b,i+1, plus a penalty for each city or position that is not used exactly once.
+
+    Parameters
+    ----------
+    cities : array_like of shape (N, 2), or Cities
+        Coordinates at any scale, or the result of ``read_cities``.
+
+    References
+    ----------
+    Hopfield and Tank (1985), "Neural" computation of decisions in optimization problems, Biological Cybernetics 52.
+
+    Examples
+    --------
     >>> net = TravellingSalesman([[0, 0], [4, 3], [0, 3], [4, 0]])
     >>> net.tour(net.recall(seed=1).final).length
     14.0

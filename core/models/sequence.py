@@ -13,8 +13,22 @@ from attractorlab.core.settings.declaring import declared
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class SequenceMemory(ThresholdLayerModel):
-    """W = Σ s(p)ᵀ s(p+1), with the last pattern leading to the first. A synchronous run plays them as a cycle.
+    """A memory for a loop of patterns, which a synchronous run plays as a cycle.
 
+    W = Σ s(p)ᵀ s(p+1), with the last pattern leading to the first.
+
+    Parameters
+    ----------
+    patterns : array_like, shape (P, n)
+        The memories, in ±1 or 0/1. A stack of grids is read row by row.
+
+    References
+    ----------
+    Amari (1972), Learning patterns and pattern sequences by self-organizing nets of threshold elements, IEEE
+    Transactions on Computers 21.
+
+    Examples
+    --------
     >>> SequenceMemory([[1, 1, -1, -1], [1, -1, 1, -1], [1, -1, -1, 1]], names="ABC").recall([1, 1, -1, -1]).verdict
     cycle of period 3: A → B → C → A
     """

@@ -17,7 +17,24 @@ from attractorlab.core.units.unit_rule import UnitRule
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class SigmoidAutoassociator(SingleLayerModel):
-    """y ← tanh(gain × (yW − θ)), or the logistic function in binary coding. Patterns and cues may be grey."""
+    """An autoassociator whose units take grey levels. With asymmetric weights it may be chaotic.
+
+    y ← tanh(gain × (yW − θ)), or the logistic function in binary coding.
+
+    Parameters
+    ----------
+    patterns : array_like, shape (P, n)
+        The memories, in ±1, in 0/1, or with grey levels between.
+
+    References
+    ----------
+    Marcus and Westervelt (1989), Dynamics of iterated-map neural networks, Physical Review A 40.
+
+    Examples
+    --------
+    >>> SigmoidAutoassociator([[1, 1, -1, -1]]).recall([0.5, 0, 0, 0]).final.round(2).tolist()
+    [0.99, 0.99, -0.99, -0.99]
+    """
 
     key, label = "sigmoid", "Sigmoid autoassociator"
     summary = "Units take grey levels. With asymmetric weights a run may never repeat."

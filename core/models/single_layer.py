@@ -29,7 +29,17 @@ class SingleLayerModel(WeightedModel):
 
     @classmethod
     def from_weights(cls, matrix: ArrayLike, *, patterns: ArrayLike | None = None, **settings: Any) -> Self:
-        """A net on any square matrix, diagonal included. ``patterns`` only give the verdicts something to name."""
+        """A net on any weights, diagonal included.
+
+        Parameters
+        ----------
+        matrix : array_like, shape (n, n)
+            w_ij is the weight from unit i to unit j.
+        patterns : array_like of shape (P, n), optional
+            They only give the verdicts something to name.
+        **settings
+            The model's own.
+        """
         return cls(patterns, given_weights=matrix, **{"diagonal": "keep", **settings})
 
     def _read_memories(self) -> Memories:

@@ -72,13 +72,37 @@ class TwoLayerModel(Model):
 
     @takes_run_options
     def recall(self, x: ArrayLike | None = None, y: ArrayLike | None = None, **options: Unpack[RunKeywords]) -> Run:
-        """A layer without a cue starts at 0 and goes first. With two cues, Y goes first."""
+        """Run from a cue on either layer or both, and keep every step.
+
+        Parameters
+        ----------
+        x : array_like of shape (n,), optional
+        y : array_like of shape (m,), optional
+            A layer without a cue starts at 0 and goes first. With two cues, Y goes first.
+
+        Returns
+        -------
+        Run
+            With its ``verdict``, and the last ``x`` and ``y``.
+        """
         return self.run_from(*self._joined(x, y), RunOptions.checked(options, self.size))
 
     @takes_run_options
     def recall_many(
         self, x: ArrayLike | None = None, y: ArrayLike | None = None, **options: Unpack[RunKeywords]
     ) -> Batch:
+        """Run from many cues, with no log. Row k is the run of ``recall`` with ``trial=k``.
+
+        Parameters
+        ----------
+        x : array_like of shape (K, n), optional
+        y : array_like of shape (K, m), optional
+
+        Returns
+        -------
+        Batch
+            The last ``x`` and ``y``, and the ``period`` and ``steps`` of each run.
+        """
         return self._batch(*self._joined(x, y, many=True), options)
 
     def net_input(self, x: ArrayLike | None = None, y: ArrayLike | None = None) -> Floats:

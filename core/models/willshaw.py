@@ -75,8 +75,6 @@ class Willshaw(Model):
     ----------
     patterns : array_like, shape (P, n)
         The memories, in 0/1.
-    names : sequence of str, optional
-        What verdicts call them.
 
     References
     ----------

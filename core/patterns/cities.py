@@ -20,14 +20,29 @@ def require_few_cities(count: int) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Cities:
+    """The cities of a travelling salesman. Make them with ``Cities.at``, ``Cities.scattered`` or ``read_cities``.
+
+    Parameters
+    ----------
+    points : ndarray, shape (N, 2)
+        Their places on the map.
+    distances : ndarray, shape (N, N)
+    rule : str
+        How the distances were measured: in straight lines between the points, or by a TSPLIB rule.
+
+    Examples
+    --------
+    >>> Cities.at([[0, 0], [3, 0], [3, 4]]).length([0, 1, 2])
+    12.0
+    """
+
     points: Floats
-    """(N, 2), for the map."""
     distances: Floats
     rule: str = "straight"
-    """How the distances were measured: in straight lines between the points, or by a TSPLIB rule."""
 
     @classmethod
     def at(cls, points: ArrayLike) -> "Cities":
+        """At these (N, 2) coordinates, with straight lines between them."""
         places = numeric(points, "cities").astype(np.float64)
         if places.ndim != 2 or places.shape[1] != 2:
             raise ValueError(f"Each city needs two coordinates, x and y, but the cities' shape is {places.shape}.")

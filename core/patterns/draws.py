@@ -23,9 +23,11 @@ class Draws:
     """A stream of draws, named by a seed and any further whole numbers."""
 
     def __init__(self, *keys: int) -> None:
-        self._key = np.zeros(1, np.uint64)
-        for key in keys:
-            self._key = draw(self._key, np.array([key], np.uint64))
+        key = np.uint64(0)
+        with np.errstate(over="ignore"):  # the arithmetic is meant to wrap round
+            for part in keys:
+                key = draw(key, np.uint64(part))
+        self._key = np.array([key])
         self._used = 0
 
     def bits(self, count: int) -> Array:

@@ -9,6 +9,7 @@ import numpy as np
 from attractorlab.core import limits
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.engine.log import Log
+from attractorlab.core.public import Tidy
 from attractorlab.core.runs.memories import Memories
 from attractorlab.core.runs.verdict import Verdict, judge
 from attractorlab.core.wording import counted
@@ -51,18 +52,24 @@ class States(Sequence[Array]):
         return f"<{len(self):,} states of {len(self._log.start):,} units>"
 
 
-class Run:
-    """A step is one unit's update, or one synchronous update. Step 0 is the cue."""
+class Run(Tidy):
+    """What ``recall`` returns. A step is one unit's update, or one synchronous update. Step 0 is the cue."""
+
+    public = (
+        "verdict", "final", "x", "y", "steps", "states", "energies", "overlaps", "mean_overlaps", "period", "cycle",
+    )  # fmt: skip
 
     def __init__(self, log: Log, memories: Memories, uncued: slice | None = None) -> None:
         self.log, self.memories, self._uncued = log, memories, uncued
 
     @property
     def steps(self) -> int:
+        """The number of steps that were taken."""
         return self.log.steps
 
     @property
     def states(self) -> Sequence[Array]:
+        """(steps + 1, n): the state after each step."""
         if self.memories.output_only:
             return [self.x, *np.asarray(States(self.log))[1:, self.memories.compared]]
         return States(self.log)
@@ -84,6 +91,7 @@ class Run:
 
     @cached_property
     def energies(self) -> Floats:
+        """(steps + 1,): the energy after each step."""
         return self.log.energies(np.arange(self.steps + 1))
 
     @cached_property
@@ -122,6 +130,7 @@ class Run:
 
     @cached_property
     def verdict(self) -> Verdict:
+        """How the run ended: its ``kind``, and the ``pattern`` that it recalled, if any. It prints as a sentence."""
         evidence = self.memories.bipolar(self.log.start).copy()
         if self._uncued:
             evidence[self._uncued] = 0

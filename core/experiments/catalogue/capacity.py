@@ -37,6 +37,16 @@ class Capacity(ModelExperiment):
 
     Columns: ``patterns``, the mean final ``overlap``, and the shares that are ``recalled`` exactly and ``stable``.
     ``corrected`` is the share that is stable and also returns with one bit flipped: under W = 0, none does.
+
+    References
+    ----------
+    Amit, Gutfreund and Sompolinsky (1985), Storing infinite numbers of patterns in a spin-glass model of neural
+    networks, Physical Review Letters 55.
+
+    Examples
+    --------
+    >>> capacity(units=120, patterns=[2, 60], trials=20)["recalled"].tolist()
+    [1.0, 0.0]
     """
 
     key, label = "capacity", "Capacity"
@@ -78,7 +88,8 @@ class Capacity(ModelExperiment):
         nets = self.random_nets(x, trials)
         first = nets.signs[:, 0, : self.units]
         ends = nets.recall(edits.flipped(first, self.noise, TrialDraws(self.seed, x, Use.CUE, trials)))
-        recalled, stable = ends.reach(0), nets.first_is_stable()
+        recalled = ends.reach(0)
+        stable = nets.first_is_stable(recalled)
         corrected, one_wrong = stable.copy(), first.copy()
         if stable.any():
             wrong_units = TrialDraws(self.seed, x, Use.ONE_BIT, trials).keys % np.uint64(self.units)

@@ -30,6 +30,16 @@ class Convergence(ModelExperiment):
 
     Columns: ``schedule``, ``asymmetry``, the shares that end at a ``fixed_point``, in a ``cycle`` or ``unsettled``,
     and the mean ``steps`` and ``sweeps`` of the runs that reach a fixed point.
+
+    References
+    ----------
+    Goles, Fogelman-Soulié and Pellegrin (1985), Decreasing energy functions as a tool for studying threshold
+    networks, Discrete Applied Mathematics 12.
+
+    Examples
+    --------
+    >>> convergence(schedule="random", asymmetry=0, trials=5)["fixed_point"].tolist()
+    [1.0]
     """
 
     key, label = "convergence", "Convergence"

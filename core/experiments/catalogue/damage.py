@@ -42,6 +42,15 @@ class Damage(ModelExperiment):
 
     Symmetric weights stay symmetric, and a diagonal is left alone. Columns: ``weights``, ``damage``, the share that is
     ``recalled`` exactly, and the final ``overlap``.
+
+    References
+    ----------
+    Sompolinsky (1986), Neural networks with nonlinear synapses and a static noise, Physical Review A 34.
+
+    Examples
+    --------
+    >>> damage(patterns=2, damage=[0, 1], trials=5)["recalled"].tolist()[:2]
+    [1.0, 0.0]
     """
 
     key, label = "damage", "Damage"

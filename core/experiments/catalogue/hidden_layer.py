@@ -28,6 +28,15 @@ class HiddenLayer(Experiment):
     Columns: ``units``, ``patterns``, the share that is ``stored``, the share of one-bit errors that is ``corrected``,
     a stored pattern's mean ``basin`` in states, the number of ``spurious`` attractors, and the share of the states
     that end ``cycling``.
+
+    References
+    ----------
+    Rumelhart, Hinton and Williams (1986), Learning representations by back-propagating errors, Nature 323.
+
+    Examples
+    --------
+    >>> hidden_layer(units=6, patterns=2, trials=2)["stored"].tolist()
+    [1.0]
     """
 
     key, label = "hidden-layer", "Hidden layers"

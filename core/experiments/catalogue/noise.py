@@ -33,6 +33,20 @@ class Noise(ModelExperiment):
 
     The patterns are fresh and random, or else your own ``memories``, which take turns. Columns: ``bits``, ``noise``,
     the shares that are ``recalled`` exactly and that end at the memory ``nearest`` the cue, and the final ``overlap``.
+
+    Parameters
+    ----------
+    memories : array_like of shape (P, n), optional
+        Your own patterns, in place of random ones.
+
+    References
+    ----------
+    Hertz, Krogh and Palmer (1991), Introduction to the Theory of Neural Computation, chapter 2.
+
+    Examples
+    --------
+    >>> noise(patterns=2, noise=[0.1, 0.9], trials=5)["recalled"].tolist()
+    [1.0, 0.0]
     """
 
     key, label = "noise", "Noise"

@@ -34,6 +34,15 @@ class OneStepError(Experiment):
     """Each trial stores fresh random patterns, starts at the first, and updates the first unit once.
 
     Columns: ``diagonal``, ``patterns``, the measured ``error_rate`` and its ``exact`` value.
+
+    References
+    ----------
+    Hertz, Krogh and Palmer (1991), Introduction to the Theory of Neural Computation, chapter 2.
+
+    Examples
+    --------
+    >>> one_step_error(units=120, patterns=70, diagonal="zero", trials=1000)["exact"].round(3).tolist()
+    [0.095]
     """
 
     key, label = "one-step-error", "One-step error"

@@ -32,6 +32,17 @@ class Sparse(Experiment):
 
     W = Σ (s − a)ᵀ(s − a), and a unit is on if its net input is over θ = ``threshold`` × a (1 − a) n.
     Columns: ``activity``, ``threshold``, the mean ``capacity``, and ``theta`` itself.
+
+    References
+    ----------
+    Tsodyks and Feigel'man (1988), The enhanced storage capacity in neural networks with low activity level,
+    Europhysics Letters 6.
+
+    Examples
+    --------
+    >>> table = sparse(activity=0.1, threshold=0.5, trials=2)
+    >>> table["theta"].round(3).tolist()
+    [4.5]
     """
 
     key, label = "sparse", "Sparse patterns"

@@ -38,6 +38,15 @@ class Spurious(ModelExperiment):
 
     Columns: ``patterns``, the mean number of ``attractors``, of which some are ``stored``, ``inverses``, ``mixtures``
     of three, ``others`` or ``cycles``, and the share of the starts that is ``lost`` to the last three kinds.
+
+    References
+    ----------
+    Hertz, Krogh and Palmer (1991), Introduction to the Theory of Neural Computation, chapter 2.
+
+    Examples
+    --------
+    >>> spurious(units=9, patterns=1, trials=2)["attractors"].tolist()
+    [2.0]
     """
 
     key, label = "spurious", "Spurious attractors"

@@ -48,6 +48,16 @@ class Temperature(Experiment):
     Columns: ``temperature``, the first run's mean ``overlap``, the least of the second's three as ``mixture_overlap``,
     the share in which the ``mixture_survives``, and the predictions ``mean_field`` and ``mixture_mean_field``,
     which allow for the load P/n. ``failed`` counts the trials in which the mixture melts, whatever the memory does.
+
+    References
+    ----------
+    Amit, Gutfreund and Sompolinsky (1985), Storing infinite numbers of patterns in a spin-glass model of neural
+    networks, Physical Review Letters 55.
+
+    Examples
+    --------
+    >>> temperature(temperature=[0.1, 2], trials=3)["mixture_survives"].tolist()
+    [1.0, 0.0]
     """
 
     key, label = "temperature", "Temperature"

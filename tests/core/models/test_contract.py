@@ -1,7 +1,5 @@
 """What every model promises. A newly registered model is tested here without further ado."""
 
-import doctest
-import sys
 from dataclasses import replace
 
 import numpy as np
@@ -35,10 +33,8 @@ def schedules(net):
     return [name for name in net.schedules if name != "manual"]
 
 
-def test_every_model_has_an_example_and_a_working_docstring():
-    assert {sketch.model for sketch in examples().values()} == set(MODELS)
-    results = [doctest.testmod(sys.modules[name]) for name in {model.__module__ for model in MODELS.values()}]
-    assert (sum(result.failed for result in results), sum(result.attempted for result in results) > 10) == (0, True)
+def test_every_model_has_an_example():
+    assert {spec.model for spec in examples().values()} == set(MODELS)
 
 
 def test_default_settings_hold_the_memories(case):

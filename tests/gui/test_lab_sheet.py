@@ -217,3 +217,17 @@ def test_a_report_draws_every_kind_of_net(qapp, name):
     for png in curves:
         pixels = np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), int)
         assert (pixels[..., 2] - pixels[..., 0] > 100).any(axis=0).mean() > 0.5, "the blue curve spans the plot"
+
+
+def test_set_up_keeps_the_students_changes_until_they_start_again(ui):
+    ui.begin_lab(VERSION_1 / "lab.toml")
+    ui.go_to_task("A cycle")
+    ui.click("Set up")
+    given = ui.grid()
+    ui.drag(0)
+    changed = ui.grid()
+    ui.choose("Net on show", ui.find("Net on show").itemText(0))
+    ui.click("Set up")
+    assert ui.grid() == changed != given
+    ui.click("Start again")
+    assert ui.grid() == given

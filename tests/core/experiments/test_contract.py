@@ -244,3 +244,10 @@ def test_a_damaged_section_gives_a_message(section):
 def test_bad_input_names_its_cause(key, settings, message):
     with pytest.raises(ValueError, match=message):
         running.run(EXPERIMENTS[key].of(settings))
+
+
+def test_a_stopped_run_says_how_many_of_its_trials_it_has():
+    table = experiments.capacity(patterns=2, trials=7)
+    stopped = replace(table, experiment=Capacity(patterns=2, trials=1000))
+    assert "7 of 1,000 trials" in Overlay(Capacity, [stopped]).figure("overlap").title
+    assert ", 7 trials" in Overlay(Capacity, [table]).figure("overlap").title

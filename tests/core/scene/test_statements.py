@@ -145,3 +145,19 @@ def test_a_units_explanation_compares_and_decides_rightly(model, coding, tie):
             assert ("stays" in decision) == (new == state[unit])
             signs_seen.add(sign)
     assert signs_seen >= {">", "<"}
+
+
+def test_why_names_the_vote_that_a_state_just_misses():
+    patterns = np.random.default_rng(0).choice([-1, 1], (5, 60))
+    end = np.sign(patterns.sum(axis=0)) * np.where(np.arange(60) == 7, -1, 1)
+    found = why(scene_with(patterns=patterns.tolist(), weights=np.eye(60).tolist(), cue=end.tolist()))
+    assert (found.answer.startswith("It is 1 bit from the majority vote of all 5"), found.marked.tolist()) == (
+        True,
+        [7],
+    )
+
+
+def test_why_gives_a_soft_memorys_own_weight():
+    patterns = np.array([[1, 1, -1], [1, -1, -1]])
+    scene = scene_with(model="softmax", settings={"beta": 0.1}, patterns=patterns.tolist())
+    assert f"a weight of {1 / (1 + np.exp(-0.2)):.3g}," in diagnose_memory(scene, build_net(scene), 0).answer

@@ -11,9 +11,9 @@ LOG_BYTES = 2**28
 """The most that one recorded run keeps."""
 
 
-def require_matrix_fits(rows: int, columns: int, mend: str = "Use fewer units, or the Hebb rule.") -> None:
+def require_matrix_fits(rows: int, columns: int, remedy: str = "Use fewer units, or the Hebb rule.") -> None:
     if rows * columns > MAX_MATRIX_ENTRIES:
         raise ValueError(
             f"A {rows:,} × {columns:,} matrix is too large: it needs {rows * columns * 8 / 2**30:,.1f} GB of memory, "
-            f"and the limit is {MAX_MATRIX_ENTRIES:,} entries. {mend}"
+            f"and the limit is {MAX_MATRIX_ENTRIES:,} entries. {remedy}"
         )

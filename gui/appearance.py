@@ -1,63 +1,80 @@
 """The size of the text, the theme, and the layout that is remembered from one launch to the next."""
 
+import math
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QObject
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtCore import QByteArray, QObject, QSize, Qt
+from PySide6.QtGui import QFont, QFontMetrics
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
 
 from attractorlab.gui.controllers.filing import preferences
+from attractorlab.gui.widgets.icons import draw_icons
 from attractorlab.gui.widgets.parts import action
+from attractorlab.gui.widgets.style import palette_of, style_sheet
+from attractorlab.gui.widgets.theme import DARK, LIGHT, Theme, theme
 
 _GROWTH = 1.15
-_SMALLEST, _LARGEST = -2, 6
-
-
-def dark_palette() -> QPalette:
-    """For desktops that tell Qt nothing of their theme."""
-    palette = QPalette(QColor("#353942"), QColor("#2a2d34"))
-    roles = QPalette.ColorRole
-    colours = {
-        roles.Base: "#1d2026",
-        roles.AlternateBase: "#262a31",
-        roles.Highlight: "#2a6fa8",
-        roles.PlaceholderText: "#969ca8",
-    }
-    for role, colour in (colours | {roles.Link: "#56b4e9", roles.HighlightedText: "#ffffff"}).items():
-        palette.setColor(role, QColor(colour))
-    for role in (roles.WindowText, roles.Text, roles.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#7c828e"))
-    return palette
+_SMALLEST, _LARGEST = -2, 8
+_FRAME = QSize(8, 36)
+"""What the desktop adds round a window."""
 
 
 class Appearance(QObject):
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
-        self._window, self._notches, self._usual_font = window, 0, QApplication.font()
-        larger = action(
-            self, "&Larger text", lambda: self._set_text_size(self._notches + 1), "Ctrl++", "For a projector"
-        )
+        self._window, self.notches, self._usual_font = window, 0, QApplication.font()
+        larger = action(self, "&Larger text", self._enlarge, "Ctrl++", "For a projector")
         larger.setShortcuts(["Ctrl++", "Ctrl+="])  # type: ignore[list-item]
         self.commands = [
             larger,
-            action(self, "&Smaller text", lambda: self._set_text_size(self._notches - 1), "Ctrl+-"),
-            action(self, "&Usual text size", partial(self._set_text_size, 0), "Ctrl+0"),
+            action(self, "&Smaller text", lambda: self.set_text_size(self.notches - 1), "Ctrl+-"),
+            action(self, "&Usual text size", partial(self.set_text_size, 0), "Ctrl+0"),
             action(
                 self,
                 "Switch light and &dark",
-                self._switch_theme,
+                lambda: self.set_theme(LIGHT if theme() is DARK else DARK),
                 tip="Until the next launch, which follows the system again",
             ),
         ]
+        QApplication.setPalette(palette_of(theme()))
+        self._restyle()
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
-    def _set_text_size(self, notches: int) -> None:
-        self._notches, font = max(_SMALLEST, min(_LARGEST, notches)), QApplication.font()
-        font.setPointSizeF(self._usual_font.pointSizeF() * _GROWTH**self._notches)
+    @property
+    def room(self) -> QSize:
+        """The largest that the window may be."""
+        screen = self._window.screen()
+        return screen.size() if self._window.isFullScreen() else screen.availableSize() - _FRAME
+
+    def set_theme(self, colours: Theme) -> None:
+        QApplication.setPalette(palette_of(colours))
+        self._restyle()
+        draw_icons(self._window)
+
+    def set_text_size(self, notches: int) -> None:
+        self.notches, font = max(_SMALLEST, min(_LARGEST, notches)), QFont(self._usual_font)
+        font.setPointSizeF(font.pointSizeF() * _GROWTH**self.notches)
         QApplication.setFont(font)
+        self._restyle()
 
-    def _switch_theme(self) -> None:
-        dark = QApplication.palette().window().color().lightness() < 128
-        QApplication.setPalette(QPalette(QColor("#efefef"), QColor("#efefef")) if dark else dark_palette())
+    def fit_lines(self, height: float) -> None:
+        """Take the size of text whose lines are about so many pixels high."""
+        self.set_text_size(round(math.log(height / QFontMetrics(self._usual_font).height(), _GROWTH)))
+
+    def _restyle(self) -> None:
+        self._window.setStyleSheet(style_sheet(theme(), QApplication.font()))
+
+    def _follow_system(self, scheme: Qt.ColorScheme) -> None:
+        self.set_theme(DARK if scheme is Qt.ColorScheme.Dark else LIGHT)
+
+    def _enlarge(self) -> None:
+        """Only as far as the window's contents still fit the screen."""
+        needed, room = self._window.minimumSizeHint() * _GROWTH, self.room.expandedTo(self._window.size())
+        if needed.boundedTo(room) == needed:
+            self.set_text_size(self.notches + 1)
+        else:
+            advice = "Present (F11), or a maximised panel, leaves room for more."
+            self._window.statusBar().showMessage(f"This is the largest text that fits the screen. {advice}", 5000)
 
     def _splitters(self) -> dict[str, QSplitter]:
         named = self._window.findChildren(QSplitter)

@@ -3,8 +3,9 @@
 from functools import partial
 from importlib import import_module
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QWidget
 
@@ -14,21 +15,19 @@ from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.files.menu import FileMenu
 from attractorlab.gui.garbage import Collector
+from attractorlab.gui.pages import Pages
+from attractorlab.gui.presenting import Presenting
 from attractorlab.gui.recall.page import RecallPage
 from attractorlab.gui.sidebar.model_panel import ModelPanel
 from attractorlab.gui.sidebar.problem_panel import ProblemPanel
 from attractorlab.gui.sidebar.scene_chooser import SceneChooser
 from attractorlab.gui.sidebar.shelf import Shelf
-from attractorlab.gui.widgets.lazy import LazyTabs
-from attractorlab.gui.widgets.parts import action, column, panel, split, tool
+from attractorlab.gui.widgets.card import Card, conceal
+from attractorlab.gui.widgets.icons import draw_icons, with_icon
+from attractorlab.gui.widgets.parts import action, column, configured, panel, row, split, tool
 
-_LATER_PAGES = {
-    "Learning": "learning.page:LearningPage",
-    "Basins": "basins.page:BasinsPage",
-    "Experiments": "experiments.page:ExperimentsPage",
-}
-"""Each is imported when it is first opened."""
-_FRAME = QSize(8, 36)
+if TYPE_CHECKING:
+    from attractorlab.gui.labs.lesson_bar import LessonBar
 
 
 class MainWindow(QMainWindow):
@@ -36,47 +35,67 @@ class MainWindow(QMainWindow):
         super().__init__()
         self._collector = Collector(self)
         self.setWindowIcon(QIcon(str(files("attractorlab.resources") / "icon.svg")))
+        self.appearance = Appearance(self)
         self.session = Session.on(scene_of(next(iter(examples().values()))), self)
         self.recall, self.shelf = RecallPage(self.session), Shelf(self.session)
-        later = {title: partial(self._load_page, path) for title, path in _LATER_PAGES.items()}
-        self.pages = LazyTabs("Pages", {"Recall": lambda: self.recall, **later})
-        sidebar = panel(
-            column(
-                SceneChooser(self.session),
-                (self.shelf, 1),
-                (ProblemPanel(self.session), 1),
-                ModelPanel(self.session),
-                margin=5,
-            )
+        self.pages = Pages(self.session, self.recall)
+        self._sidebar = Card(
+            SceneChooser(self.session), (self.shelf, 1), (ProblemPanel(self.session), 1), ModelPanel(self.session)
         )
-        body = split(Qt.Orientation.Horizontal, (sidebar, 0), (self.pages, 1), name="sidebar")
-        body.setSizes([15 * self.fontMetrics().height() + 10, 1000])
-        self.setCentralWidget(body)
+        body = split(Qt.Orientation.Horizontal, (self._sidebar, 0), (self.pages, 1), name="sidebar")
+        body.setSizes([15 * self.fontMetrics().height(), 1000])
+        self._middle = column((body, 1), margin=6)
+        self.setCentralWidget(panel(self._middle))
         self._lab: QDockWidget | None = None
+        self._lesson: LessonBar | None = None
+        self.files, self.presenting = FileMenu(self, self.session), Presenting(self, self.appearance)
+        self._gallery = action(self, "&Examples", self._show_gallery, "Ctrl+G", "A gallery of nets to try")
+        self._guide = action(self, "Le&sson", self._toggle_lesson, "Ctrl+6", "A guided walk through the subject")
         self._lab_sheet = action(self, "&Lab sheet", self._toggle_lab, "Ctrl+5", "Exercises that check themselves")
-        self._lab_sheet.setCheckable(True)
-        self.pages.setCornerWidget(tool(self._lab_sheet))
-        self.files = FileMenu(self, self.session)
-        self.files.filing.opened.connect(self._follow_notebook)
-        self.appearance = Appearance(self)
+        with_icon(self._gallery, "view-grid-outline")
+        with_icon(self._guide, "school-outline").setCheckable(True)
+        with_icon(self._lab_sheet, "clipboard-check-outline").setCheckable(True)
+        corner = (self._gallery, self._guide, self.presenting.command, self._lab_sheet)
+        self._corner = panel(row(*(configured(tool(each), autoRaise=True) for each in corner)))
+        self.pages.setCornerWidget(self._corner)
         self._build_menus()
         self.statusBar().hide()
-        self.statusBar().messageChanged.connect(lambda message: self.statusBar().setVisible(bool(message)))
-        self.session.requests.page.connect(self.pages.open)
-        self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1440, 860)))
+        self._connect()
+        self.resize(self.appearance.room.boundedTo(QSize(1440, 860)))
         self.appearance.restore_layout()
         self.recall.board.grids[0].setFocus()
         self._painted = False
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if not self._painted:  # loading numba would hold the first paint up
-            self._painted = True
-            QTimer.singleShot(0, self, self.session.solver.refresh)
+    def _connect(self) -> None:
+        self.files.filing.opened.connect(self._follow_notebook)
+        self.statusBar().messageChanged.connect(lambda message: self.statusBar().setVisible(bool(message)))
+        self.session.requests.lesson.connect(lambda lesson: self._lesson_bar().begin(lesson))
+        # The experiments make their own nets.
+        self.pages.currentChanged.connect(lambda: conceal(self._sidebar, "page", self.pages.current == "Experiments"))
+        self.presenting.changed.connect(self.recall.present)
+        for command in (self.presenting.command, self._guide):
+            command.toggled.connect(self._spare_the_tabs)
+        self.presenting.changed.connect(partial(conceal, self._sidebar, "presenting"))
 
-    def _load_page(self, path: str) -> QWidget:
-        module, name = path.split(":")
-        page: QWidget = getattr(import_module(f"attractorlab.gui.{module}"), name)(self.session)
-        return page
+    def _spare_the_tabs(self) -> None:
+        """A lesson turns the pages itself, and on a projector needs their row."""
+        hidden = self.presenting.command.isChecked() and self._guide.isChecked()
+        self.pages.tabBar().setHidden(hidden)
+        self._corner.setHidden(hidden)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._painted:  # loading the icons and numba would hold the first paint up
+            self._painted = True
+            QTimer.singleShot(0, self, self._finish_launch)
+
+    def _finish_launch(self) -> None:
+        draw_icons(self)
+        self.session.solver.refresh()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:  # whatever its contents ask for, it must fit its screen
+            self.setMinimumSize(self.minimumSizeHint().boundedTo(self.appearance.room))
+        return super().event(event)
 
     def _menu(self, title: str) -> QMenu:
         menu = self.menuBar().addMenu(title)
@@ -96,21 +115,25 @@ class MainWindow(QMainWindow):
         redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         edit.addActions([undo, redo, *self.files.edit_commands])
         pattern = self._menu("&Pattern")
-        pattern.addMenu("&Tool").addActions(self.recall.board.commands)
-        pattern.addActions([self.shelf.store, *self.recall.board.patterns.commands])
+        pattern.addMenu("&Tool").addActions(self.recall.board.tools.actions())
+        pattern.addActions([self.shelf.store, *self.recall.stage.patterns.commands])
         self._menu("&Run").addActions(self.recall.transport.commands)
         menu, groups = self._menu("E&xamples"), dict[str, QMenu]()
+        menu.addActions(
+            [self._gallery, self._guide, action(self, "&Open a lesson…", lambda: self._lesson_bar().browse())]
+        )
+        menu.addSeparator()
         for key, spec in examples().items():
-            if spec.group not in groups:  # the first group stands in the menu itself
-                groups[spec.group] = menu.addMenu(spec.group) if groups else menu
+            if spec.group not in groups:
+                groups[spec.group] = menu.addMenu(spec.group)
                 groups[spec.group].setToolTipsVisible(True)
             groups[spec.group].addAction(
                 action(self, spec.title, partial(self.open_example, key), tip=f"<p>{spec.note}</p>")
             )
         view = self._menu("&View")
-        for number, title in enumerate(("Recall", *_LATER_PAGES), 1):
+        for number, title in enumerate(self.pages.titles, 1):
             view.addAction(action(self, title, partial(self.pages.open, title), f"Ctrl+{number}"))
-        view.addAction(self._lab_sheet)
+        view.addActions([self._lab_sheet, self.presenting.command])
         view.addSeparator()
         view.addActions(self.appearance.commands)
         self._menu("&Help").addAction(action(self, "&Manual", self.show_manual, QKeySequence.StandardKey.HelpContents))
@@ -119,6 +142,23 @@ class MainWindow(QMainWindow):
         manual = self.findChild(QWidget, "manual") or import_module("attractorlab.gui.manual").Manual(self)
         manual.show()
         manual.raise_()
+
+    def _show_gallery(self) -> None:
+        gallery = import_module("attractorlab.gui.gallery").Gallery(self)
+        gallery.chosen.connect(self.open_example)
+        gallery.open()
+
+    def _lesson_bar(self) -> "LessonBar":
+        if self._lesson is None:
+            self._lesson = import_module("attractorlab.gui.labs.lesson_bar").LessonBar(
+                self.session, self, self.presenting.command
+            )
+            self._lesson.open_changed.connect(self._guide.setChecked)
+            self._middle.insertWidget(0, self._lesson)
+        return self._lesson
+
+    def _toggle_lesson(self) -> None:
+        self._lesson_bar().set_open(self._guide.isChecked())
 
     def _toggle_lab(self) -> None:
         wanted = self._lab_sheet.isChecked()
@@ -134,12 +174,13 @@ class MainWindow(QMainWindow):
             self._lab_sheet.trigger()
 
     def open_example(self, key: str) -> None:
-        self.files.safeguard.open_example(scene_of(examples()[key]))
+        self.files.safeguard.open_example(scene_of(examples()[key]), examples()[key].view)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.files.safeguard.may_close():
             event.ignore()
             return
+        self.presenting.leave()
         self.appearance.remember_layout()
         self.hide()  # at once, even if some work takes a moment to stop
         self.statusBar().clearMessage()

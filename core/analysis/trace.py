@@ -22,6 +22,11 @@ class TraceRow(NamedTuple):
     energy: float | None
 
 
+def in_blocks(run: Run) -> bool:
+    """Whether every step updates a whole layer."""
+    return all(segment.schedule.pick is Order.BLOCKS and not segment.by_hand for segment in run.log.plan.segments)
+
+
 def row_count(run: Run, only_flips: bool) -> int:
     return 1 + (len(run.log.changes) if only_flips else run.steps)
 

@@ -22,7 +22,7 @@ def add_commands(commands: "argparse._SubParsersAction[Any]") -> None:
     actions.add_parser("list", help="print a line for each built-in lab").set_defaults(run=_list)
 
     show = actions.add_parser("show", help="print a built-in lab's file, to start your own from")
-    show.add_argument("lab", metavar="ID", help="as lab list prints it")
+    show.add_argument("lab", metavar="ID", help="as lab list prints it, or lesson for the guided lesson")
     show.set_defaults(run=_show)
 
     check = actions.add_parser("check", help="validate a lab file, and name the line at fault")
@@ -38,9 +38,10 @@ def add_commands(commands: "argparse._SubParsersAction[Any]") -> None:
 
 
 def _lab(name: str) -> "Lab":
-    from attractorlab.core.labs.reading import built_in_labs, read_lab
+    from attractorlab.core.labs.reading import built_in_labs, built_in_lesson, read_lab
 
-    return built_in_labs()[name] if not Path(name).is_file() and name in built_in_labs() else read_lab(name)
+    built_in = built_in_labs() | {"lesson": built_in_lesson()}
+    return built_in[name] if not Path(name).is_file() and name in built_in else read_lab(name)
 
 
 def _summary(lab: "Lab") -> str:

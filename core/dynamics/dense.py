@@ -82,6 +82,13 @@ class DenseDynamics(Dynamics):
         column, gaps = self._columns[unit], self._gaps(state @ self._columns)
         return Terms(column, gaps[(1 - column * state[unit]).astype(np.intp), np.arange(len(column))], source="memory")
 
+    def memory_weights(self, state: Array) -> Floats:
+        overlaps = state @ self._columns
+        if self._power is None:
+            return _softmax(overlaps)
+        sizes = (np.abs(overlaps) / (np.abs(overlaps).max() or 1)) ** self._power
+        return np.asarray(sizes / (sizes.sum() or 1))
+
     def energy(self, states: Array, held: Array | None = None) -> Floats:
         overlaps = states @ self._columns
         if self._power is None:

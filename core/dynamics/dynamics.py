@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.feed_forward import FeedForwardNet
 from attractorlab.core.dynamics.weights import Projection
 from attractorlab.core.progress import checkpoint
 from attractorlab.core.units.unit_rule import UnitRule, Update
@@ -32,6 +33,8 @@ class Dynamics(ABC):
     thresholds: Floats
     projections: Sequence[Projection] = ()
     """The weights that join units directly, in a net that has such."""
+    paths: Sequence[FeedForwardNet] = ()
+    """The nets with hidden layers that join them instead."""
     has_energy = False
     energy_name = "energy E"
     settles_from = 0
@@ -108,9 +111,9 @@ class Dynamics(ABC):
         """The weight that the next update gives each memory, in a model that weighs them."""
         return None
 
-    def hidden_activities(self, state: Array) -> dict[str, Floats]:
-        """Those of each hidden layer, by name."""
-        return {}
+    def memory_weights(self, state: Array) -> Floats | None:
+        """Each memory's share in this state's energy or update, in a model that keeps the memories themselves."""
+        return self.memory_shares(state)
 
     def inner(self, states: Array) -> Array:
         """What is stepped, which may hold more than the units' values."""

@@ -15,9 +15,13 @@ from attractorlab.core.models.run_options import RunOptions
 from attractorlab.core.models.salesman import TravellingSalesman
 from attractorlab.core.models.weighted import read_matrix
 from attractorlab.core.patterns.cities import Cities
+from attractorlab.core.patterns.typed_setting import parse_setting
 from attractorlab.core.scene.scene import DEFAULT_OPTIONS, Scene, Setup, TypedWeights
 from attractorlab.core.settings.catalogue import RUN_SETTINGS
+from attractorlab.core.settings.kinds import Number
 from attractorlab.core.wording import counted, listed
+
+_WEIGHT = Number("weight", "Weight", "One entry of W.", low=-1e100, high=1e100)
 
 
 def set_model(scene: Scene, key: str) -> Scene:
@@ -130,3 +134,12 @@ def alter_weights(scene: Scene, net: Model, matrix: ArrayLike) -> Scene:
     if altered.typed is None or altered.sizes != scene.sizes or (thresholds == given).all():
         return altered
     return replace(altered, typed=replace(altered.typed, thresholds=tuple(thresholds.tolist())))
+
+
+def alter_weight(scene: Scene, net: Model, row: int, column: int, text: str, *, mirrored: bool) -> Scene:
+    """Give one weight the typed value, and if it is ``mirrored`` in a net of one layer, w_ji as well."""
+    weights = net.weights.copy()
+    weights[row, column] = parse_setting(_WEIGHT, text)
+    if mirrored and len(net.layers) == 1:
+        weights[column, row] = weights[row, column]
+    return alter_weights(scene, net, weights)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 import numpy as np
@@ -21,6 +21,13 @@ from attractorlab.core.scene.scene import DEFAULT_Y_SHAPE, Scene
 from attractorlab.core.settings.catalogue import RUN_SETTINGS, SCHEDULE, SEED
 from attractorlab.core.wording import listed
 
+ViewName = Literal[
+    "Recall", "Energy", "Overlaps", "Raster", "Twin run", "Unit", "Trace", "Weights", "Cross-talk", "Breakpoints",
+    "Reason", "Learning", "Patterns", "Compare rules", "Basins", "State diagram", "State table", "Transition graph",
+    "Recall by distance", "Landscape", "Experiments", "Maximised",
+]  # fmt: skip
+"""The pages and tabs that an example or a task may open on."""
+
 
 class SceneSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Vectors are in the coding of ``settings``, and units are numbered from 1."""
@@ -28,6 +35,7 @@ class SceneSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     title: str = ""
     note: str = ""
     group: str = ""
+    view: list[ViewName] = []
     model: str = "hopfield"
     settings: dict[str, Any] = {}
     shape: Shape | None = None
@@ -148,7 +156,12 @@ def scene_of(spec: SceneSpec) -> Scene:
 
 
 @cache
+def example_keys() -> dict[str, dict[str, Any]]:
+    """The built-in examples, as their file has them."""
+    return dict(msgspec.toml.decode((files("attractorlab.resources") / "examples.toml").read_bytes()))
+
+
+@cache
 def examples() -> dict[str, SceneSpec]:
     """The built-in examples by key. The window opens on the first."""
-    tables = msgspec.toml.decode((files("attractorlab.resources") / "examples.toml").read_bytes())
-    return {key: spec_of(keys) for key, keys in tables.items()}
+    return {key: spec_of(keys) for key, keys in example_keys().items()}

@@ -125,6 +125,11 @@ class Experiment(ABC):
             )
         return cls(**values)
 
+    @classmethod
+    def sample(cls) -> Self:
+        """The usual set-up, with a fifth of its trials."""
+        return cls(trials=max(2, cls.trials // 5))
+
     def require_sound(self) -> None:  # noqa: B027
         """Refuse settings that are allowed one by one, but not together. It must be quick."""
 

@@ -45,8 +45,8 @@ class Figure:
     """Of the vertical axis, where it should not follow the values."""
 
 
-def _phrases(table: Table, value: Cell) -> dict[str, str]:
-    """One curve's settings in words, by name."""
+def _phrases(table: Table, value: Cell, edition: str = "") -> dict[str, str]:
+    """One curve's settings in words, by name. ``edition`` tells one set of the user's patterns from another."""
     experiment, phrases = table.experiment, {}
     values: dict[str, Any] = experiment.values | ({experiment.family: value} if experiment.family else {})
     for name, (setting, _) in experiment.form.items():
@@ -64,7 +64,7 @@ def _phrases(table: Table, value: Cell) -> dict[str, str]:
             lead = f"{_SYMBOLS[name]} =" if name in _SYMBOLS else name.replace("_", " ")
             phrases[name] = f"{lead} {setting_text(values[name]) or setting.automatic}"
     if experiment.replaced_by_memories:
-        phrases["memories"] = f"own patterns {table.fingerprint[:4]}" if table.fingerprint else "random patterns"
+        phrases["memories"] = f"your patterns{edition}" if table.fingerprint else "random patterns"
     return phrases
 
 
@@ -87,7 +87,9 @@ class Overlay:
         curves: dict[tuple[Table, Cell], list[int]] = {}
         for joined, (table, row) in enumerate(self.places):
             curves.setdefault((table, table.family_value(row)), []).append(joined)
-        phrases = [_phrases(*curve) for curve in curves]
+        sets = list(dict.fromkeys(table.fingerprint for table in tables if table.fingerprint))
+        editions = {each: f", set {place}" for place, each in enumerate(sets, 1) if len(sets) > 1}
+        phrases = [_phrases(table, value, editions.get(table.fingerprint, "")) for table, value in curves]
         differing = {name for own in phrases for name in own if any(other.get(name) != own[name] for other in phrases)}
         partial = {name for name in differing if any(name not in other for other in phrases)}
         self._curves: list[tuple[str, Table, list[int]]] = []
@@ -119,6 +121,14 @@ class Overlay:
             self.kind.failed_label if name == "failed" else name for table in self.tables[:1] for name in table.header
         ]
         return ["curve", *names] if len(self.tables) > 1 else names
+
+    @property
+    def headings(self) -> list[str]:
+        """The header in words."""
+        words = {measure.name: measure.label for measure in self.kind.measures} | dict(self.kind.theories)
+        for measure in self.kind.measures:
+            words |= {measure.name + end: f"{measure.label}, {end[1:]} limit" for end in LIMITS}
+        return [words.get(name, name.replace("_", " ")) for name in self.header]
 
     @property
     def rows(self) -> list[tuple[Cell, ...]]:

@@ -21,6 +21,8 @@ class Destination:
     """How the Basins page finds the attractors. None leaves that to the size of the net."""
     compared_noise: float | None
     """The noise under Compare rules, where the task is answered there."""
+    at_once: bool = False
+    """Whether the experiment is to be shown without waiting for Run."""
 
 
 def experiment_of(name: str | None, options: Mapping[str, Any]) -> Experiment:
@@ -37,4 +39,4 @@ def destination_of(task: Exercise) -> Destination:
     method = next((_METHODS[each.of] for each in asked if each.of in _METHODS), None)
     named = [task.experiment] if task.experiment else [each for each in asked if each.of == "experiment"]
     experiment = next((experiment_of(each.name, each.options or {}) for each in named), None)
-    return Destination(task.page, experiment, method, next(iter(noises), None))
+    return Destination(task.page, experiment, method, next(iter(noises), None), task.kind == "show")

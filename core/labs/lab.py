@@ -9,9 +9,11 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, field
 
+from attractorlab.core.edits.spec import ViewName
 from attractorlab.core.patterns.cities import MAX_CITIES
 
-VERSION = 1
+VERSION = 2
+"""Text has emphasis and formulas from format 2 on. In format 1 it is plain."""
 MOST_MEMORIES = 256
 """In a drawn scene, or in a student's construction."""
 
@@ -103,12 +105,18 @@ class Exercise(TomlTable, frozen=True, kw_only=True):
     """One task of a lab."""
 
     id: Name
-    kind: Literal["predict", "build", "measure", "explain"]
+    kind: Literal["predict", "build", "measure", "explain", "show"]
     title: str
     text: str
     points: _Amount | None = None
     scene: str | None = None
     page: Literal["Recall", "Learning", "Basins", "Experiments"] = "Recall"
+    view: list[ViewName] = []
+    """The tabs to open on that page."""
+    step: _Count = 0
+    """Of a lesson's run: the one to show, or its last if it has fewer."""
+    formula: str = ""
+    suggestion: str = field(default="", name="try")
     experiment: ExperimentSetup | None = None
     figure: bool = False
     """Whether the task asks for a figure."""
@@ -124,7 +132,7 @@ class Exercise(TomlTable, frozen=True, kw_only=True):
     @property
     def marked(self) -> bool:
         """Whether the engine marks it, not the lecturer."""
-        return self.kind != "explain"
+        return self.kind not in ("explain", "show")
 
     @property
     def worth(self) -> float:
@@ -151,6 +159,13 @@ class Lab:
     tasks: tuple[Exercise, ...]
     source: str
     """The file's text, which a workspace keeps."""
+    rich: bool = False
+    """Whether its text has emphasis and formulas."""
+
+    @property
+    def is_lesson(self) -> bool:
+        """A lesson is a lab without marks, whose tasks all only show something."""
+        return self.tasks[0].kind == "show"
 
     @property
     def worth(self) -> float:

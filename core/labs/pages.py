@@ -1,6 +1,7 @@
 """A task as one student reads it."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from attractorlab.core.labs.destination import Destination, destination_of
 from attractorlab.core.labs.evaluator import SceneEvaluator
@@ -23,6 +24,8 @@ class Page:
     destination: Destination
     shape: tuple[int, ...] | None
     """Of the answer to type, where there is one."""
+    suggestion: str
+    rich: bool
 
 
 def _shape(answer: Query, evaluator: SceneEvaluator) -> tuple[int, ...]:
@@ -32,13 +35,20 @@ def _shape(answer: Query, evaluator: SceneEvaluator) -> tuple[int, ...]:
 
 def page_of(variant: Variant, task: Exercise) -> Page:
     evaluator = variant.evaluator_for(task)
+    fill = partial(filled, evaluator=evaluator, rich=variant.lab.rich)
     return Page(
         task,
-        filled(task.text, evaluator),
-        tuple(filled(hint, evaluator) for hint in task.hints),
-        filled(task.lesson, evaluator),
-        None if task.scene is None else replace(evaluator.scene, title=task.title),
-        f"Task {variant.lab.tasks.index(task) + 1}: {task.title} ({variant.lab.id}, {variant.student})",
+        fill(task.text),
+        tuple(fill(hint) for hint in task.hints),
+        fill(task.lesson),
+        None
+        if task.scene is None
+        else replace(evaluator.scene, title=task.title, note="" if variant.lab.is_lesson else evaluator.scene.note),
+        f"Lesson: {task.title}"
+        if variant.lab.is_lesson
+        else f"Task {variant.lab.tasks.index(task) + 1}: {task.title} ({variant.lab.id}, {variant.student})",
         destination_of(task),
         _shape(task.answer, evaluator) if task.answer else None,
+        fill(task.suggestion),
+        variant.lab.rich,
     )

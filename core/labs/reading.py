@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from attractorlab.core.edits.spec import RUN_KEYS, SceneSpec, gathered
+from attractorlab.core.edits.spec import RUN_KEYS, SceneSpec, example_keys, gathered
 from attractorlab.core.files.readers.errors import naming
 from attractorlab.core.files.readers.text import decode
 from attractorlab.core.labs.destination import experiment_of
@@ -30,7 +30,7 @@ from attractorlab.core.labs.lab import (
     Recipe,
 )
 from attractorlab.core.labs.lines import Fault, Place, at, naming_lines
-from attractorlab.core.labs.prose import PLACEHOLDER, placeholder_query
+from attractorlab.core.labs.prose import placeholder_query, placeholders
 from attractorlab.core.labs.vocabulary import QUANTITIES, require_arguments
 from attractorlab.core.wording import listed
 
@@ -42,6 +42,7 @@ _KEYS_BY_KIND = {
     "measure": {"answer", "choices", "tolerance", "mistakes"},
     "build": {"build", "goal"},
     "explain": set(),
+    "show": {"step", "formula", "suggestion"},
 }
 _TYPE_NAMES = {
     "str": "text in quotes",
@@ -79,23 +80,36 @@ def built_in_labs() -> dict[str, Lab]:
     return {lab.id: lab for lab in labs}
 
 
+@cache
+def built_in_lesson() -> Lab:
+    """The walk through the whole subject."""
+    return parse_lab((files("attractorlab.resources") / "lesson.toml").read_text("utf-8"))
+
+
 def parse_lab(text: str) -> Lab:
     source = re.sub(r"\r*\n|\r", "\n", text.removeprefix("\ufeff"))
     data = _toml(source)
     with naming_lines(source):
         if "format" not in data:
             raise Fault(f"It is not a lab, for a lab begins with format = {VERSION}.", ())
-        if isinstance(data["format"], int) and data["format"] != VERSION:
-            cause = f"This Attractor Lab reads labs of format {VERSION}, not {data['format']!r:.20}."
-            raise Fault(f"{cause} Update Attractor Lab, or mend the number.", ("format",))
+        if isinstance(data["format"], int) and not 1 <= data["format"] <= VERSION:
+            cause = f"This Attractor Lab reads labs of format 1 to {VERSION}, not {data['format']!r:.20}."
+            raise Fault(f"{cause} Update Attractor Lab, or correct the number.", ("format",))
         front, scenes = converted(data, LabFile), dict[str, Recipe]()
+        rich, lesson = front.format > 1, front.tasks[0].kind == "show"
         for name, keys in front.scenes.items():
             with at("scenes", name):
-                scenes[name] = _recipe(keys, scenes)
+                scenes[name] = _recipe(_with_example(keys) if lesson else keys, scenes)
         for index, task in enumerate(front.tasks):
             with at("tasks", index):
-                _require_sound(task, front.tasks[:index], scenes)
-    return Lab(front.id, front.title, front.minutes, front.about, scenes, tuple(front.tasks), source)
+                _require_sound(task, front.tasks[:index], scenes, rich)
+                if (task.kind == "show") != lesson:
+                    raise Fault('In a lesson every task has kind = "show", and in a lab none has.', ("kind",))
+                if (lesson or task.view) and not rich:
+                    raise Fault(
+                        "A lesson, or a task with a view, needs format = 2.", ("view" if task.view else "kind",)
+                    )
+    return Lab(front.id, front.title, front.minutes, front.about, scenes, tuple(front.tasks), source, rich)
 
 
 def _toml(source: str) -> dict[str, Any]:
@@ -108,10 +122,10 @@ def _toml(source: str) -> dict[str, Any]:
         lines, found = source.rstrip("\n").split("\n"), re.search(r"line (\d+)", where)
         line = min(int(found[1]), len(lines)) if found else len(lines)
         odd = re.search("[“”‘’−–\u00a0]", lines[line - 1])
-        mend = (
+        remedy = (
             f" Outside quotes, type the {unicodedata.name(odd[0]).lower()} again in a plain text editor." if odd else ""
         )
-        raise ValueError(f"Line {line}: this is not valid TOML. {cause}.{mend}") from error
+        raise ValueError(f"Line {line}: this is not valid TOML. {cause}.{remedy}") from error
 
 
 def converted(data: object, form: type[_Struct]) -> _Struct:
@@ -142,6 +156,15 @@ def _perhaps(word: str, known: Iterable[str]) -> str:
     return "".join(f" Did you mean {match!r}?" for match in difflib.get_close_matches(word, sorted(known), 1))
 
 
+def _with_example(keys: dict[str, Any]) -> dict[str, Any]:
+    """A lesson's scene may start from an example. A lab's may not, for its marks must outlast any change to those."""
+    if (name := keys.get("example")) is None:
+        return keys
+    if not isinstance(name, str) or name not in example_keys():
+        raise Fault(f"There is no example called {name!r:.60}.{_perhaps(str(name), example_keys())}", ("example",))
+    return example_keys()[name] | {key: value for key, value in keys.items() if key != "example"}
+
+
 def _recipe(keys: dict[str, Any], earlier: dict[str, Recipe]) -> Recipe:
     sketch = {key: value for key, value in keys.items() if key not in _RECIPE_KEYS}
     converted(gathered(sketch), SceneSpec)
@@ -154,10 +177,14 @@ def _recipe(keys: dict[str, Any], earlier: dict[str, Recipe]) -> Recipe:
     return recipe
 
 
-def queries_of(task: Exercise) -> Iterator[tuple[Place, str, Query]]:
+def texts_of(task: Exercise) -> list[tuple[Place, str]]:
+    """All of a task's text that may have placeholders, and in a rich lab formulas."""
+    texts: list[tuple[Place, str]] = [(("text",), task.text), (("lesson",), task.lesson), (("try",), task.suggestion)]
+    return texts + [(("hints", index), hint) for index, hint in enumerate(task.hints)]
+
+
+def queries_of(task: Exercise, rich: bool) -> Iterator[tuple[Place, str, Query]]:
     """Everything that a task asks of the engine: its place, the placeholder if it is one, and the query."""
-    texts: list[tuple[Place, str]] = [(("text",), task.text), (("lesson",), task.lesson)]
-    texts += [(("hints", index), hint) for index, hint in enumerate(task.hints)]
     if task.answer:
         yield ("answer",), "", task.answer
     lists: list[tuple[Place, list[Mistake] | list[Condition]]] = [
@@ -168,8 +195,8 @@ def queries_of(task: Exercise) -> Iterator[tuple[Place, str, Query]]:
     for place, queries in lists:
         for index, query in enumerate(queries):
             yield (*place, index), "", query
-    for place, text in texts:
-        for found in PLACEHOLDER.finditer(text):
+    for place, text in texts_of(task):
+        for found in placeholders(text, rich=rich):
             yield place, found[0], placeholder_query(found)
 
 
@@ -186,7 +213,7 @@ def _require_known(query: Query) -> None:
                 _require_known(bound)
 
 
-def _require_sound(task: Exercise, earlier: list[Exercise], scenes: dict[str, Recipe]) -> None:
+def _require_sound(task: Exercise, earlier: list[Exercise], scenes: dict[str, Recipe], rich: bool) -> None:
     if any(other.id == task.id for other in earlier):
         raise Fault(f"Another task has the id {task.id!r}. Give each its own.", ("id",))
     if task.id in ("student", "total", "file", "problem"):
@@ -195,6 +222,7 @@ def _require_sound(task: Exercise, earlier: list[Exercise], scenes: dict[str, Re
         raise Fault(f"There is no scene called {task.scene!r}.{_perhaps(task.scene, scenes)}", ("scene",))
     for key in sorted(set().union(*_KEYS_BY_KIND.values()) - _KEYS_BY_KIND[task.kind]):
         if getattr(task, key):
+            key = "try" if key == "suggestion" else key
             raise Fault(f"A task of the kind {task.kind!r} takes no {key}.", (key,))
     if task.experiment:
         with at("experiment"):
@@ -209,7 +237,7 @@ def _require_sound(task: Exercise, earlier: list[Exercise], scenes: dict[str, Re
         raise Fault("No choice is right. Give one right = true, or give each its conditions under when.", ("choices",))
     if len({choice.text for choice in task.choices}) < len(task.choices):
         raise Fault("Two choices have the same text.", ("choices",))
-    for place, word, query in queries_of(task):
+    for place, word, query in queries_of(task, rich):
         try:
             _require_known(query)
             if task.scene is None and QUANTITIES[query.of].of_scene:

@@ -15,7 +15,7 @@ from attractorlab.core.labs.checking import Mark, mark
 from attractorlab.core.labs.construction import put_into
 from attractorlab.core.labs.journal import Attachment, Entry, Sheet
 from attractorlab.core.labs.pages import Page, page_of
-from attractorlab.core.labs.prose import spelt
+from attractorlab.core.labs.prose import as_html, formula_svg, spelt
 from attractorlab.core.labs.variants import Variant
 from attractorlab.core.progress import report
 from attractorlab.core.scene.building import build_net
@@ -65,12 +65,22 @@ def sections_of(variant: Variant, sheet: Sheet) -> list[Section]:
     return sections
 
 
+def _formula_image(latex: str) -> str:
+    try:
+        picture = base64.b64encode(formula_svg(latex, 16, "black").encode()).decode()
+    except ValueError:
+        return html.escape(latex)
+    return f'<img class="formula" alt="{html.escape(latex)}" src="data:image/svg+xml;base64,{picture}">'
+
+
 def report_html(variant: Variant, sections: Sequence[Section], figures: Mapping[str, Sequence[Attachment]]) -> str:
     """``figures`` are by task id. The template is the product's own, and all that goes into it is escaped."""
     from jinja2 import Environment, StrictUndefined
+    from markupsafe import Markup
 
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters |= {"number": number, "counted": counted, "base64": lambda png: base64.b64encode(png).decode()}
+    environment.filters["prose"] = (lambda text: Markup(as_html(text, _formula_image))) if variant.lab.rich else str
     template = environment.from_string((files("attractorlab.resources") / "labs" / "report.html").read_text("utf-8"))
     return template.render(
         lab=variant.lab,

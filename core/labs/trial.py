@@ -1,11 +1,15 @@
 """Tries a lab on some made-up ids, to find what reading it cannot: a memory that is not there, a goal met at once."""
 
+from pathlib import Path
+
+from attractorlab.core.files.readers.errors import naming
 from attractorlab.core.labs.checking import right_choices
 from attractorlab.core.labs.construction import put_into, taken_from
 from attractorlab.core.labs.evaluator import SceneEvaluator
 from attractorlab.core.labs.lab import Condition, Exercise, Lab
 from attractorlab.core.labs.lines import Fault, at, naming_lines
-from attractorlab.core.labs.reading import queries_of
+from attractorlab.core.labs.prose import FORMULA, formula_svg
+from attractorlab.core.labs.reading import queries_of, read_lab, texts_of
 from attractorlab.core.labs.variants import Variant
 from attractorlab.core.labs.vocabulary import all_hold, breach, value_of
 from attractorlab.core.progress import report
@@ -27,7 +31,15 @@ def try_out(lab: Lab, ids: int = TRIAL_IDS) -> None:
                     with at("scenes", task.scene):
                         _ = evaluator.run
                 with at("tasks", index):
-                    _try_task(task, evaluator, variant.student)
+                    _try_task(task, evaluator, variant)
+
+
+def read_and_try(path: Path) -> Lab:
+    """Read a lab, and try it on one id."""
+    lab = read_lab(path)
+    with naming(path.name):
+        try_out(lab, 1)
+    return lab
 
 
 def _awaits_a_net(task: Exercise) -> bool:
@@ -35,8 +47,13 @@ def _awaits_a_net(task: Exercise) -> bool:
     return bool({"memories", "more memories", "weights"} & {*task.build})
 
 
-def _try_task(task: Exercise, evaluator: SceneEvaluator, student: str) -> None:
-    for place, word, query in queries_of(task):
+def _try_task(task: Exercise, evaluator: SceneEvaluator, variant: Variant) -> None:
+    student, rich = variant.student, variant.lab.rich
+    formulas = [(place, latex) for place, text in texts_of(task) for latex in FORMULA.findall(text) if rich]
+    for place, latex in [*formulas, (("formula",), task.formula)] if task.formula else formulas:
+        with at(*place):
+            formula_svg(latex, 12, "black")
+    for place, word, query in queries_of(task, rich):
         try:
             breach(query, evaluator) if isinstance(query, Condition) else value_of(query, evaluator)
         except ValueError as error:

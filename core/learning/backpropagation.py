@@ -7,7 +7,7 @@ import numpy as np
 
 from attractorlab.core import limits
 from attractorlab.core.arrays import Array
-from attractorlab.core.dynamics.feedback import Stack, forward
+from attractorlab.core.dynamics.feed_forward import Stack, forward
 from attractorlab.core.dynamics.weights import Matrix
 from attractorlab.core.learning.rule import EPOCHS, MARGIN, RATE, Association, TrainedRule, TrainingSet
 from attractorlab.core.patterns.draws import Draws
@@ -48,6 +48,7 @@ def backpropagate(stack: Stack, inputs: Array, targets: Array, gradients: Stack)
 class Backpropagation(TrainedRule):
     key, label = "backpropagation", "Backpropagation"
     help = "Sums the gradient over all the memories and takes one step, so it learns an epoch at a time."
+    formula = "Δw ∝ −∂ error / ∂w"
     associations = frozenset()
     conventions = frozenset()
     settings = Declared(RATE), Declared(EPOCHS), Declared(MARGIN)

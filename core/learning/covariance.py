@@ -4,7 +4,7 @@ import numpy as np
 
 from attractorlab.core.arrays import Floats
 from attractorlab.core.dynamics.weights import Matrix, Weights
-from attractorlab.core.learning.rule import Association, Rule
+from attractorlab.core.learning.rule import Association, Margins, Rule
 
 
 class Covariance(Rule):
@@ -12,6 +12,7 @@ class Covariance(Rule):
 
     key, label = "covariance", "Covariance"
     help = "Hebb's rule on each value less the mean activity. It suits sparse or biased patterns."
+    formula = "Δw_{ij} = (s_{i} − a) (t_{j} − b)"
     associations = frozenset(Association)
     conventions = frozenset({"diagonal", "scale"})
 
@@ -19,6 +20,10 @@ class Covariance(Rule):
         training_set = self.training_set
         inputs, targets = ((side - side.mean())[: self.seen] for side in (training_set.inputs, training_set.targets))
         return Matrix(self.tidy(inputs.T @ targets, 1e-14).raw, training_set.divisor)
+
+    def margins(self, pattern: int) -> Margins:
+        s, t = (side[pattern] - side.mean() for side in (self.training_set.inputs, self.training_set.targets))
+        return Margins(("s − a", s), {"t − b": t}, ("t − b",), 1 / self.training_set.divisor)
 
     def levels(self, weights: Weights, *, backward: bool = False) -> Floats:
         """Midway between the net inputs that an on and an off target get from their own pattern."""

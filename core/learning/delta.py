@@ -4,7 +4,7 @@ import numpy as np
 
 from attractorlab.core.arrays import Floats
 from attractorlab.core.learning.linear import LinearRule
-from attractorlab.core.learning.rule import EPOCHS, RATE, TrainedRule, TrainingSet
+from attractorlab.core.learning.rule import EPOCHS, RATE, Margins, TrainedRule, TrainingSet
 from attractorlab.core.settings.declaring import Declared
 
 
@@ -17,6 +17,7 @@ class Delta(LinearRule, TrainedRule):
 
     key, label = "delta", "Delta"
     help = "Corrects the weights by each pattern's error, until it reaches the pseudo-inverse."
+    formula = "Δw_{ij} = α x_{i} (t_{j} − y_{j})"
     settings = Declared(RATE), Declared(EPOCHS)
     default_epochs = 100_000
     divisible = False
@@ -27,8 +28,8 @@ class Delta(LinearRule, TrainedRule):
 
         super().__init__(training_set)
         self._gram = training_set.gram()
-        rate, identity = self.values["rate"] or 1 / training_set.largest_square, np.eye(len(self._gram))
-        self._solver = solve_triangular(np.tril(self._gram, -1) + identity / rate, identity, lower=True)
+        self._rate, identity = self.values["rate"] or 1 / training_set.largest_square, np.eye(len(self._gram))
+        self._solver = solve_triangular(np.tril(self._gram, -1) + identity / self._rate, identity, lower=True)
         # With fewer patterns than outputs, it is cheaper to train in a basis of the targets.
         targets = training_set.targets.astype(np.float64)
         self._outputs = targets.shape[1]
@@ -53,6 +54,11 @@ class Delta(LinearRule, TrainedRule):
         sums = self.parameters if self._basis is None else self.parameters @ self._basis.T
         solution: Floats = self.training_set.inputs.T @ sums
         return solution
+
+    def margins(self, pattern: int) -> Margins:
+        x, t = self.training_set.inputs[pattern], self.training_set.targets[pattern]
+        y = x @ self.solution()
+        return Margins(("x", x), {"t": t, "y = xW": y, "t − y": t - y}, ("t − y",), self._rate)
 
     def divergence(self) -> str:
         limit = 2 / self.training_set.largest_square

@@ -3,7 +3,7 @@
 import numpy as np
 
 from attractorlab.core.dynamics.weights import Matrix
-from attractorlab.core.learning.rule import EPOCHS, MARGIN, RATE, TrainedRule, TrainingSet
+from attractorlab.core.learning.rule import EPOCHS, MARGIN, RATE, Margins, TrainedRule, TrainingSet
 from attractorlab.core.settings.declaring import Declared
 
 
@@ -15,6 +15,7 @@ class ExtendedDelta(TrainedRule):
 
     key, label = "extended-delta", "Extended delta"
     help = "The delta rule through tanh units. Its weights are not symmetric."
+    formula = "Δw_{ij} = α x_{i} (t_{j} − y_{j}) f′(net_{j})"
     settings = Declared(RATE), Declared(EPOCHS), Declared(MARGIN)
     needs_signs = True
 
@@ -45,6 +46,11 @@ class ExtendedDelta(TrainedRule):
 
     def weights(self) -> Matrix:
         return self.tidy(self.training_set.inputs.T @ self.parameters[:-1], 1e-14)
+
+    def margins(self, pattern: int) -> Margins:
+        x, t = self.training_set.inputs[pattern], self.training_set.targets[pattern]
+        y = np.tanh(x @ self.weights().matrix)
+        return Margins(("x", x), {"t": t, "y": y, "t − y": t - y, "f′": 1 - y**2}, ("t − y", "f′"), self._rate)
 
     def obstacle(self) -> str:
         return "A unit far on the wrong side has f′ ≈ 0 and stops learning. The perceptron rule has no such flat spot."

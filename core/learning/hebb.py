@@ -4,7 +4,7 @@ import numpy as np
 
 from attractorlab.core import limits
 from attractorlab.core.dynamics.weights import Matrix, OuterProducts, Weights
-from attractorlab.core.learning.rule import Association, Rule
+from attractorlab.core.learning.rule import Association, Margins, Rule
 
 
 class Hebb(Rule):
@@ -12,6 +12,7 @@ class Hebb(Rule):
 
     key, label = "hebb", "Hebb"
     help = "Adds one outer product for each memory."
+    formula = "Δw_{ij} = s_{i} t_{j}"
     associations = frozenset(Association)
     conventions = frozenset({"diagonal", "scale"})
     shifts_binary_thresholds = False
@@ -25,6 +26,10 @@ class Hebb(Rule):
             return OuterProducts(inputs, targets, training_set.zero_diagonal, training_set.divisor)
         limits.require_matrix_fits(inputs.shape[1], targets.shape[1], "Grey patterns need it. Use fewer units.")
         return Matrix(self.tidy(inputs.T.astype(np.float64) @ targets, 1e-14).raw, training_set.divisor)
+
+    def margins(self, pattern: int) -> Margins:
+        s, t = self.training_set.inputs[pattern], self.training_set.targets[pattern]
+        return Margins(("s", s), {"t": t}, ("t",), 1 / self.training_set.divisor)
 
     def obstacle(self) -> str:
         return "Cross-talk from the other patterns outweighs their own terms."

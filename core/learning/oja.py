@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from attractorlab.core.arrays import Floats
 from attractorlab.core.dynamics.weights import Matrix
-from attractorlab.core.learning.rule import EPOCHS, RATE, Association, TrainedRule, TrainingSet
+from attractorlab.core.learning.rule import EPOCHS, RATE, Association, Margins, TrainedRule, TrainingSet
 from attractorlab.core.settings.declaring import Declared
 
 START = 0.1
@@ -17,6 +18,7 @@ class Oja(TrainedRule):
 
     key, label = "oja", "Oja"
     help = "Hebb's rule with a decay that bounds the weights. It tends to the projection onto the patterns."
+    formula = "Δw_{ij} = α (x − yWᵀ)_{i} y_{j}"
     associations = frozenset({Association.AUTO})
     settings = Declared(RATE), Declared(EPOCHS)
     default_epochs = 100_000
@@ -42,6 +44,14 @@ class Oja(TrainedRule):
         error, self._squares = self._squares / self.training_set.inputs.size, 0.0
         return error, error < 1e-10
 
-    def weights(self) -> Matrix:
+    def _matrix(self) -> Floats:
         learnt = self._basis.T @ (self.parameters - START * np.eye(len(self._basis))) @ self._basis
-        return self.tidy(learnt + START * np.eye(len(learnt)), 1e-12)
+        return np.asarray(learnt + START * np.eye(len(learnt)))
+
+    def weights(self) -> Matrix:
+        return self.tidy(self._matrix(), 1e-12)
+
+    def margins(self, pattern: int) -> Margins:
+        x, weights = self._basis.T @ self._patterns[pattern], self._matrix()
+        y = x @ weights
+        return Margins(("x − yWᵀ", x - weights @ y), {"y = xW": y}, ("y = xW",), self._rate)

@@ -4,7 +4,7 @@ import numpy as np
 
 from attractorlab.core.arrays import aligned_zeros, padded
 from attractorlab.core.dynamics.weights import Matrix
-from attractorlab.core.learning.rule import EPOCHS, MARGIN, Association, TrainedRule, TrainingSet
+from attractorlab.core.learning.rule import EPOCHS, MARGIN, Association, Margins, TrainedRule, TrainingSet
 from attractorlab.core.settings.declaring import Declared
 from attractorlab.core.wording import counted
 
@@ -18,6 +18,7 @@ class Perceptron(TrainedRule):
 
     key, label = "perceptron", "Perceptron"
     help = "Strengthens a unit's weights until every memory holds it with a margin. It has the largest capacity."
+    formula = "Δw_{ij} = x_{i} t_{j} / n, if t_{j} net_{j} ≤ margin"
     associations = frozenset(Association)
     conventions = frozenset()
     settings = Declared(EPOCHS), Declared(MARGIN)
@@ -54,6 +55,10 @@ class Perceptron(TrainedRule):
 
     def weights(self) -> Matrix:
         return Matrix(self.parameters[:, : self._size].T.astype(np.float64, order="C"), self._size)
+
+    def margins(self, pattern: int) -> Margins:
+        x, t = self.training_set.inputs[pattern], self.training_set.targets[pattern]
+        return Margins(("x", x), {"t": t, "net": x @ self.weights().matrix})
 
     def obstacle(self) -> str:
         count = len(self._inputs)

@@ -11,6 +11,7 @@ class PseudoInverse(LinearRule):
 
     key, label = "pseudo-inverse", "Pseudo-inverse"
     help = "Solves for the weights at once. It holds correlated patterns that Hebb's rule cannot."
+    formula = "W = S⁺T"
     _solved: tuple[int, Array] | None = None
 
     def solution(self) -> Floats:

@@ -80,12 +80,25 @@ class TrainingSet:
         return inputs @ inputs.T
 
 
+@dataclass(frozen=True)
+class Margins:
+    """The vectors from which one pattern's change to the weights is made: one beside W, and some above it."""
+
+    side: tuple[str, Array]
+    top: dict[str, Array]
+    factors: tuple[str, ...] = ()
+    """Where Δw_ij is ``rate`` × the side's entry i × a product of entries j: the rows of ``top`` in that product."""
+    rate: float = 1.0
+
+
 class Rule(ABC):
     """An instance is one training set being learnt. This base is a one-shot rule: it sees each pattern once."""
 
     key: ClassVar[str]
     label: ClassVar[str]
     help: ClassVar[str]
+    formula: ClassVar[str] = ""
+    """As plain text, in which _{ij} is a subscript."""
     associations: ClassVar[frozenset[Association]] = frozenset({Association.AUTO, Association.ONE_WAY})
     conventions: ClassVar[frozenset[str]] = frozenset({"diagonal"})
     """Which of the model's settings ``diagonal`` and ``scale`` it follows."""
@@ -120,6 +133,10 @@ class Rule(ABC):
     def levels(self, weights: Weights, *, backward: bool = False) -> Floats | float:
         """The thresholds that this rule's weights need, where the user gives none."""
         return 0.0
+
+    def margins(self, pattern: int) -> Margins | None:
+        """Those of this pattern, if it were presented now. None for a rule that makes no outer product of it."""
+        return None
 
     def obstacle(self) -> str:
         """Why this rule may fail on this training set, if that is known."""

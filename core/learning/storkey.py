@@ -3,7 +3,7 @@
 import numpy as np
 
 from attractorlab.core.dynamics.weights import Matrix
-from attractorlab.core.learning.rule import Association, Rule, TrainingSet
+from attractorlab.core.learning.rule import Association, Margins, Rule, TrainingSet
 
 
 class Storkey(Rule):
@@ -15,6 +15,7 @@ class Storkey(Rule):
 
     key, label = "storkey", "Storkey"
     help = "Hebb's rule less the cross-talk that each new pattern meets. It holds more, and still learns in one shot."
+    formula = "Δw_{ij} = (s_{i} s_{j} − s_{i} h_{ji} − h_{ij} s_{j}) / n"
     associations = frozenset({Association.AUTO})
     conventions = frozenset()
     needs_signs = True
@@ -38,3 +39,7 @@ class Storkey(Rule):
         half = self._partners.T @ self._patterns
         np.fill_diagonal(half, 0)
         return self.tidy(half + half.T, 1e-14)
+
+    def margins(self, pattern: int) -> Margins:
+        s = self._patterns[pattern]
+        return Margins(("s", s), {"s": s, "h ≈ sW": s @ self.weights().matrix})

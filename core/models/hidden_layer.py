@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attractorlab.core.arrays import Array
-from attractorlab.core.dynamics.feedback import FeedbackDynamics, FeedForwardNet
+from attractorlab.core.dynamics.feed_forward import FeedForwardNet
+from attractorlab.core.dynamics.feedback import FeedbackDynamics
 from attractorlab.core.dynamics.weights import Matrix
 from attractorlab.core.learning.backpropagation import Backpropagation
 from attractorlab.core.learning.rule import EPOCHS, MARGIN, RATE, Association, TrainingSet

@@ -55,6 +55,7 @@ class CountingUnits(UnitRule):
 class ClippedHebb(Rule):
     key, label = "clipped-hebb", "Clipped Hebb"
     help = "A weight is 1 if its two units are on together in any memory, and otherwise 0."
+    formula = "w_{ij} ← max(w_{ij}, s_{i} s_{j})"
 
     def weights(self) -> Matrix:
         patterns = self.training_set.inputs[: self.seen].astype(np.float32)

@@ -46,6 +46,8 @@ class BoxUnits(GreyUnits):
 
     eta: float
 
+    response = "clip(y + η (net − θ))"
+
     def update(self, net: Floats, thresholds: Floats, old: Array) -> Array:
         return np.clip(old + self.eta * (net - thresholds), self.off, 1)
 

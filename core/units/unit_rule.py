@@ -50,6 +50,9 @@ class UnitRule(ABC):
     can_be_chaotic: ClassVar[bool] = False
     """Whether it has a ``slope``, from which the parting of nearby runs follows."""
 
+    response: ClassVar[str] = "f(net)"
+    """The update of a whole vector, in symbols."""
+
     @property
     def off(self) -> int:
         """The lowest value. The highest is 1."""

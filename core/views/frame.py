@@ -6,15 +6,15 @@ import numpy as np
 
 from attractorlab.core.analysis.trace import block_name
 from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.dynamics.weights import links_of
 from attractorlab.core.engine.schedules import Order
 from attractorlab.core.models.model import Model
 from attractorlab.core.problems.problem import Drawing
 from attractorlab.core.views.solution import Solution
+from attractorlab.core.views.stage import ForwardPass, Reference, StageKind, forward_pass, references
 from attractorlab.core.views.unit_account import UnitAccount, account_for
+from attractorlab.core.views.working import Working, is_small, working_at
 
 _MOST_PRODUCTS = 64 * 64
-_MOST_DRAWN_UNITS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,16 +34,22 @@ class Frame:
     height: float
     overlaps: Floats
     account: UnitAccount
-    hidden: dict[str, Floats]
     products: Floats | None
     """x_i w_ij for a small net, with a last row of sums."""
-    links: Floats | None
-    """The weights between all the units, for a net that is small enough to draw."""
     temperature: float
-    shares: Floats | None
-    """The softmax weight on each memory."""
+    working: Working | None
+    references: tuple[Reference, ...]
+    forward_pass: ForwardPass | None
     drawing: Drawing | None
     """Of the problem that the net solves."""
+
+    @property
+    def title(self) -> str:
+        """What the grids show, and which step the working is of."""
+        shown = f"State at step {self.step:,}" if self.step else "Cue (step 0)"
+        if self.working:
+            return self.working.title if self.working.title.startswith("Step") else f"{shown}. {self.working.title}:"
+        return f"{shown}   {self.direction}".strip()
 
     @property
     def at_end(self) -> bool:
@@ -54,8 +60,10 @@ def has_products(net: Model) -> bool:
     return bool(net.dynamics.projections) and net.layers[0].size * net.layers[-1].size <= _MOST_PRODUCTS
 
 
-def has_diagram(net: Model) -> bool:
-    return bool(net.dynamics.projections) and net.size <= _MOST_DRAWN_UNITS
+def _cue(solution: Solution) -> Array:
+    """In bipolar form. A binary cue's unknown units, and a layer without a cue, still look unknown."""
+    start = solution.net.memories.bipolar(solution.run.log.start)
+    return np.asarray(start * (np.concatenate(solution.scene.canvas(None)) != 0))
 
 
 def frame_at(solution: Solution, step: int, selected: int | None) -> Frame:
@@ -91,9 +99,8 @@ def frame_at(solution: Solution, step: int, selected: int | None) -> Frame:
     if len(net.layers) == 2 and len(units):
         first, second = (layer.name for layer in net.layers)
         direction = f"{first} → {second}" if block_name(solution.run, step) == second else f"{first} ← {second}"
-    values, products = net.memories.bipolar(state), None
-    if step == 0 and net.stores_patterns:  # a binary cue's unknown units, and a layer without a cue, still look unknown
-        values = np.where(np.concatenate(solution.scene.canvas(None)) == 0, 0, values)
+    values = _cue(solution) if step == 0 and net.stores_patterns else net.memories.bipolar(state)
+    products, overlaps = None, net.memories.overlaps(state)
     if has_products(net):
         terms = state[net.layers[0].span, None] * net.weights
         products = np.vstack([terms, terms.sum(axis=0)]) + 0.0
@@ -106,12 +113,12 @@ def frame_at(solution: Solution, step: int, selected: int | None) -> Frame:
         updated,
         direction,
         float((log.energies(steps) if net.dynamics.has_energy else log.change_sizes(steps))[0]),
-        net.memories.overlaps(state),
+        overlaps,
         account,
-        net.dynamics.hidden_activities(state),
         products,
-        links_of(net.dynamics.projections, net.size) if has_diagram(net) else None,
         log.plan.segment_at(step).temperature_at(step),
-        net.dynamics.memory_shares(state),
+        working_at(net, log, step, selected) if is_small(net) else None,
+        references(net, _cue(solution), state, overlaps) if solution.stage is StageKind.PICTURES else (),
+        forward_pass(net, log, step) if solution.stage is StageKind.HIDDEN else None,
         net.memories.problem.drawing(state) if net.memories.problem else None,
     )

@@ -1,22 +1,26 @@
 """A net's weights, and their learning a step at a time."""
 
+import math
 from dataclasses import dataclass, field, replace
-from time import perf_counter
+from time import perf_counter, sleep
 
 import numpy as np
 
 from attractorlab.core.arrays import Floats
 from attractorlab.core.dynamics.weights import Weights
 from attractorlab.core.learning.outcome import Outcome
+from attractorlab.core.learning.rule import Margins
 from attractorlab.core.models.model import Model
-from attractorlab.core.progress import publish
+from attractorlab.core.progress import checkpoint, publish
 from attractorlab.core.scene.building import build_net
 from attractorlab.core.scene.scene import Scene
-from attractorlab.core.wording import listed
+from attractorlab.core.wording import bracketed, equals, figure, listed
 
 LARGEST_PICTURE = 384
 _SECONDS_BETWEEN_SNAPSHOTS = 0.1
 _MOST_POINTS = 2000
+_MOST_FRAMES = 40
+_SECONDS_TO_WATCH, _LONGEST_PAUSE = 4.0, 0.7
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,10 @@ class WeightPicture:
     def of(cls, weights: Weights) -> "WeightPicture":
         down, across = (-(-side // LARGEST_PICTURE) for side in weights.shape)
         return cls(weights.block(slice(None, None, down), slice(None, None, across)), (down, across))
+
+    @property
+    def largest(self) -> float:
+        return float(np.abs(self.values).max(initial=0))
 
     @property
     def sampling(self) -> str:
@@ -59,6 +67,10 @@ class LearningProgress:
     changes: dict[str, WeightPicture] | None = None
     last: str = ""
     """What the last step of a replay presented."""
+    margins: Margins | None = None
+    """Where that was one pattern: the vectors that made the change, for the rows and columns of its picture."""
+    formula: str = ""
+    """The rule's, between dollar signs. After one pattern, it is worked out for one of the weights."""
 
     @classmethod
     def of(cls, net: Model) -> "LearningProgress":
@@ -70,6 +82,7 @@ class LearningProgress:
         rule = training.rule
         about = f"{rule.label} rule. {rule.help}"
         progress = cls(weights, about, net.outcome, training.presented, training.halt is not None, rule.by_pattern)
+        progress = replace(progress, formula=rule.formula and f"${rule.formula}$")
         if not rule.error_name:
             return progress
         errors = np.array(training.errors)
@@ -91,20 +104,38 @@ class LearningReplay:
         self._snapshot()
 
     def advance(self, span: str) -> LearningProgress:
-        """Go on by "nothing", one "pattern", the rest of an "epoch", or to the "end"."""
+        """Go on by "nothing", one "pattern", one frame "slowly", the rest of an "epoch", or to the "end"."""
         training = self._training
+        if span == "pattern" or (span == "slowly" and training.count <= _MOST_FRAMES and training.halt is None):
+            margins = training.rule.margins(training.presented % training.count)
+            training.advance(1)
+            return self._snapshot(margins)
         if span != "end":
-            training.advance({"nothing": 0, "pattern": 1, "epoch": training.left_in_epoch}[span])
+            counts = {"nothing": 0, "slowly": -(-training.count // _MOST_FRAMES), "epoch": training.left_in_epoch}
+            training.advance(counts[span])
             return self._snapshot()
         while training.halt is None:
             due = perf_counter() + _SECONDS_BETWEEN_SNAPSHOTS
-            training.advance(training.left_in_epoch if self._trained else -(-training.count // 40))
-            while self._trained and training.halt is None and perf_counter() < due:
+            training.advance(training.left_in_epoch)
+            while training.halt is None and perf_counter() < due:
                 training.advance(training.count)
             publish(self._snapshot())
         return self._snapshot()
 
-    def _snapshot(self) -> LearningProgress:
+    def play(self) -> LearningProgress:
+        """Go on to the end. A rule that sees each pattern once goes slowly enough to be watched."""
+        if self._trained:
+            return self.advance("end")
+        pause = min(_LONGEST_PAUSE, _SECONDS_TO_WATCH / min(self._training.count, _MOST_FRAMES))
+        while self._training.halt is None:
+            due = perf_counter() + pause
+            publish(self.advance("slowly"))
+            while self._training.halt is None and perf_counter() < due:
+                checkpoint()
+                sleep(0.01)
+        return self._snapshot()
+
+    def _snapshot(self, margins: Margins | None = None) -> LearningProgress:
         training, before = self._training, self._latest
         if before and before.presented == training.presented and before.finished == (training.halt is not None):
             return before
@@ -123,4 +154,27 @@ class LearningReplay:
             },
             last={0: "", 1: f"pattern {name}"}.get(count, f"{count:,} patterns"),
         )
+        if margins:
+            zeroed = training.rule.training_set.zero_diagonal
+            shown = _sampled(margins, now.weights["W"].strides)
+            self._latest = replace(self._latest, margins=shown, formula=now.formula + _one_change(margins, zeroed))
         return self._latest
+
+
+def _sampled(margins: Margins, strides: tuple[int, int]) -> Margins:
+    top = {name: values[:: strides[1]] for name, values in margins.top.items()}
+    return replace(margins, side=(margins.side[0], margins.side[1][:: strides[0]]), top=top)
+
+
+def _one_change(margins: Margins, zero_diagonal: bool) -> str:
+    """The rule's formula with the numbers of a weight that changes most."""
+    side, factors = margins.side[1], [margins.top[name] for name in margins.factors]
+    if not factors or (zero_diagonal and len(side) < 2):
+        return ""
+    row, sizes = int(np.abs(side).argmax()), np.abs(np.prod(factors, axis=0), dtype=np.float64)
+    if zero_diagonal or len(sizes) == len(side) > 1:
+        sizes[row] = -1
+    column = int(sizes.argmax())
+    numbers = [margins.rate] * (margins.rate != 1) + [float(side[row]), *(float(each[column]) for each in factors)]
+    product, exact = " · ".join(map(bracketed, numbers)), equals(*numbers, math.prod(numbers))
+    return f", so $Δw_{{{row + 1},{column + 1}}} {exact} {product} {exact} {figure(math.prod(numbers))}$"

@@ -24,6 +24,14 @@ def memory_status(net: Model, pattern: int) -> tuple[bool, str]:
     return True, "stable, on ties" if stability.ties[pattern] else "stable"
 
 
+def shelf_title(scene: Scene, net: Model | None) -> str:
+    """How many of the stored memories the net holds, once that is known."""
+    if net is None or not scene.stored:
+        return f"{'Pairs' if scene.layer_count == 2 else 'Memories'} ({len(scene.shelf):,})"
+    held, flows_on = len(held_names(net)), net.one_way or net.memories.in_sequence
+    return f"{held:,} of {len(scene.stored):,} {'held' if flows_on else 'stable'}"
+
+
 def held_names(net: Model) -> frozenset[str]:
     """The names of the memories that the net holds."""
     held = () if net.stability.emptiness else np.flatnonzero(net.stability.stable).tolist()
@@ -38,5 +46,5 @@ def newcomer_warning(before: Scene, held_before: frozenset[str], after: Scene, h
         return ""
     if lost := [name for name in old if name in held_before and name not in held]:
         newcomers = "memory" if len(new) == len(old) + 1 else "memories"
-        return f"With the new {newcomers}, {listed(lost)} can no longer be held. Press Why? for the cause."
+        return f"With the new {newcomers}, {listed(lost)} can no longer be held. Select one, and press Explain."
     return ""

@@ -16,9 +16,11 @@ from attractorlab.core.models.model import Model
 from attractorlab.core.runs.run import Run
 from attractorlab.core.scene.building import build_run, first_state
 from attractorlab.core.scene.scene import Scene
+from attractorlab.core.views.stage import StageKind, stage_kind
 
 NUDGE = 1e-6
 MOST_OVERLAP_CURVES = 8
+_TWIN_UNITS = 32
 _RASTER_UNITS, _RASTER_STEPS = 256, 400
 
 
@@ -45,6 +47,8 @@ class Twin:
     """(2, steps): that unit in each run."""
     log_distances: Floats
     lyapunov: float | None
+    rasters: Floats
+    """(2, units, steps): the first units of each run, in bipolar form."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +64,7 @@ class Solution:
     """The first step at which the run and its previous branch differ."""
     twin: Twin | None
     stops: Stops
-    weighs_memories: bool
-    has_hidden: bool
+    stage: StageKind
     plane_path: Array | None
     """(steps, 2): the states at the series' steps, in a net that has a phase plane."""
 
@@ -142,8 +145,7 @@ def solve(scene: Scene, net: Model) -> Solution:
         parting,
         _twin(scene, net, run) if net.dynamics.units.can_be_chaotic and len(net.layers) == 1 else None,
         Stops(run, scene.breakpoints),
-        net.dynamics.memory_shares(run.log.start) is not None,
-        bool(net.dynamics.hidden_activities(run.log.start)),
+        stage_kind(net),
         run.log.states(_plotted_steps(run.log)) if has_phase_plane(net) else None,
     )
 
@@ -196,15 +198,17 @@ def _twin(scene: Scene, net: Model, run: Run) -> Twin:
     start[unit] += -NUDGE if start[unit] > 0 else NUDGE
     other = net.run_from(start, first_state(scene, net)[1], scene.options).log
     steps = _plotted_steps(log)
-    values, distances = [], []
+    values, distances, rasters = [], [], []
     for ours, theirs in zip(log.in_bands(steps), other.in_bands(np.minimum(steps, other.steps)), strict=True):
         values.append([ours[:, unit], theirs[:, unit]])
+        rasters.append([net.memories.bipolar(each)[:, :_TWIN_UNITS].T for each in (ours, theirs)])
         distances.append(np.linalg.norm(ours - theirs, axis=1))
     lyapunov = None
     if log.plan.schedule.pick is Order.BLOCKS:
         length = 1000 if log.ending is Ending.OPEN or net.size <= 256 else 50
         lyapunov = lyapunov_exponent(net.dynamics, log.final, log.held, free, length // 10, length)
-    return Twin(unit, steps, np.hstack(values), np.log10(np.maximum(np.concatenate(distances), 1e-16)), lyapunov)
+    log_distances = np.log10(np.maximum(np.concatenate(distances), 1e-16))
+    return Twin(unit, steps, np.hstack(values), log_distances, lyapunov, np.concatenate(rasters, axis=2))
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from attractorlab.core.analysis.votes import votes_for
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.dynamics import Terms
 from attractorlab.core.engine.log import Log
 from attractorlab.core.models.model import Model
-from attractorlab.core.wording import number
+from attractorlab.core.wording import counted, number
 
 _MOST_TERMS = 12
+_MOST_VOTES = 6
 
 Term = tuple[str, float | None, float | None, float]
 """Source, activity, weight and product."""
@@ -23,6 +27,10 @@ class UnitAccount:
     decision: str
     energy: str
     terms: tuple[Term, ...]
+    votes: tuple[tuple[str, float], ...] = ()
+    """The parts of the net input by memory, where it can be split so."""
+    weight_map: tuple[int, Floats] | None = None
+    """The layer that the unit hears from, and its weight from each unit there."""
 
 
 def unit_name(net: Model, unit: int) -> str:
@@ -54,6 +62,9 @@ def account_for(net: Model, log: Log, step: int, unit: int, clamped: Container[i
         terms.insert(0, ("cue x", None, None, float(held[unit])))
     temperature = log.plan.segment_at(step).temperature_at(step)
     update = replace(dynamics.unit_update(state, held, unit), temperature=temperature)
+    votes = _votes(net, state, unit, sources) if len(products) > _MOST_TERMS or sources.source == "memory" else []
+    if votes and held is not None:
+        votes.insert(0, ("cue", float(held[unit])))
     added = " + ".join(number(part, 3) for part in parts).replace("+ −", "−\u00a0").replace("+ ", "+\u00a0")
     decision, new = str(dynamics.units.explain(update)), update.new
     if temperature and made:
@@ -64,4 +75,21 @@ def account_for(net: Model, log: Log, step: int, unit: int, clamped: Container[i
     energy = ""
     if dynamics.has_energy and not dynamics.units.continuous_time and (made or not temperature):
         energy = f"Energy change ΔE = {number(round(dynamics.energy_change(state, held, unit, new), 10))}"
-    return UnitAccount(unit, title, f"net = {added} = {number(update.net)}", decision, energy, tuple(terms))
+    total = number(round(update.net, 10) if abs(update.net) > 1e-6 else update.net)
+    written_out = f"net = {total}" if votes or len(products) > _MOST_TERMS else f"net = {added} = {total}"
+    weight_map = (int(sources.first > 0), sources.weights) if sources.source == "unit" else None
+    return UnitAccount(unit, title, written_out, decision, energy, tuple(terms), tuple(votes), weight_map)
+
+
+def _votes(net: Model, state: Array, unit: int, terms: Terms) -> list[tuple[str, float]]:
+    """The largest by name, in the order of the shelf. Those too small to matter are counted together."""
+    if (votes := votes_for(net, state, unit, terms)) is None:
+        return []
+    sizes = np.abs(votes.by_memory)
+    kept = np.argsort(-sizes, kind="stable")[: _MOST_VOTES - (len(sizes) > _MOST_VOTES)]
+    if terms.source == "memory":
+        kept = kept[sizes[kept] >= 1e-3 * sizes.max()]
+    named = [(net.memories.names[index], float(votes.by_memory[index])) for index in np.sort(kept).tolist()]
+    if others := len(sizes) - len(kept):
+        named.append((counted(others, "other"), float(np.delete(votes.by_memory, kept).sum())))
+    return [*named, (votes.rest_name, votes.rest)] if votes.rest else named

@@ -87,9 +87,10 @@ class AttractorList(View):
         self.table.activated.connect(self._open_chosen)
         self.table.selectionModel().currentRowChanged.connect(self._show_states)
         self.table.pages.dataChanged.connect(self._show_states)
+        self.heading = row(self._kind, self._count, None, self._open)
         self.setLayout(
             column(
-                row(self._kind, self._count, None, self._open),
+                self.heading,
                 BusyBar(self._analysis.worker, self._analysis.drop),
                 (self.table, 1),
                 self._notice,

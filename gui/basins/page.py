@@ -8,13 +8,16 @@ from PySide6.QtGui import QShowEvent
 from attractorlab.core.analysis.sampling import SAMPLES
 from attractorlab.core.settings.catalogue import SCHEDULE
 from attractorlab.core.views.attractor_search import METHODS
+from attractorlab.core.views.state_view import has_state_diagram
 from attractorlab.gui.basins.attractor_list import AttractorList
 from attractorlab.gui.basins.distance_view import DistanceView
 from attractorlab.gui.basins.graph_view import GraphView
 from attractorlab.gui.basins.landscape_view import LandscapeView
+from attractorlab.gui.basins.state_views import StateDiagramView, StateTable
 from attractorlab.gui.controllers.attractor_finder import AttractorFinder
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.busy import BusyBar
+from attractorlab.gui.widgets.card import Card
 from attractorlab.gui.widgets.lazy import LazyTabs, View
 from attractorlab.gui.widgets.parts import (
     Notice,
@@ -52,6 +55,8 @@ class BasinsPage(View):
         self.views = LazyTabs(
             "Pictures of the basins",
             {
+                "State diagram": lambda: StateDiagramView(session),
+                "State table": lambda: StateTable(session),
                 "Transition graph": lambda: GraphView(session, self.finder),
                 "Recall by distance": lambda: DistanceView(session),
                 "Landscape": lambda: LandscapeView(session),
@@ -61,19 +66,37 @@ class BasinsPage(View):
         controls = row(
             self._method, self._schedule, self._samples, self._go, (BusyBar(analysis.worker, analysis.drop), 3), None
         )
-        body = split(Qt.Orientation.Horizontal, (self.list, 1), (self.views, 1))
-        self.setLayout(column(controls, row((self._notice, 1), self._sample), self._summary, (body, 1), margin=5))
+        body = split(
+            Qt.Orientation.Horizontal, (Card(self.list, corner=self.list.heading), 4), (Card.of_tabs(self.views), 5)
+        )
+        self.setLayout(column(controls, row((self._notice, 1), self._sample), self._summary, (body, 1), margin=2))
         self.finder.changed.connect(self._report)
         session.requests.preparation.connect(self._prepare)
         self._arrived = False
         self._wanted_method: str | None = None
+        self._drawable: bool | None = None
+        session.solver.solution_changed.connect(self._offer_views)
+        self._offer_views()
+
+    def _offer_views(self) -> None:
+        if solution := self._session.solver.solution:
+            before, self._drawable = self._drawable, has_state_diagram(solution)
+            for title in ("State diagram", "State table"):
+                self.views.offer(title, self._drawable)
+            self.views.offer("Landscape", solution.has_energy and len(solution.net.memories) > 1)
+            self.views.offer("Recall by distance", len(solution.net.memories) > 0)
+            if self._drawable and not before and self.views.current != "State table":
+                self._show_usual_view()
+
+    def _show_usual_view(self) -> None:
+        self.views.open("State diagram" if self._drawable else "Transition graph")
 
     def _prepare(self, destination: "Destination") -> None:
         if destination.page == "Basins":
             self._arrived, self._wanted_method = True, destination.method
             self.finder.forget()
             self.list.show_all()
-            self.views.setCurrentIndex(0)
+            self._show_usual_view()
             self.redraw()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -93,8 +116,8 @@ class BasinsPage(View):
                 self._wanted_method = None
                 self._offer_schedules(fresh=True)
                 self._find()
-                if self._method.currentData() != "census" and self.views.currentIndex() == 0:
-                    self.views.setCurrentIndex(1)
+                if self._method.currentData() != "census" and self.views.current == "Transition graph":
+                    self.views.open("Recall by distance")
         self._report()
 
     def _offer_schedules(self, *, fresh: bool = False) -> None:
@@ -108,6 +131,7 @@ class BasinsPage(View):
         typed = not isinstance(scene.first_schedule, str)
         options |= {"typed": "The typed order"} if typed and method != "odds" else {}
         own = "typed" if typed else str(scene.first_schedule)
+        own = own if own in options else "sequential"  # the nearest to a random schedule that a census has
         offer(self._schedule, options, own if fresh else None)
         self._samples.setVisible(method.startswith("sampled"))
 

@@ -5,6 +5,7 @@ from itertools import chain, count
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from attractorlab.core.experiments import EXPERIMENTS, Table, failed_trial
 from attractorlab.core.experiments.experiment import MOST_CURVES, Experiment
@@ -12,6 +13,7 @@ from attractorlab.core.experiments.notebook import SECTION, SavedResults
 from attractorlab.core.experiments.running import run
 from attractorlab.core.experiments.shelf import on_shelf, with_its_memories
 from attractorlab.core.scene.scene import Scene
+from attractorlab.gui.controllers.analysis import Analysis
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.controllers.worker import Worker
 
@@ -21,8 +23,10 @@ class Experimenter(QObject):
     reloaded = Signal()
     """Other results have taken the place of these, from a file or by Undo."""
 
-    def __init__(self, session: Session, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, session: Session, page: QWidget) -> None:
+        super().__init__(page)
+        self._sampler, self._samples = Analysis(page), dict[type[Experiment], Table]()
+        self._featured: type[Experiment] | None = None
         self._session, self.worker, self.finder = session, Worker(self), Worker(self)
         self.kept = SavedResults()
         self._section: object = None
@@ -43,6 +47,25 @@ class Experimenter(QObject):
         tables = self._with(self._partial) if self._partial else self.kept.tables
         return [table for table in tables if isinstance(table.experiment, kind)]
 
+    def shown_of(self, kind: type[Experiment]) -> list[Table]:
+        """The user's results or, where there are none, a sample that is no part of the workspace."""
+        sample = [self._samples[kind]] if kind in self._samples else []
+        return sample if kind is self._featured else self.tables_of(kind) or sample
+
+    def sample(self, experiment: Experiment | None, kind: type[Experiment], *, featured: bool = False) -> None:
+        """Work a sample out, or with None drop it. One that is ``featured`` stands before the user's results."""
+        self._featured = kind if featured else None
+        self._samples.pop(kind, None)
+        self._sampler.drop()
+
+        def take(table: Table) -> None:
+            self._samples[kind] = table
+            self.changed.emit()
+
+        if experiment is not None:
+            self._sampler.ask((kind, experiment.values), lambda: run(experiment), take, self._say, take)
+        self.changed.emit()
+
     def start(self, kind: type[Experiment], values: dict[str, Any], *, overlay: bool, use_shelf: bool) -> None:
         """Raises a ValueError for a set-up that cannot run."""
         experiment, scene = kind.of(values), self._session.scene
@@ -52,6 +75,7 @@ class Experimenter(QObject):
             self._partial.experiment.label if self._partial and not isinstance(self._partial.experiment, kind) else ""
         )
         self.cancel()
+        self.sample(None, kind)
         self._overlaying, self.problem = overlay, stopped and f"“{stopped}” was stopped. Its trials so far are kept."
         self.worker.start(
             lambda: run(on_shelf(experiment, scene) if use_shelf else experiment), self._add, self._fail, self._preview

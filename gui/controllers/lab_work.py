@@ -7,14 +7,13 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from attractorlab.core.files.readers.errors import naming
 from attractorlab.core.labs.checking import Answer, Mark, mark
 from attractorlab.core.labs.construction import ignored_changes, put_into, taken_from
 from attractorlab.core.labs.journal import SECTION, Attachment, Entry, Journal, read_journal
 from attractorlab.core.labs.lab import Exercise, Lab
 from attractorlab.core.labs.pages import Page, page_of
-from attractorlab.core.labs.reading import built_in_labs, parse_lab, read_lab
-from attractorlab.core.labs.trial import try_out
+from attractorlab.core.labs.reading import built_in_labs, parse_lab
+from attractorlab.core.labs.trial import read_and_try
 from attractorlab.core.labs.variants import Variant, student_id
 from attractorlab.core.wording import listed
 from attractorlab.gui.controllers.session import Session
@@ -134,13 +133,13 @@ class LabWork(QObject):
         self._switch(replace(self.journal, lab=name) if kept else self.journal.with_lab(built_in_labs()[name]))
 
     def open_lab(self, path: Path) -> None:
-        def read() -> Lab:
-            lab = read_lab(path)
-            with naming(path.name):
-                try_out(lab, 1)
-            return lab
+        def take(lab: Lab) -> None:
+            if lab.is_lesson:
+                self._session.requests.lesson.emit(lab)
+            else:
+                self._switch(self.journal.with_lab(lab))
 
-        self._reader.start(read, lambda lab: self._switch(self.journal.with_lab(lab)), self._fail)
+        self._reader.start(lambda: read_and_try(path), take, self._fail)
 
     def set_student(self, typed: str) -> None:
         try:
@@ -187,6 +186,8 @@ class LabWork(QObject):
             session.player.reset()
             session.player.select(None)
         session.requests.page.emit(task.page)
+        if task.view:
+            session.requests.view.emit([task.page, *task.view])
         session.requests.preparation.emit(self.page.destination)
         if scene is not None and task.kind == "predict" and task.page == "Recall":
             session.player.play()

@@ -20,6 +20,7 @@ class Learner(QObject):
         self._scene: Scene | None = None
         self._replay: LearningReplay | None = None
         self._replayed: LearningProgress | None = None
+        self._awaited_after: Scene | None = None
         self.running = False
         """Whether a replay is going on to its end."""
         self.problem = ""
@@ -38,6 +39,9 @@ class Learner(QObject):
         if self._scene and not replace(self._session.scene, stop_after=None).has_net_of(self._scene):
             self.worker.cancel()
             self._scene, self._replay, self._replayed, self.running, self.problem = None, None, None, False, ""
+        if self._awaited_after and not self._session.scene.has_net_of(self._awaited_after):
+            self._awaited_after = None
+            self.restart("end")
         self.changed.emit()
 
     def restart(self, span: str = "nothing") -> None:
@@ -57,8 +61,18 @@ class Learner(QObject):
             self.restart(span)
             return
         self.running = span == "end"
-        self.worker.start(lambda: replay.advance(span), self._finish, self._fail, self._take)
+        self.worker.start(
+            replay.play if self.running else lambda: replay.advance(span), self._finish, self._fail, self._take
+        )
         self.changed.emit()
+
+    def play(self) -> None:
+        """Go on to the end."""
+        self.advance("end")
+
+    def play_next_net(self, wanted: bool = True) -> None:
+        """Replay the learning of the net that is about to take this one's place."""
+        self._awaited_after = self._session.scene if wanted else None
 
     def stop(self) -> None:
         """Stop where the replay has got to."""

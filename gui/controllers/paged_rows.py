@@ -22,7 +22,7 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 class PagedRows(QAbstractTableModel):
     def __init__(self, parent: QObject, headers: Sequence[str]) -> None:
         super().__init__(parent)
-        self.headers, self.count, self.digits = list(headers), 0, 5
+        self.headers, self.count, self.digits, self.decimals = list(headers), 0, 5, 10
         self.fetch: Callable[[int, int], Rows] = lambda first, count: []
         self._pages: dict[int, Rows] = {}
         self._wanted: dict[int, None] = {}
@@ -71,7 +71,9 @@ class PagedRows(QAbstractTableModel):
         numeric = isinstance(value, int | float)
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return _RIGHT if numeric else None
-        return number(round(value, 10), self.digits) if numeric else value if isinstance(value, str) else None
+        return (
+            number(round(value, self.decimals), self.digits) if numeric else value if isinstance(value, str) else None
+        )
 
     def _fetch_next(self) -> None:
         if self._wanted and not self._worker.busy:

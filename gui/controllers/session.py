@@ -18,6 +18,10 @@ class Requests(QObject):
     page = Signal(str)
     preparation = Signal(object)
     """A lab task's Destination, whose page is to set its controls afresh."""
+    view = Signal(object)
+    """With the titles of a page and of its tabs that are to be on show."""
+    lesson = Signal(object)
+    """With a lab that is a lesson, and is to begin."""
     importing = Signal()
     """Of cities."""
     explanation = Signal(object)

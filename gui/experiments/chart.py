@@ -29,14 +29,14 @@ class Chart(Plot):
         self.plotItem.layout.addItem(self.keys, 4, 1)
         self._names: list[tuple[Any, str]] = []
         self._title, self._lines = "", list[Line]()
+        self._marks: list[Any] = []
         self._ring: Any = None
 
     def draw(self, kind: type[Experiment], figure: Figure) -> None:
         self.start(kind.axis, figure.up, counts="x" * (kind.across == "patterns"))
         powers = [[(power, f"{2**power:,}") for power in range(_MOST_POWER)], []]
         self.getAxis("bottom").setTicks(powers if figure.logarithmic else None)
-        for place, (name, x) in enumerate(sorted(figure.marks.items(), key=lambda mark: mark[1])):
-            self._mark(name, x, 0.36 - 0.075 * place)
+        self._marks = [self._mark(name, x) for name, x in sorted(figure.marks.items(), key=lambda mark: mark[1])]
         self._title, self._lines = figure.title, figure.lines
         self._names = [(self._draw_line(index, line), line.name) for index, line in enumerate(figure.lines)]
         predictions = [self._draw_theory(*line.theory) for line in figure.lines if line.theory]
@@ -52,11 +52,12 @@ class Chart(Plot):
             self.text("Press Run, and the curves fill in here.", 0.5, 0.5, colour=theme().faint)
         self._fit_words()
 
-    def _mark(self, name: str, x: float, height: float) -> None:
-        style = {"position": height, "color": theme().ink, "fill": theme().paper, "anchors": [(0, 0.5), (0, 0.5)]}
+    def _mark(self, name: str, x: float) -> Any:
+        style = {"color": theme().ink, "fill": theme().paper, "anchors": [(0, 0.5), (0, 0.5)]}
         line = pg.InfiniteLine(x, pen=pen(theme().faint, 1, Qt.PenStyle.DashLine), label=name, labelOpts=style)
         line.setZValue(-2 - x)  # a label then covers the lines to its right, not the reverse
         self.addItem(line)
+        return line.label
 
     def _draw_theory(self, x: Floats, y: Floats) -> Any:
         """A pale band, which still shows where the measured curve lies right on it."""
@@ -103,9 +104,14 @@ class Chart(Plot):
         self.setTitle(fitted(self._title, room), color=theme().ink, size=f"{self.font().pointSizeF()}pt")
         widest = max((metrics.horizontalAdvance(name) for _, name in self._names), default=0)
         self.keys.clear()
+        self.keys.setLabelTextSize(f"{self.font().pointSizeF()}pt")
         self.keys.setLabelTextColor(theme().ink)
         self.keys.setColumnCount(max(1, min(len(self._names), room // (widest + 40))))
         for item, name in self._names:
             self.keys.addItem(item, fitted(name, room - 40))
         height = self.keys.layout.effectiveSizeHint(Qt.SizeHint.MinimumSize).height()
         self.plotItem.layout.setRowFixedHeight(4, height)
+        line = 1.25 * metrics.height() / max(100, self.height() - height - 5 * metrics.height())
+        for place, mark in enumerate(reversed(self._marks)):
+            mark.setFont(self.font())
+            mark.setPosition(min(0.95, 0.16 + line * place))

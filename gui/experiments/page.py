@@ -11,7 +11,20 @@ from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.experiments.results import Results
 from attractorlab.gui.experiments.setup_form import SetupForm
 from attractorlab.gui.widgets.busy import BusyBar
-from attractorlab.gui.widgets.parts import Notice, button, column, combo, enable, offer, panel, row, scrolling, split
+from attractorlab.gui.widgets.card import Card
+from attractorlab.gui.widgets.parts import (
+    Notice,
+    button,
+    column,
+    combo,
+    enable,
+    offer,
+    panel,
+    row,
+    scrolling,
+    split,
+    styled,
+)
 
 if TYPE_CHECKING:
     from attractorlab.core.labs.destination import Destination
@@ -34,13 +47,16 @@ class ExperimentsPage(QWidget):
         self._refusal, self._problem = Notice(), Notice()
         self._discard = button("Discard", self.experimenter.discard_unreadable, "Drop the results that cannot be read")
         setup = column(
-            self._choice, row(run, self._overlay), self._refusal, (scrolling(column(self._form_holder, None)), 1)
+            self._choice,
+            row(styled(run, "primary"), self._overlay),
+            self._refusal,
+            (scrolling(column(self._form_holder, None)), 1),
         )
         busy = BusyBar(self.experimenter.worker, self.experimenter.cancel)
         shown = column(row((self._problem, 1), self._discard), (self.results, 1), busy)
-        body = split(Qt.Orientation.Horizontal, (panel(setup), 0), (panel(shown), 1))
-        body.setSizes([14 * self.fontMetrics().height(), 500])
-        self.setLayout(column(body, margin=5))
+        body = split(Qt.Orientation.Horizontal, (Card((setup, 1)), 0), (panel(shown), 1))
+        body.setSizes([16 * self.fontMetrics().height(), 500])
+        self.setLayout(column(body))
         self.experimenter.changed.connect(self._report)
         self.experimenter.reloaded.connect(self._show_kept)
         session.requests.preparation.connect(self._prepare)
@@ -51,6 +67,10 @@ class ExperimentsPage(QWidget):
             self._form(experiment.key).show_setup(experiment, use_shelf=False)
             self.results.forget_view(type(experiment))
             self._choose(experiment.key)
+            # A task's numbers are for the student to measure, and those of a sample would only mislead.
+            self.experimenter.sample(
+                experiment if destination.at_once else None, type(experiment), featured=destination.at_once
+            )
 
     def _show_kept(self) -> None:
         """A workspace opens on its latest result, with the settings that gave it."""
@@ -71,6 +91,8 @@ class ExperimentsPage(QWidget):
             form.setVisible(form is chosen)
         self._refusal.say()
         self.results.show_kind(chosen.kind)
+        if not self.experimenter.shown_of(chosen.kind):
+            self.experimenter.sample(chosen.kind.sample(), chosen.kind)
         self._report()
 
     def _start(self, *, overlay: bool) -> None:

@@ -9,6 +9,7 @@ from attractorlab.core.experiments.figure import Overlay
 from attractorlab.gui.controllers.experimenter import Experimenter
 from attractorlab.gui.experiments.chart import Chart
 from attractorlab.gui.widgets.busy import BusyBar
+from attractorlab.gui.widgets.card import Card
 from attractorlab.gui.widgets.lazy import View
 from attractorlab.gui.widgets.paged_table import PagedTable
 from attractorlab.gui.widgets.parts import (
@@ -20,10 +21,10 @@ from attractorlab.gui.widgets.parts import (
     label,
     menu_tool,
     offer,
-    panel,
     row,
     spin,
     split,
+    styled,
 )
 
 
@@ -41,11 +42,15 @@ class Results(View):
         self._number = spin("Failure", 1, 1, 1, tip="Which of the selected point's failed trials to open")
         self._open = button("Open failed trial", self._open_failure, "Replay it on the Recall page")
         self._remove = button("Remove run", self._remove_run, "Take the selected row's run out of the figure")
-        figure = column(row("Show", (self._view, 1), self._export), (self.chart, 1))
+        self._sample = styled(label("A sample. Press Run for your own results."), "faint")
+        heading = row("Show", (self._view, 1), self._sample, self._export)
         self._failure = described(label(wrap=True), "What counts as failed")
         footer = row(self._open, self._number, (self._failure, 1), self._remove)
-        below = column((self.table, 1), footer, BusyBar(experimenter.finder))
-        self.setLayout(column(split(Qt.Orientation.Vertical, (panel(figure), 7), (panel(below), 3))))
+        figure, below = (
+            Card(heading, (self.chart, 1), corner=heading),
+            Card((self.table, 1), footer, BusyBar(experimenter.finder), corner=footer),
+        )
+        self.setLayout(column(split(Qt.Orientation.Vertical, (figure, 7), (below, 3))))
         self.chart.point_clicked.connect(self.table.selectRow)
         self.table.selectionModel().selectionChanged.connect(self._follow_selection)
         self.table.activated.connect(self._open.click)
@@ -63,6 +68,10 @@ class Results(View):
         self.invalidate()
 
     @property
+    def _is_sample(self) -> bool:
+        return self._overlay.tables != self._experimenter.tables_of(self._kind)
+
+    @property
     def _selected_row(self) -> int:
         rows = self.table.selectionModel().selectedRows()
         return rows[0].row() if rows else -1
@@ -72,12 +81,13 @@ class Results(View):
         return self._overlay.places[self._selected_row] if self._selected_row >= 0 else None
 
     def redraw(self) -> None:
-        before, overlay = self._selected, Overlay(self._kind, self._experimenter.tables_of(self._kind))
+        before, overlay = self._selected, Overlay(self._kind, self._experimenter.shown_of(self._kind))
         self.table.clearSelection()
         self._overlay = overlay
         offer(self._view, overlay.views(), self._chosen_views.get(self._kind.key) or overlay.usual_view())
         self.chart.draw(self._kind, overlay.figure(self._view.currentData()))
         self._fill_table()
+        self._sample.setVisible(self._is_sample)
         self._failure.setText(f"A trial fails if {self._kind.failure}.")
         for joined, (table, own) in enumerate(overlay.places):
             if before and table.experiment is before[0].experiment and own == before[1]:
@@ -85,7 +95,7 @@ class Results(View):
         self._follow_selection()
 
     def _fill_table(self) -> None:
-        header = self._overlay.header
+        header, self.table.column_names = self._overlay.headings, self._overlay.header
         if header != self.table.pages.headers:
             self.table.pages.headers = header
             self.table.show_rows([])  # which resets the model, so that the view counts its columns again
@@ -107,6 +117,7 @@ class Results(View):
             self._remove,
             "Wait for the run, or cancel it" * self._experimenter.worker.busy or unchosen * (len(tables) != 1),
         )
+        self._remove.setHidden(self._is_sample)
         enable(self._export, "" if tables else "There are no results yet")
 
     def _open_failure(self) -> None:

@@ -1,6 +1,6 @@
 """Every way of leaving work or of writing over it, each with the question that must come first."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import partial
 from itertools import count
@@ -102,12 +102,13 @@ class Safeguard(QObject):
         """Open a workspace."""
         self._once_safe(partial(self._filing.open, path, partial(self.open, path)))
 
-    def open_example(self, scene: Scene) -> None:
+    def open_example(self, scene: Scene, view: Sequence[str]) -> None:
         """The example belongs to no file, so Save can never put it in the place of the user's patterns."""
 
         def begin() -> None:
             self._document.begin_example(scene)
             self._session.rewind()
+            self._session.requests.view.emit(view)
 
         self._once_safe(begin, lambda: self._document.own_work_unsaved)
 

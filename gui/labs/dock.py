@@ -13,6 +13,7 @@ from attractorlab.core.wording import counted
 from attractorlab.gui.controllers.lab_work import LabWork
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.labs.handing_in import HandingIn
+from attractorlab.gui.labs.prose_label import ProseLabel
 from attractorlab.gui.labs.task_view import TaskView
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.parts import (
@@ -23,7 +24,6 @@ from attractorlab.gui.widgets.parts import (
     combo,
     described,
     enable,
-    label,
     offer,
     row,
     scrolling,
@@ -53,7 +53,7 @@ class _Sheet(QWidget):
         self._student.editingFinished.connect(lambda: work.set_student(self._student.text()))
         self._back = action(self, "‹", partial(self._move, -1), tip="Previous task")
         self._next = action(self, "Next ›", partial(self._move, 1), tip="Next task")
-        self._notice, self._about = Notice(), described(label(wrap=True), "About this lab")
+        self._notice, self._about = Notice(), ProseLabel("About this lab")
         self._start = button("Start", self._begin, "Go to the first task")
         self._view: TaskView | None = None
         self._shown_student = ""
@@ -113,7 +113,7 @@ class _Sheet(QWidget):
         self._list_tasks()
         self._notice.say(work.problem)
         about = f"{lab.about.strip()}\n\n{counted(len(lab.tasks), 'task')}, about {lab.minutes} minutes." if lab else ""
-        self._about.setText(about.strip() or _WELCOME)
+        self._about.say(about.strip() or _WELCOME, rich=bool(lab and lab.rich))
         self._about.setVisible(work.task is None)
         self._start.setVisible(lab is not None and work.task is None)
         self._show_page()

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QLabel, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from attractorlab.core.labs.checking import LONGEST_ANSWER
 from attractorlab.core.labs.journal import MOST_FIGURES
@@ -11,7 +11,8 @@ from attractorlab.core.wording import counted, listed, number
 from attractorlab.gui.controllers.lab_work import LabWork
 from attractorlab.gui.labs.answer_field import AnswerField
 from attractorlab.gui.labs.figures import captured, figures_on_show
-from attractorlab.gui.widgets.parts import action, button, column, described, enable, label, menu_tool, row
+from attractorlab.gui.labs.prose_label import ProseLabel
+from attractorlab.gui.widgets.parts import action, button, column, enable, label, menu_tool, row
 
 _TINTS = {"right": "0, 158, 115", "wrong": "213, 94, 0", "hint": "86, 180, 233"}
 _INSTRUCTIONS = {
@@ -22,11 +23,11 @@ _INSTRUCTIONS = {
 }
 
 
-def _say(box: QLabel, text: str, tint: str) -> None:
+def _say(box: ProseLabel, text: str, tint: str, *, rich: bool = False) -> None:
     style = f"background: rgba({_TINTS[tint]}, 45); border-radius: 4px; padding: 4px"
     if box.styleSheet() != style:
         box.setStyleSheet(style)
-    box.setText(text)
+    box.say(text, rich=rich)
     box.setVisible(bool(text))
 
 
@@ -51,8 +52,9 @@ class TaskView(QWidget):
         self._check = button("Check", work.check, f"Check {what}")
         self._restore = button("Show my answer", partial(work.set_up, as_answered=True), "Put it back in the window")
         self._afresh = button("Start again", partial(work.set_up, afresh=True), "Show this task's net as it was given")
-        self.feedback, self.hints = described(label(wrap=True), "Feedback"), described(label(wrap=True), "Hints")
-        self._reminder = label(wrap=True)
+        self.feedback, self.hints = ProseLabel("Feedback"), ProseLabel("Hints")
+        self._reminder, question = ProseLabel("Reminder"), ProseLabel("Question")
+        question.say(page.text, rich=page.rich)
         self._figures = QMenu(self)
         self._figures.aboutToShow.connect(self._list_figures)
         self._attach = menu_tool("Attach a figure", self._figures)
@@ -64,7 +66,7 @@ class TaskView(QWidget):
         self.setLayout(
             column(
                 label(_INSTRUCTIONS[task.kind] + worth, bold=True, wrap=True),
-                described(label(page.text, wrap=True), "Question"),
+                question,
                 self._reminder,
                 self.field,
                 row(*buttons),
@@ -89,16 +91,21 @@ class TaskView(QWidget):
         self._afresh.setVisible(self._work.has_altered_scene)
         self._restore.setVisible(entry.answer.built is not None and bool(page.task.build))
         self._attach.setText(
-            f"{counted(len(entry.figures), 'figure')} attached  " if entry.figures else "Attach a figure  "
+            f"{counted(len(entry.figures), 'figure')} attached ▾" if entry.figures else "Attach a figure ▾"
         )
         if len(entry.answer.text) > LONGEST_ANSWER:
             remark = f"Only the first {LONGEST_ANSWER:,} characters will be read."
         if remark or not entry.right:
             _say(self.feedback, remark or (entry.feedback and f"✗ {entry.feedback}"), "wrong")
         else:
-            _say(self.feedback, " ".join(filter(None, ["✓ Right.", entry.feedback, page.lesson])), "right")
+            _say(
+                self.feedback,
+                " ".join(filter(None, ["✓ Right.", entry.feedback, page.lesson])),
+                "right",
+                rich=page.rich,
+            )
         hints = (f"Hint {count}: {hint}" for count, hint in enumerate(page.hints[: entry.hints], 1))
-        _say(self.hints, "\n".join(hints), "hint")
+        _say(self.hints, "\n".join(hints), "hint", rich=page.rich)
 
     def _list_figures(self) -> None:
         menu, attached = self._figures, self._work.entry.figures

@@ -11,6 +11,7 @@ from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.learning.compare_panel import ComparePanel
 from attractorlab.gui.learning.patterns_panel import PatternsPanel
 from attractorlab.gui.learning.stepper import Stepper
+from attractorlab.gui.widgets.card import Card
 from attractorlab.gui.widgets.lazy import LazyTabs
 from attractorlab.gui.widgets.parts import column, split
 
@@ -25,9 +26,17 @@ class LearningPage(QWidget):
         self.stepper = Stepper(session, self.learner)
         self.panels = LazyTabs(
             "Patterns and rules",
-            {"Patterns": lambda: PatternsPanel(session), "Compare rules": lambda: ComparePanel(session)},
+            {"Patterns": lambda: PatternsPanel(session, self.learner), "Compare rules": lambda: ComparePanel(session)},
         )
-        self.setLayout(column(split(Qt.Orientation.Horizontal, (self.stepper, 8), (self.panels, 5)), margin=5))
+        self.setLayout(
+            column(
+                split(
+                    Qt.Orientation.Horizontal,
+                    (Card(self.stepper, corner=self.stepper.heading), 13),
+                    (Card.of_tabs(self.panels), 7),
+                )
+            )
+        )
         session.requests.preparation.connect(self._prepare)
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -8,6 +8,7 @@ from attractorlab.core import limits
 from attractorlab.core.analysis.structure import MOST_FOR_SPECTRUM, Structure, structure
 from attractorlab.core.edits import shelf_edits
 from attractorlab.gui.controllers.analysis import Analysis
+from attractorlab.gui.controllers.learner import Learner
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.controllers.solver import BuiltNet
 from attractorlab.gui.widgets.heat_map import HeatMap
@@ -20,9 +21,10 @@ _LEVELS = {"sparse": ("% on", 10), "correlated": ("% overlap", 50)}
 
 
 class PatternsPanel(View):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, learner: Learner) -> None:
         super().__init__(session.solver.net_changed)
         self._session, self._analysis, self._notice, self._draws = session, Analysis(self), Notice(), 0
+        self._learner = learner
         self._count = spin("Number of patterns", 1, limits.MAX_PATTERNS, 3, " patterns")
         self._kind = combo("Kind of patterns", shelf_edits.GENERATORS, self._choose_kind)
         self._level = spin("Activity or overlap", 1, 99, 10)
@@ -50,6 +52,7 @@ class PatternsPanel(View):
         self._count.setValue(self._session.scene.sizes[0])
         self._kind.setCurrentIndex(self._kind.findData("orthogonal"))
         self._choose_kind("orthogonal")
+        self._learner.play_next_net()
         self._generate()
 
     def _generate(self) -> None:
@@ -62,7 +65,11 @@ class PatternsPanel(View):
             level=self._level.value() / 100,
             seed=self._draws,
         )
-        self._session.document.edit_slowly("Generate patterns", edit, self._notice.say)
+        self._session.document.edit_slowly("Generate patterns", edit, self._refuse)
+
+    def _refuse(self, error: ValueError) -> None:
+        self._learner.play_next_net(False)
+        self._notice.say(error)
 
     def redraw(self) -> None:
         built = self._session.solver.current
@@ -84,5 +91,5 @@ class PatternsPanel(View):
             self._spectrum.start("eigenvalues of W: real part", "imaginary part")
             self._spectrum.dots(values.real, values.imag, theme().blue, 5)
         else:
-            self._spectrum.start("largest first", f"{found.spectrum_name} of W", counts="x")
+            self._spectrum.start(f"{found.spectrum_name} of W, largest first", "", counts="x")
             self._spectrum.dots(np.arange(1, len(values) + 1), values.round(9), theme().blue, 5)

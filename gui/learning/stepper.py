@@ -6,6 +6,7 @@ from attractorlab.core.views.learning_replay import LearningProgress
 from attractorlab.gui.controllers.learner import Learner
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.busy import BusyBar
+from attractorlab.gui.widgets.equations import Equations
 from attractorlab.gui.widgets.heat_map import HeatMap
 from attractorlab.gui.widgets.lazy import View
 from attractorlab.gui.widgets.parts import Notice, button, column, combo, described, enable, label, offer, panel, row
@@ -34,12 +35,15 @@ class Stepper(View):
         self._curve = Plot("Error curve")
         self._change_panel = panel(column(self._change_title, (self._change, 1)))
         self._controls = panel(row(self._restart, self._pattern, self._epoch, self._continue))
+        self._formula, self.heading = Equations("Rule", 1.2), row(self._controls, None, self._block)
+        self._largest = 0.0
         self.setLayout(
             column(
-                row(self._controls, None, self._block),
+                self.heading,
                 self._about,
+                self._formula,
                 self._notice,
-                (row((column(self._title, (self._weights, 1)), 1), (self._change_panel, 1)), 5),
+                (row((column(self._title, (self._weights, 1)), 1), (self._change_panel, 1)), 9),
                 (self._curve, 4),
                 BusyBar(learner.worker, learner.stop),
                 row((self._outcome, 1), self._use),
@@ -47,7 +51,10 @@ class Stepper(View):
         )
 
     def _toggle(self) -> None:
-        self._learner.advance("nothing" if self._learner.running else "end")
+        if self._learner.running:
+            self._learner.stop()
+        else:
+            self._learner.play()
 
     def redraw(self) -> None:
         learner, solver = self._learner, self._session.solver
@@ -56,7 +63,8 @@ class Stepper(View):
         self._notice.say(learner.problem or ("" if progress else solver.problem))
         self._block.setVisible(progress is not None and len(progress.weights) > 1)
         self._change_panel.setVisible(learner.replaying)
-        self._curve.setVisible(progress is not None and (learner.replaying or progress.curve.size > 0))
+        self._curve.setVisible(progress is not None and progress.curve.size > 0)
+        self._formula.setVisible(bool(progress and progress.formula))
         if progress is None:
             self._weights.show_matrix(None)
             for words in (self._outcome, self._about, self._title):
@@ -65,8 +73,11 @@ class Stepper(View):
         offer(self._block, {name: name for name in progress.weights})
         block = self._block.currentData()
         weights, change = progress.weights[block], (progress.changes or progress.weights)[block]
-        self._weights.show_matrix(weights.values, weights.strides)
-        self._change.show_matrix(change.values, change.strides)
+        # While it plays, the colours keep their scale, so that weights which cancel are seen to fade.
+        self._largest = max(self._largest, weights.largest) if learner.running else 0.0
+        self._weights.show_matrix(weights.values, weights.strides, least_scale=self._largest)
+        self._change.show_matrix(change.values, change.strides, margins=progress.margins)
+        self._formula.show_lines([progress.formula])
         self._title.setText("Weights so far" if learner.replaying else f"The net's weights. {weights.sampling}")
         self._change_title.setText(f"Change from {progress.last}" if progress.last else "Last change")
         self._about.setText(
@@ -96,8 +107,8 @@ class Stepper(View):
         steps, errors = progress.curve
         logarithmic = progress.trained and len(errors) > 1 and bool(errors.min() > 0)
         heights = np.log10(np.maximum(errors, _FLOOR)) if logarithmic else errors
-        name = f"log₁₀ {progress.error_name}" if logarithmic else progress.error_name
-        self._curve.start("epoch" if progress.trained else "patterns presented", name, counts="x")
+        across = "by epoch" if progress.trained else "by the number of patterns presented"
+        self._curve.start(f"{progress.error_name}, {across}", "log₁₀" if logarithmic else "", counts="x")
         self._curve.curve(steps, heights, pen(theme().blue, 2 if len(steps) < 200 else 1))
         if len(steps) < 60:
             self._curve.dots(steps, heights, theme().blue)

@@ -1,50 +1,46 @@
 """The parts of one unit's net input, as bars that add up to it."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from attractorlab.core.analysis.cross_talk import WrongUnit
-from attractorlab.core.wording import number
+from attractorlab.core.wording import figure
 from attractorlab.gui.widgets.exporting import make_exportable
 from attractorlab.gui.widgets.theme import theme
 
 
 class Bars(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, name: str = "Parts of the net input") -> None:
         super().__init__()
-        make_exportable(self, "Parts of the net input")
+        make_exportable(self, name)
         self.rows: list[tuple[str, float]] = []
-        self._wanted = 1
+        self._summed = True
 
-    def show_unit(self, unit: WrongUnit) -> None:
-        self.rows, self._wanted = (
-            [*zip(unit.labels, unit.parts.tolist(), strict=True), ("= net input", unit.net)],
-            unit.wanted,
-        )
-        self.setFixedHeight(len(self.rows) * (self.fontMetrics().height() + 1) + 4)
+    def show_parts(self, rows: Sequence[tuple[str, float]], *, summed: bool = True) -> None:
+        """Where they are ``summed``, the last row is the total of the others."""
+        self.rows, self._summed = list(rows), summed
+        self.setMinimumHeight(len(self.rows) * self.fontMetrics().height() + 4)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, line = theme(), self.fontMetrics().height() + 1
-        values = [0, *(value for _, value in self.rows)]
-        names, numbers = 6.5 * line, self.fontMetrics().horizontalAdvance("−0.0003906 ")
-        scale = (self.width() - names - numbers - 16) / (max(values) - min(values) or 1)
-        zero = names + numbers + 10 - min(values) * scale
+        colours, metrics, values = theme(), self.fontMetrics(), [0, *(value for _, value in self.rows)]
+        line = min(1.9 * metrics.height(), (self.height() - 4) / max(1, len(self.rows)))
+        texts = [figure(value) if abs(value) >= 1e-3 or not value else "≈ 0" for _, value in self.rows]
+        names = min(0.45 * self.width(), max((metrics.horizontalAdvance(name) for name, _ in self.rows), default=0) + 6)
+        numbers = max(map(metrics.horizontalAdvance, texts), default=0) + 4
+        scale = (self.width() - names - numbers - 10) / (max(values) - min(values) or 1)
+        zero, middle = names + numbers + 8 - min(values) * scale, Qt.AlignmentFlag.AlignVCenter
         with QPainter(self) as painter:
-            for index, (name, value) in enumerate(self.rows):
-                top, helps = 2 + index * line, value * self._wanted > 0
-                painter.setPen(QColor(colours.ink))
-                painter.drawText(
-                    QRectF(0, top, names, line),
-                    self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(names)),
-                )
-                painter.drawText(
-                    QRectF(names, top, numbers, line), Qt.AlignmentFlag.AlignRight, number(round(value, 9), 4)
-                )
-                painter.fillRect(
-                    QRectF(zero, top + 2, value * scale, line - 4).normalized(),
-                    QColor(colours.blue if helps else colours.red),
-                )
-            painter.drawLine(int(zero), 0, int(zero), self.height())
-            painter.drawLine(0, self.height() - line - 3, self.width(), self.height() - line - 3)
+            painter.setPen(QColor(colours.ink))
+            for index, ((name, value), text) in enumerate(zip(self.rows, texts, strict=True)):
+                top, name = 2 + index * line, metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(names))
+                painter.drawText(QRectF(0, top, names, line), middle, name)
+                painter.drawText(QRectF(names, top, numbers, line), middle | Qt.AlignmentFlag.AlignRight, text)
+                bar = QRectF(zero, top + 0.15 * line, value * scale, 0.7 * line).normalized()
+                painter.fillRect(bar, QColor(colours.red if value > 0 else colours.blue))
+            painter.setPen(QColor(colours.unknown))
+            painter.drawLine(int(zero), 0, int(zero), int(len(self.rows) * line))
+            if self._summed and self.rows:
+                painter.drawLine(0, rule := int(2 + (len(self.rows) - 1) * line), self.width(), rule)

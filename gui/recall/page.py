@@ -3,34 +3,34 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QHideEvent, QPalette
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
+from attractorlab.core.views.cross_talk_table import has_cross_talk
+from attractorlab.core.views.stage import StageKind
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.recall.board import Board
+from attractorlab.gui.recall.banner import Banner
 from attractorlab.gui.recall.breakpoints_panel import BreakpointsPanel
-from attractorlab.gui.recall.companion import Companion
-from attractorlab.gui.recall.hidden_panel import HiddenPanel
+from attractorlab.gui.recall.cross_talk_panel import CrossTalkPanel
 from attractorlab.gui.recall.run_plots import EnergyPlot, OverlapPlot, RasterPlot, TwinPlot
-from attractorlab.gui.recall.shares_panel import SharesPanel
-from attractorlab.gui.recall.timeline import Timeline
 from attractorlab.gui.recall.trace_panel import TracePanel
 from attractorlab.gui.recall.transport import Transport
 from attractorlab.gui.recall.unit_panel import UnitPanel
 from attractorlab.gui.recall.weights_panel import WeightsPanel
 from attractorlab.gui.recall.why_panel import WhyPanel
+from attractorlab.gui.stage.stage import Stage
+from attractorlab.gui.widgets.card import Card, conceal
 from attractorlab.gui.widgets.lazy import LazyTabs
-from attractorlab.gui.widgets.parts import column, configured, described, label, split
+from attractorlab.gui.widgets.parts import column, described, label, split
 
 _PLOTS = {"Energy": EnergyPlot, "Overlaps": OverlapPlot, "Raster": RasterPlot, "Twin run": TwinPlot}
 _PANELS = {
     "Unit": UnitPanel,
-    "Weights": WeightsPanel,
-    "Hidden": HiddenPanel,
-    "Softmax": SharesPanel,
     "Trace": TracePanel,
+    "Weights": WeightsPanel,
+    "Cross-talk": CrossTalkPanel,
     "Breakpoints": BreakpointsPanel,
-    "Why?": WhyPanel,
+    "Reason": WhyPanel,
 }
 
 
@@ -38,39 +38,74 @@ class RecallPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.transport, self.board = Transport(session), Board(session, Companion(session))
+        self.transport, self.stage = Transport(session), Stage(session)
+        self.board = self.stage.board
         self._note = described(label(wrap=True), "About this example")
-        tint = QPalette()
-        tint.setColor(QPalette.ColorRole.Window, QColor(86, 180, 233, 40))
-        configured(self._note, palette=tint, autoFillBackground=True, margin=3)
+        self._note.setContentsMargins(6, 4, 6, 0)
         self.plots = LazyTabs("Plots", {title: partial(view, session) for title, view in _PLOTS.items()})
         self.panels = LazyTabs("Inspector", {title: partial(view, session) for title, view in _PANELS.items()})
-        self.timeline = Timeline(session)
-        side = split(Qt.Orientation.Vertical, (self.plots, 9), (self.panels, 11), name="inspector")
-        body = split(Qt.Orientation.Horizontal, (self.board, 1), (side, 1), name="recall")
-        self.setLayout(column(self.transport, self._note, (body, 1), self.timeline, margin=5))
+        self._cards = {tabs: Card.of_tabs(tabs) for tabs in (self.plots, self.panels)}
+        self._presenting, self._featured = False, self.plots
+        side = split(
+            Qt.Orientation.Vertical, (self._cards[self.plots], 10), (self._cards[self.panels], 11), name="inspector"
+        )
+        self._usual_sizes: list[int] = []
+        self._body = split(Qt.Orientation.Horizontal, (self.stage, 13), (side, 7), name="stage")
+        self.setLayout(column(self._note, (self._body, 1), Card(Banner(session), self.transport)))
         session.solver.solution_changed.connect(self._refresh)
         session.requests.explanation.connect(self._explain)
+        self.stage.kind_changed.connect(self._suit_the_stage)
+        for tabs in self._cards:
+            tabs.opened.connect(partial(self._feature, tabs))
         self.plots.offer("Twin run", False)
-        self.panels.offer("Hidden", False)
-        self.panels.offer("Softmax", False)
+        self.panels.offer("Reason", False)
         self._refresh()
+
+    def present(self, presenting: bool) -> None:
+        """Keep one panel beside the stage, or both again."""
+        self._presenting = presenting
+        if presenting:
+            self._usual_sizes = self._body.sizes()
+        self.transport.present(presenting)
+        self.stage.present(presenting)
+        self._body.setSizes([7000, 3000] if presenting else self._usual_sizes)
+        self._feature(self._featured)
+
+    def reset_views(self) -> None:
+        """Go back to the energy plot, and to the inspector that suits the stage."""
+        self.panels.offer("Reason", False)
+        self.panels.setCurrentIndex(int(self.stage.kind is StageKind.SMALL))
+        self.plots.open("Energy")
+
+    def _feature(self, featured: LazyTabs) -> None:
+        self._featured = featured
+        for tabs, card in self._cards.items():
+            if tabs is not featured:
+                card.set_maximised(False)
+            conceal(card, "presenting", self._presenting and tabs is not featured)
+        if featured is self.panels:
+            self.stage.set_maximised(False)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._session.player.pause()
+
+    def _suit_the_stage(self) -> None:
+        """The stage of a small net works the unit out itself."""
+        if self.stage.kind and self.panels.current in ("Unit", "Trace") and self._featured is self.plots:
+            self.panels.setCurrentIndex(int(self.stage.kind is StageKind.SMALL))
 
     def _refresh(self) -> None:
         scene, solution = self._session.scene, self._session.solver.solution
         self._note.setText(scene.note)
         self._note.setVisible(bool(scene.note))
         if solution:
+            self.plots.setTabText(0, "Energy" if solution.has_energy else "Changes")
             self.plots.offer("Twin run", solution.twin is not None)
-            self.plots.offer("Overlaps", bool(scene.stored))
-            self.panels.offer("Softmax", solution.weighs_memories)
-            self.panels.offer("Hidden", solution.has_hidden)
+            self.plots.offer("Overlaps", bool(len(solution.net.memories)))
+            self.panels.offer("Cross-talk", has_cross_talk(solution.net))
 
     def _explain(self, place: int | None) -> None:
         self._session.requests.page.emit("Recall")
-        panel = self.panels.open("Why?")
+        panel = self.panels.open("Reason")
         assert isinstance(panel, WhyPanel)
         panel.explain(place)

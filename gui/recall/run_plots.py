@@ -9,11 +9,12 @@ from PySide6.QtCore import QRectF, Qt
 from attractorlab.core.arrays import Array
 from attractorlab.core.views.frame import Frame
 from attractorlab.core.views.solution import NUDGE, Raster, Solution, raster
+from attractorlab.core.views.stage import StageKind
 from attractorlab.core.wording import number
 from attractorlab.gui.controllers.analysis import Analysis
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.lazy import View
-from attractorlab.gui.widgets.parts import column, label, row
+from attractorlab.gui.widgets.parts import column, label
 from attractorlab.gui.widgets.plot import Plot, pen, series_pen
 from attractorlab.gui.widgets.theme import ramp, theme
 
@@ -27,7 +28,7 @@ class RunPlot(View):
     def __init__(self, session: Session, *names: str) -> None:
         super().__init__(session.player.frame_changed)
         self._session, self.plots, self.caption = session, [Plot(name) for name in names], label(wrap=True)
-        self.setLayout(column((row(*((plot, 1) for plot in self.plots)), 1), self.caption))
+        self.setLayout(column(*((plot, 1) for plot in self.plots), self.caption, margin=3))
         self._drawn: tuple[Solution, object] | None = None
         self._growing: list[tuple[Any, Array, Array]] = []
         self._cursors: list[Any] = []
@@ -128,7 +129,7 @@ class EnergyPlot(RunPlot):
         plot.addItem(self._now, ignoreBounds=True)
         if series.terms and len(series.steps) > 10:  # the first steps' huge penalties would flatten the rest
             shown = np.array([series.heights, *series.terms.values()])[:, 3:]
-            plot.setRange(xRange=(0, 1.6 * series.steps[-1]), yRange=(shown.min(), shown.max()), padding=0.04)
+            plot.setRange(xRange=(0, 2.2 * series.steps[-1]), yRange=(shown.min(), shown.max()), padding=0.04)
 
     def follow(self, frame: Frame) -> None:
         self._now.setData([frame.step], [frame.height])
@@ -139,7 +140,7 @@ class EnergyPlot(RunPlot):
             return f"{name} = {number(round(frame.height, 10), 8)}" + f" at T = {number(frame.temperature, 3)}" * (
                 frame.temperature > 0
             )
-        return f"This net has no energy, so the plot shows the change per step: {number(frame.height, 3)}."
+        return f"This net has no energy. Change in this step: {number(frame.height, 3)}."
 
 
 class OverlapPlot(RunPlot):
@@ -206,14 +207,15 @@ class TwinPlot(RunPlot):
 
     def draw(self, solution: Solution) -> None:
         if twin := solution.twin:
-            self.plots[0].start("step", f"unit {twin.unit + 1} in each run", counts="x")
-            self.plots[1].start("step", "log₁₀ of their distance", counts="x")
+            self.plots[0].setHidden(solution.stage is StageKind.TWINS)  # the stage then shows both runs
+            self.plots[0].start("", f"unit {twin.unit + 1}", counts="x")
+            self.plots[1].start("step", "log₁₀ gap", counts="x")
             for index, values in enumerate(twin.values):
                 self.grow(self.plots[0], twin.steps, values, series_pen(index, 1))
             self.grow(self.plots[1], twin.steps, twin.log_distances, pen(theme().green))
 
     def describe(self, frame: Frame) -> str:
-        twin, text = frame.solution.twin, f"The twin's cue differs by {NUDGE:g}."
+        twin, text = frame.solution.twin, f"The cues differ by {NUDGE:f}."
         if twin is None or twin.lyapunov is None:
             return text
         meaning = (

@@ -23,7 +23,6 @@ class TracePanel(View):
         )
         self._only_flips.toggled.connect(self.invalidate)
         self.table = PagedTable("Trace", trace.COLUMNS)
-        self.table.widen(1, 15)
         self.table.selectionModel().currentRowChanged.connect(self._go_to_row)
         self.setLayout(column(self._only_flips, (self.table, 1), margin=4))
 
@@ -33,6 +32,12 @@ class TracePanel(View):
         if shown != self._shown:
             self._shown = shown
             if shown:
+                in_blocks = trace.in_blocks(shown[0])  # such steps have no one net input, old value or new value
+                self.table.widen(1, 22 if in_blocks else 10 if len(shown[0].log.plan.segments) > 1 else 6)
+                for place in (2, 3, 4):
+                    self.table.setColumnHidden(place, in_blocks)
+                for place in (5, 6):
+                    self.table.setColumnHidden(place, not (frame and frame.solution.has_energy))
                 self.table.show_paged(trace.row_count(*shown), partial(trace.trace_rows, *shown))
             else:
                 self.table.show_rows([])

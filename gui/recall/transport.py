@@ -1,10 +1,15 @@
 """The stepping controls, the schedule, the speed and the seed."""
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from attractorlab.core.edits import run_edits
 from attractorlab.core.settings.catalogue import SCHEDULE, SEED
+from attractorlab.core.wording import number
 from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.recall.timeline import Timeline
+from attractorlab.gui.widgets.icons import with_icon
 from attractorlab.gui.widgets.parts import (
     Notice,
     action,
@@ -12,16 +17,32 @@ from attractorlab.gui.widgets.parts import (
     combo,
     configured,
     described,
-    embolden,
     enable,
+    icon_tool,
+    label,
     offer,
+    panel,
     row,
     set_quietly,
     spin,
+    styled,
     tool,
 )
 
 _TYPED = "typed"
+_ICONS = (
+    "skip-backward",
+    "step-backward",
+    "undo",
+    "rewind",
+    "step-forward",
+    "debug-step-over",
+    "fast-forward",
+    "play",
+    "skip-forward",
+)
+_ROOMY = 62
+"""The width, in lines of text, from which there is room for every word."""
 
 
 class Transport(QWidget):
@@ -68,18 +89,19 @@ class Transport(QWidget):
             action(self, "Run", player.run, "G", "Go to the end, or to the next breakpoint"),
         ]
         self.commands = [self._reset, *self._backwards, *self._forwards[:3], self._play, self._forwards[3]]
-        buttons = [tool(each) for each in (self._reset, self._backwards[0], *self.commands[4:])]
-        for each in buttons:
-            each.setMinimumHeight(each.sizeHint().height() + 4)
-        buttons[5].setMinimumWidth(self.fontMetrics().horizontalAdvance("Pause") + 24)
-        for main in (buttons[3], buttons[5]):
-            embolden(main)
-
+        for command, picture in zip(self.commands, _ICONS, strict=True):
+            with_icon(command, picture, "paper" if command is self._play else "ink")
+        self._play_button = styled(tool(self._play), "primary")
+        self._worded = [tool(each) for each in self._forwards]
+        buttons = [icon_tool(self._reset), icon_tool(self._backwards[0]), self._play_button, *self._worded]
+        self._speed = described(configured(QSlider(Qt.Orientation.Horizontal), minimum=-12, maximum=12), "Speed")
+        self._speed.setFixedWidth(4 * self.fontMetrics().height())
+        self._speed.valueChanged.connect(self._set_speed)
         self._schedule = combo(
             SCHEDULE.label, {}, self._choose_schedule, f"{SCHEDULE.help} Changed in mid-run, it starts a branch."
         )
         self._order = described(
-            configured(QLineEdit(), minimumWidth=70, maximumWidth=150),
+            configured(QLineEdit(), minimumWidth=70, maximumWidth=100),
             "Update order",
             "Units from 1, such as 1 4 3 2. The order repeats.",
         )
@@ -87,17 +109,40 @@ class Transport(QWidget):
         self._order.editingFinished.connect(self._type_order)
         self._notice = Notice()
         self._seed = spin("Seed", 0, 2**31 - 1, 1, tip=SEED.help)
-        self._seed.setMaximumWidth(6 * self.fontMetrics().height())
+        self._seed.setMaximumWidth(4 * self.fontMetrics().height())
         self._seed.valueChanged.connect(
             lambda seed: session.document.edit(
                 "Set the seed", lambda scene: run_edits.set_options(scene, seed=seed), play=True
             )
         )
-        controls = row(*buttons, self._schedule, self._order, None, "Seed", self._seed)
+        self._extras = panel(
+            row(styled(label("Speed"), "faint"), self._speed, styled(label("Seed"), "faint"), self._seed)
+        )
+        controls = row(*buttons, self._schedule, self._order, (Timeline(session), 1), self._extras)
         self.setLayout(column(controls, self._notice))
         self._shown_order: object = None
         for signal in (player.frame_changed, player.playing_changed):
             signal.connect(self._refresh)
+        self._refresh()
+
+    def minimumSizeHint(self) -> QSize:
+        words = sum(each.sizeHint().width() - each.sizeHint().height() for each in self._worded)
+        return super().minimumSizeHint() - QSize(words, 0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window the steps keep only their icons."""
+        roomy = self.width() >= (_ROOMY - 13 * self._extras.isHidden()) * self.fontMetrics().height()
+        style = Qt.ToolButtonStyle.ToolButtonTextBesideIcon if roomy else Qt.ToolButtonStyle.ToolButtonIconOnly
+        for each in self._worded:
+            each.setToolButtonStyle(style)
+        self._play_button.setMinimumWidth(self.fontMetrics().horizontalAdvance("Pause") * 2 + 12)
+
+    def present(self, presenting: bool) -> None:
+        """A lecture needs neither the speed nor the seed."""
+        self._extras.setHidden(presenting)
+
+    def _set_speed(self, notch: int) -> None:
+        self._session.player.pace = 2 ** (notch / 2)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -115,7 +160,9 @@ class Transport(QWidget):
         for each in self._forwards:
             enable(each, no_run or (at_end if ended else ""))
         enable(self._play, no_run)
-        self._play.setText("Pause" if player.playing else "Play")
+        if self._play.text() != (word := "Pause" if player.playing else "Play"):
+            with_icon(self._play, word.lower(), "paper").setText(word)
+        self._speed.setToolTip(f"The speed of Play: {number(float(f'{player.steps_per_second:.2g}'))} steps a second")
         labels = {name: SCHEDULE.options[name] for name in scene.model_class.schedules}
         if scene.layer_count == 2:
             labels["sync"] = "Whole layers"

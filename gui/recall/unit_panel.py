@@ -1,12 +1,48 @@
 """The inspector of one unit."""
 
-from PySide6.QtGui import QPalette, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from attractorlab.core.arrays import Floats, Shape
 from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.recall.bars import Bars
+from attractorlab.gui.widgets.exporting import make_exportable
 from attractorlab.gui.widgets.lazy import View
 from attractorlab.gui.widgets.paged_table import PagedTable
-from attractorlab.gui.widgets.parts import button, column, described, label, row, scrolling
+from attractorlab.gui.widgets.parts import button, column, described, label, panel, row, scrolling, styled
+from attractorlab.gui.widgets.pictures import signed_image
+from attractorlab.gui.widgets.theme import theme
+
+
+class _WeightMap(QWidget):
+    """A unit's weights, each at the place of the unit that it comes from."""
+
+    def __init__(self) -> None:
+        super().__init__(toolTip="Orange weights are positive, and blue ones negative. The unit itself is outlined.")
+        make_exportable(self, "The unit's weights")
+        self._shown: tuple[Floats, Shape, int | None] | None = None
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(50, 50)
+
+    def show_weights(self, weights: Floats, shape: Shape, own: int | None) -> None:
+        self._shown = weights, shape, own
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._shown is None:
+            return
+        weights, (rows, columns), own = self._shown
+        cell = min((self.width() - 2) / columns, (self.height() - 2) / rows)
+        area, stride = QRectF(1, 1, columns * cell, rows * cell), max(1, int(1 / max(cell, 0.01)))
+        with QPainter(self) as painter:
+            painter.drawImage(area, signed_image(weights.reshape(rows, columns)[::stride, ::stride]))
+            painter.setPen(QColor(theme().unknown))
+            painter.drawRect(area)
+            if own is not None:
+                painter.setPen(QPen(QColor(theme().ink), 2))
+                painter.drawRect(QRectF(1 + own % columns * cell, 1 + own // columns * cell, cell, cell))
 
 
 class UnitPanel(View):
@@ -18,34 +54,46 @@ class UnitPanel(View):
         self._follow = button(
             "Follow the run", lambda: session.player.select(None), "Inspect whichever unit was updated last"
         )
-        self._hint = label("Right-click any unit to inspect it.", wrap=True)
-        self._hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        self.setToolTip("Right-click any unit to inspect it.")
         self._terms = PagedTable("Terms of the net input", ("from", "y", "w", "y × w"))
-        for place, letters in enumerate((8, 8, 7, 11)):
-            self._terms.widen(place, letters)
-        self._terms.elastic = 0
-        self._terms.pages.digits = 2
-        words = scrolling(
-            column(self._title, self._sum, self._decision, self._energy, None, self._hint, row(self._follow, None))
+        self._terms.pages.digits, self._terms.pages.decimals = 2, 4
+        self._terms.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self._terms.setMinimumHeight(4 * self.fontMetrics().height())
+        self._votes, self._map = Bars("Each memory's vote"), _WeightMap()
+        self._votes_part, self._map_part = (
+            panel(column(styled(label(title), "faint"), (part, 1)))
+            for title, part in (("Each memory's vote", self._votes), ("Its weights", self._map))
         )
-        self._box = row((words, 4), (self._terms, 5), margin=5)
-        self.setLayout(self._box)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        wide = self.width() > 34 * self.fontMetrics().height()
-        self._box.setDirection(QBoxLayout.Direction.LeftToRight if wide else QBoxLayout.Direction.TopToBottom)
+        middle = row((self._votes_part, 4), (self._terms, 5), (self._map_part, 2))
+        middle.setSpacing(10)
+        body = column(
+            row((self._title, 1), self._follow), (middle, 1), self._sum, self._decision, self._energy, margin=5
+        )
+        body.setSpacing(2)
+        self.setLayout(column(scrolling(body)))
 
     def redraw(self) -> None:
         player = self._session.player
-        account = player.frame and player.frame.account
         self._follow.setVisible(player.selected is not None)
-        self._hint.setVisible(player.selected is None)
-        if account or self._session.solver.problem:
-            texts = (
-                (account.title, account.sum, account.decision, account.energy)
-                if account
-                else ("There is no net to inspect.", "", "", "")
-            )
-            for widget, text in zip((self._title, self._sum, self._decision, self._energy), texts, strict=True):
-                widget.setText(text)
-            self._terms.show_rows(account.terms if account else ())
+        if (frame := player.frame) is None:
+            if self._session.solver.problem:
+                self._title.setText("There is no net to inspect.")
+                for part in (self._sum, self._decision, self._energy, self._votes_part, self._terms, self._map_part):
+                    part.hide()
+            return
+        account, scene = frame.account, frame.solution.scene
+        texts = account.title, account.sum, account.decision, account.energy
+        for widget, text in zip((self._title, self._sum, self._decision, self._energy), texts, strict=True):
+            widget.setText(text)
+            widget.setVisible(bool(text))
+        self._votes_part.setVisible(bool(account.votes))
+        self._terms.setVisible(not account.votes)
+        if account.votes:
+            self._votes.show_parts(account.votes, summed=False)
+        else:
+            self._terms.show_rows(account.terms)
+        mapped = account.weight_map if frame.working is None else None
+        self._map_part.setVisible(mapped is not None)
+        if mapped:
+            layer, weights = mapped
+            self._map.show_weights(weights, scene.shapes[layer], account.unit if scene.layer_count == 1 else None)

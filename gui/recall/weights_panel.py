@@ -1,23 +1,22 @@
-"""The weights as a heat map, a diagram or a product term by term; and the way to type one's own."""
+"""The weights as a heat map or as a product term by term; and the way to type one's own."""
 
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QComboBox
 
 from attractorlab.core.edits import model_edits
 from attractorlab.core.patterns.typed import parse_matrix
 from attractorlab.core.patterns.typed_setting import setting_text
 from attractorlab.core.scene.scene import Scene
-from attractorlab.core.views.frame import has_diagram, has_products
+from attractorlab.core.views.frame import has_products
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.recall.diagram import Diagram
 from attractorlab.gui.widgets.heat_map import HeatMap
 from attractorlab.gui.widgets.lazy import View
-from attractorlab.gui.widgets.parts import button, column, combo, enable, label, offer, row
+from attractorlab.gui.widgets.parts import button, column, combo, label, offer, row, styled
 from attractorlab.gui.widgets.text_dialog import ask_text
 
-_DIAGRAM, _PRODUCTS = "Diagram", "xW, term by term"
+_PRODUCTS = "xW, term by term"
 _MOST_PREFILLED = 64 * 64
 
 
@@ -26,14 +25,8 @@ class WeightsPanel(View):
         super().__init__(session.solver.net_changed, session.player.frame_changed)
         self._session = session
         self._view = combo("View of the weights", {}, lambda _: self.redraw())
-        self._map, self._diagram, self._stack, self._caption = (
-            HeatMap("Weights"),
-            Diagram(),
-            QStackedWidget(),
-            label(wrap=True),
-        )
-        self._stack.addWidget(self._map)
-        self._stack.addWidget(self._diagram)
+        self._view.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._map, self._caption = HeatMap("Weights"), styled(label(wrap=True), "faint")
         self._type = button("Type a matrix…", self._type_matrix, "Use weights of your own")
         self._learnt = button(
             "Learnt weights",
@@ -41,42 +34,38 @@ class WeightsPanel(View):
             "Drop the typed weights, and learn from the shelf",
         )
         self.setLayout(
-            column(row(self._view, None, self._learnt, self._type), (self._stack, 1), self._caption, margin=4)
+            column(row((self._view, 1), self._type), (self._map, 1), row((self._caption, 1), self._learnt), margin=4)
         )
 
     def redraw(self) -> None:
         scene, solver, frame = self._session.scene, self._session.solver, self._session.player.frame
-        enable(self._type, "" if scene.model_class.takes_weights else "This model has no single weight matrix")
+        self._type.setVisible(scene.model_class.takes_weights)
         self._learnt.setVisible(scene.weights is not None)
         built = solver.built
         if built is None or (solver.problem and not solver.current and built.scene.sizes != scene.sizes):
-            self._stack.setCurrentWidget(self._map)
             self._map.show_matrix(None)
             self._caption.setText("There are no weights yet.")
             return
         views = {name: "Matrix W" if name == "W" else name for name in built.progress.weights}
         if len(views) == 1:
             views |= {_PRODUCTS: _PRODUCTS} if has_products(built.net) else {}
-            views |= {_DIAGRAM: _DIAGRAM} if has_diagram(built.net) else {}
         offer(self._view, views)
         view = self._view.currentData()
-        self._stack.setCurrentWidget(self._diagram if view == _DIAGRAM else self._map)
         if view in built.progress.weights:
             picture = built.progress.weights[view]
             if self._map.values is not picture.values:
-                self._map.show_matrix(picture.values, picture.strides)
+                by_memory = view.endswith("memory") and picture.strides[1] == 1
+                self._map.show_matrix(
+                    picture.values, picture.strides, (), built.net.memories.names if by_memory else ()
+                )
             self._caption.setText(
                 "These are the last good weights."
                 if solver.problem and not solver.current
                 else f"Each weight leads from its row to its column. {picture.sampling}".strip()
             )
         elif frame and frame.products is not None and frame.solution.net is built.net:
-            if view == _DIAGRAM and frame.links is not None:
-                sizes = [layer.size for layer in built.net.layers]  # the scene may already have others
-                self._diagram.show_net(frame.links, sizes, frame.values, frame.updated)
-            else:
-                self._map.show_matrix(frame.products, rows=[*map(str, range(1, len(frame.products))), "Σ"])
-            self._caption.setText("Each cell is x_i × w_ij, and the last row is their sum." * (view == _PRODUCTS))
+            self._map.show_matrix(frame.products, rows=[*map(str, range(1, len(frame.products))), "Σ"])
+            self._caption.setText("Each cell is x_i × w_ij, and the last row is their sum.")
         self._caption.setVisible(bool(self._caption.text()))
 
     def _type_matrix(self) -> None:

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from attractorlab.core.views.diagnosis import Diagnosis, Offer
 from attractorlab.core.views.memory_diagnosis import diagnose_memory
@@ -15,7 +15,7 @@ from attractorlab.gui.recall.bars import Bars
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.film_strip import FilmStrip, Picture
 from attractorlab.gui.widgets.lazy import View
-from attractorlab.gui.widgets.parts import button, column, combo, described, label, offer, panel, row, scrolling
+from attractorlab.gui.widgets.parts import button, column, combo, described, label, offer, panel, row, scrolling, styled
 from attractorlab.gui.widgets.pictures import layer_images
 
 
@@ -25,7 +25,7 @@ class WhyPanel(View):
         self._session, self._analysis = session, Analysis(self)
         self.diagnosis: Diagnosis | None = None
         self._subject = combo("What to explain", {}, lambda _: self.redraw())
-        self._subject.setMaximumWidth(180)
+        self._subject.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._question, self._answer = label(bold=True, wrap=True), described(label(wrap=True), "Explanation")
         self._strip, self._bars, self._need = FilmStrip("States"), Bars(), label(wrap=True)
         self._units = combo("Wrong bit", {}, lambda _: self._show_unit())
@@ -39,7 +39,7 @@ class WhyPanel(View):
             self._strip,
             None,
         )
-        self.setLayout(column(row((self._question, 1), self._subject), (scrolling(body), 1), margin=5))
+        self.setLayout(column(self._subject, self._question, (scrolling(body), 1), margin=5))
 
     def explain(self, place: int | None) -> None:
         self._offer_subjects("" if place is None else self._session.scene.shelf[place].name)
@@ -77,7 +77,12 @@ class WhyPanel(View):
             old.hide()
             old.deleteLater()
         self._offer_rows = [
-            panel(row(button(each.label, partial(self._accept, each)), (label(each.result, wrap=True), 1)))
+            panel(
+                column(
+                    row(button(each.label, partial(self._accept, each)), None),
+                    styled(label(each.result, wrap=True), "faint"),
+                )
+            )
             for each in diagnosis.offers
         ]
         for new in self._offer_rows:
@@ -93,7 +98,7 @@ class WhyPanel(View):
             self._need.setText(
                 f"should be {'on, above' if unit.wanted > 0 else 'off, below'} θ = {number(unit.threshold, 4)}."
             )
-            self._bars.show_unit(unit)
+            self._bars.show_parts([*zip(unit.labels, unit.parts.tolist(), strict=True), ("= net input", unit.net)])
 
     def _accept(self, chosen: Offer) -> None:
         self._session.document.replace(chosen.label, chosen.edit(self._session.scene), play=True)

@@ -6,9 +6,11 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from attractorlab.core.edits import shelf_edits
 from attractorlab.core.scene.scene import Edit
+from attractorlab.core.views.shelf_status import shelf_title
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.sidebar.shelf_list import ShelfList
-from attractorlab.gui.widgets.parts import Notice, action, column, enable, label, menu_tool, row, tool
+from attractorlab.gui.widgets.icons import with_icon
+from attractorlab.gui.widgets.parts import Notice, action, column, described, enable, label, menu_tool, row, tool
 
 _EMPTY = "Draw a pattern on the grid, then press Store."
 _TYPED = "The weights are typed in. A state that you store here gives the verdicts a name for it."
@@ -18,9 +20,9 @@ class Shelf(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._count = session, len(session.scene.shelf)
-        self._list, self._notice, self._title = ShelfList(session.scene), Notice(), label(bold=True)
+        self._list, self._notice, self._title = ShelfList(session.scene), Notice(), described(label(bold=True), "Shelf")
         self._empty = label(wrap=True)
-        self.store = action(self, "+ Store", self._store, "Ctrl+M", "Put what the grid shows on the shelf")
+        self.store = action(self, "Store", self._store, "Ctrl+M", "Put what the grid shows on the shelf")
         self._cue = action(
             self, "Use as cue", lambda: self._use_as_cue(0), tip="Copy this memory to the grid. A double click does too"
         )
@@ -28,7 +30,7 @@ class Shelf(QWidget):
         self._edit = action(self, "Edit", self._start_editing, tip="Draw on this memory itself")
         self._why = action(
             self,
-            "Why?",
+            "Explain",
             lambda: session.requests.explanation.emit(self._place),
             tip="Why this memory is stable, or is not",
         )
@@ -58,9 +60,9 @@ class Shelf(QWidget):
         self._list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         for each in self._for_one:
             each.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        buttons = row(
-            *((tool(each), 1) for each in (self._cue, self._edit, self._why)), (menu_tool("More", more), 1), None
-        )
+        with_icon(self.store, "plus", "blue")
+        buttons = row(*map(tool, (self._cue, self._edit, self._why)), menu_tool("More", more), None)
+        buttons.setSpacing(2)
         self.setLayout(
             column(row(self._title, None, tool(self.store)), self._empty, (self._list, 1), buttons, self._notice)
         )
@@ -90,7 +92,7 @@ class Shelf(QWidget):
             stored_one = len(scene.shelf) == self._count + 1
             self._list.choose(self._count if stored_one else min(places[0] if places else 0, len(scene.shelf) - 1))
         self._count = len(scene.shelf)
-        self._title.setText(f"{'Pairs' if scene.layer_count == 2 else 'Memories'} ({len(scene.shelf):,})")
+        self._title.setText(shelf_title(scene, solver.current.net if solver.current else None))
         self._empty.setVisible(not scene.shelf)
         self._empty.setText(_EMPTY if scene.weights is None else _TYPED)
         self._notice.say(solver.warning if solver.current else "")

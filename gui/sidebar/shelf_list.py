@@ -146,7 +146,7 @@ class ShelfList(QListView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(14 * self.fontMetrics().height(), 6 * self.fontMetrics().height())
+        return QSize(12 * self.fontMetrics().height(), 4 * self.fontMetrics().height())
 
     @property
     def places(self) -> list[int]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -22,11 +22,12 @@ from attractorlab.core.wording import number
 from attractorlab.gui.widgets.pictures import mask_image, pattern_image
 from attractorlab.gui.widgets.theme import theme
 
-_LARGEST_CELL = 72.0
+_LARGEST_CELL = 6.0
+"""In lines of text."""
 _SMALLEST_MARKED_CELL = 9
 _SMALLEST_LABELLED_CELL = 30
 _MOST_LABELLED_UNITS = 72
-_ARROWS = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
+ARROWS = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,20 +50,22 @@ class Grid(QWidget):
     released = Signal()
     walked = Signal(int)
     """The arrow keys have moved to this unit."""
+    hovered = Signal(int)
+    """With −1 where the mouse is over no unit."""
     menu_wanted = Signal(int, QPoint)
 
     def __init__(self, name: str) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus, accessibleName=name)
+        super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus, accessibleName=name, mouseTracking=True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.state = GridState((1, 1), np.zeros(1, np.int8))
         self.box: tuple[int, int] | None = None
         """Two opposite corners of a region that is being dragged out."""
-        self._cursor = 0
+        self._cursor, self._lit = 0, list[int]()
         self._zoom, self._pan = 1.0, QPointF()
         self._grip: QPointF | None = None
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(90, 70)
+        return QSize(90, 36)
 
     def show_state(self, state: GridState) -> None:
         if state.shape != self.state.shape:
@@ -71,6 +74,14 @@ class Grid(QWidget):
         self._hug()
         self.update()
 
+    def light(self, units: list[int]) -> None:
+        """Outline those of these units that are in this layer."""
+        self._lit = [unit for unit in units if 0 <= unit < len(self.state.values)]
+        self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(-1)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._hug()
 
@@ -78,15 +89,19 @@ class Grid(QWidget):
         """Take no more height than the units can fill, so that a caption stands close under them."""
         rows, columns = self.state.shape
         height = max(
-            self.minimumSizeHint().height(), int(rows * min(_LARGEST_CELL, self.width() / columns) * self._zoom) + 8
+            self.minimumSizeHint().height(), int(rows * min(self._largest, self.width() / columns) * self._zoom) + 8
         )
         if height != self.maximumHeight():
             self.setMaximumHeight(height)
 
     @property
+    def _largest(self) -> float:
+        return _LARGEST_CELL * self.fontMetrics().height()
+
+    @property
     def cell(self) -> float:
         rows, columns = self.state.shape
-        fit = max(0.01, min((self.width() - 6) / columns, (self.height() - 6) / rows, _LARGEST_CELL))
+        fit = max(0.01, min((self.width() - 6) / columns, (self.height() - 6) / rows, self._largest))
         return (int(fit) if fit >= 4 else fit) * self._zoom
 
     def _area(self) -> QRectF:
@@ -113,7 +128,7 @@ class Grid(QWidget):
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         centre = QRectF(self.rect()).center()
         anchor, before = (about or centre) - centre, self._zoom
-        self._zoom = max(1.0, min(self._zoom * factor, self._zoom * _LARGEST_CELL / self.cell))
+        self._zoom = max(1.0, min(self._zoom * factor, self._zoom * self._largest / self.cell))
         self._pan = anchor + (self._pan - anchor) * (self._zoom / before)
         self._hug()
         self.update()
@@ -136,6 +151,7 @@ class Grid(QWidget):
             outlines = [
                 (state.updated, colours.sky, Qt.PenStyle.SolidLine),
                 (state.selected, colours.purple, Qt.PenStyle.DotLine),
+                *((unit, colours.purple, Qt.PenStyle.SolidLine) for unit in self._lit),
             ]
             for unit, colour, style in outlines:
                 if unit is not None:
@@ -192,8 +208,8 @@ class Grid(QWidget):
             painter.setPen(QColor(colours.off if value > 0.2 else colours.on))
             text = "?" if state.binary and value == 0 else number(round((value + 1) / 2 if state.binary else value, 2))
             for size, alignment, words in (
-                (0.26, Qt.AlignmentFlag.AlignCenter, text),
-                (0.18, Qt.AlignmentFlag.AlignLeft, str(state.first + unit + 1)),
+                (0.36 if len(text) < 4 else 0.26, Qt.AlignmentFlag.AlignCenter, text),
+                (0.18, Qt.AlignmentFlag.AlignLeft, str(unit + 1)),
             ):
                 font.setPixelSize(max(8, int(size * rect.height())))
                 painter.setFont(font)
@@ -215,6 +231,8 @@ class Grid(QWidget):
         ):
             self._cursor = unit
             self.dragged.emit(unit)
+        elif not event.buttons():
+            self.hovered.emit(self._unit_near(event.position()) if self._area().contains(event.position()) else -1)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._grip = None
@@ -229,8 +247,8 @@ class Grid(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, (rows, columns) = Qt.Key(event.key()), self.state.shape
-        if key in _ARROWS:
-            (row, column), (down, right) = divmod(self._cursor, columns), _ARROWS[key]
+        if key in ARROWS:
+            (row, column), (down, right) = divmod(self._cursor, columns), ARROWS[key]
             self._cursor = max(0, min(rows - 1, row + down)) * columns + max(0, min(columns - 1, column + right))
             if not QRectF(self.rect()).contains(target := self.unit_rect(self._cursor)):
                 self._pan += QRectF(self.rect()).center() - target.center()

@@ -5,26 +5,31 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from attractorlab.core.arrays import Array
-from attractorlab.core.wording import number
+from attractorlab.core.learning.rule import Margins
+from attractorlab.core.wording import figure, number
 from attractorlab.gui.widgets.exporting import make_exportable
-from attractorlab.gui.widgets.theme import ramp, theme
+from attractorlab.gui.widgets.pictures import signed_image
+from attractorlab.gui.widgets.theme import theme
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class HeatMap(QWidget):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, keyed: bool = True) -> None:
+        """A map that is ``keyed`` has a scale of its colours beside it."""
         super().__init__(mouseTracking=True)
         make_exportable(self, name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.values: Array | None = None
         self._strides, self._largest = (1, 1), 1.0
         self._names: tuple[Sequence[str], Sequence[str]] = (), ()
-        self._levels = b""
+        self.margins: Margins | None = None
+        self._keyed = keyed
 
     def minimumSizeHint(self) -> QSize:
         return QSize(130, 90)
@@ -35,92 +40,111 @@ class HeatMap(QWidget):
         strides: tuple[int, int] = (1, 1),
         rows: Sequence[str] = (),
         columns: Sequence[str] = (),
+        *,
+        margins: Margins | None = None,
+        least_scale: float = 0.0,
     ) -> None:
         """``values`` holds one row and one column in so many ``strides``. Without names, they are numbered."""
         self.values = values if values is not None and values.size else None
-        self._strides, self._names = strides, (rows, columns)
+        self._strides, self._names, self.margins = strides, (rows, columns), margins
         if self.values is not None:
-            self._largest = float(np.abs(self.values).max())
-            self._levels = (self.values * (127 / (self._largest or 1)) + 127.5).astype(np.uint8).tobytes()
+            self._largest = max(least_scale, float(np.abs(self.values).max()))
         self.update()
 
     def _name(self, axis: int, index: int) -> str:
         return self._names[axis][index] if self._names[axis] else str(index * self._strides[axis] + 1)
 
     def _area(self, rows: int, columns: int) -> QRectF:
-        line = self.fontMetrics().height()
-        room = QRectF(self.rect()).adjusted(2.6 * line, line + 2, -4.6 * line, -3)
-        width, height = min(room.width() / columns, 3.4 * line), min(room.height() / rows, 2.4 * line)
+        metrics, line = self.fontMetrics(), self.fontMetrics().height()
+        names = list(self.margins.top) if self.margins else self._names[0][:50] or [self._name(0, rows - 1)]
+        left = min(
+            0.4 * self.width(), max(2.4 * line if self.margins else 0, *map(metrics.horizontalAdvance, names)) + 10
+        )
+        top = len(self.margins.top) * self._strip(rows) + 6 if self.margins else line + 2
+        room = QRectF(self.rect()).adjusted(
+            left, top, -3.8 * line if self._keyed else -2, -3 - line * bool(self.margins)
+        )
+        width, height = min(room.width() / columns, 4.5 * line), min(room.height() / rows, 3.6 * line)
         if min(rows, columns) > 16 and rows == columns:
             width = height = min(width, height)
         area = QRectF(0, 0, width * columns, height * rows)
         area.moveCenter(room.center())
         return area
 
+    def _strip(self, rows: int) -> float:
+        """The thickness of a margin."""
+        return min(0.1 * self.height(), (2.4 if rows <= 8 else 1.1) * self.fontMetrics().height())
+
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.values is None:
             return
-        colours, (rows, columns), line = theme(), self.values.shape, self.fontMetrics().height()
+        rows, columns = self.values.shape
         area = self._area(rows, columns)
-        table = [QColor(*rgb).rgb() for rgb in ramp(colours.blue, colours.paper, colours.red).tolist()]
-        bar = QRectF(area.right() + 8, area.top(), 9, area.height())
         with QPainter(self) as painter:
-            painter.setPen(QColor(colours.faint))
-            for target, levels, width, height in (
-                (area, self._levels, columns, rows),
-                (bar, bytes(range(254, -1, -1)), 1, 255),
-            ):
-                image = QImage(levels, width, height, width, QImage.Format.Format_Indexed8)
-                image.setColorTable(table)
-                painter.drawImage(target, image)
-                painter.drawRect(target)
-            painter.setPen(QColor(colours.ink))
-            scale = QRectF(bar.right() + 3, bar.top() - 4, 4 * line, max(bar.height() + 8, 2 * line))
-            largest = (
-                f"{self._largest:.0e}".replace("-0", "−") if 0 < self._largest < 0.01 else number(self._largest, 2)
-            )
-            if self._largest:
-                painter.drawText(scale, Qt.AlignmentFlag.AlignTop, f"+{largest}")
-                painter.drawText(scale, Qt.AlignmentFlag.AlignBottom, f"−{largest}")
+            self._draw_cells(painter, self.values, area, self._largest)
+            painter.setFont(self.font())
+            painter.setPen(QColor(theme().ink))
+            if self._keyed:
+                self._draw_key(painter, area)
+            if self.margins:
+                self._draw_margins(painter, self.margins, area, columns)
             else:
-                painter.drawText(scale, Qt.AlignmentFlag.AlignVCenter, "all 0")
-            self._draw_text(painter, self.values, area)
+                self._draw_names(painter, rows, columns, area)
 
-    def _draw_text(self, painter: QPainter, values: Array, area: QRectF) -> None:
+    def _draw_cells(self, painter: QPainter, values: Array, area: QRectF, largest: float) -> None:
         rows, columns = values.shape
-        width, height, metrics = area.width() / columns, area.height() / rows, self.fontMetrics()
-        line, widest = (
-            metrics.height(),
-            max(metrics.horizontalAdvance(self._name(1, index)) for index in {0, columns - 1}) + 8,
-        )
-        for index in range(0, rows, 1 if height >= 0.85 * line else int(np.ceil(1.6 * line / height))):
-            box = QRectF(area.left() - 2.6 * line, area.top() + (index + 0.5) * height - line / 2, 2.6 * line - 4, line)
-            painter.drawText(
-                box,
-                Qt.AlignmentFlag.AlignRight,
-                metrics.elidedText(self._name(0, index), Qt.TextElideMode.ElideRight, int(box.width())),
-            )
-        skip = int(np.ceil(min(widest, 3 * line) / width))
-        for index in range(0, columns, skip):
-            box = QRectF(area.left() + (index + 0.5 - skip / 2) * width, area.top() - line - 1, skip * width, line)
-            painter.drawText(
-                box,
-                _CENTRE,
-                metrics.elidedText(self._name(1, index), Qt.TextElideMode.ElideRight, int(box.width()) + 2),
-            )
+        width, height = area.width() / columns, area.height() / rows
+        painter.drawImage(area, signed_image(values, largest))
+        painter.setPen(QColor(theme().unknown))
+        painter.drawRect(area)
         if min(width, height) < 11:
             return
-        texts = [number(round(value, 2), 3) for value in values.ravel().tolist()]
-        font = self.font()
-        font.setPixelSize(int(min(0.85 * line, 0.8 * height, 1.5 * width / max(map(len, texts)))))
+        texts, font = [figure(round(value, 3)) for value in values.ravel().tolist()], self.font()
+        size = max(0.45 * height, min(0.85 * self.fontMetrics().height(), 0.8 * height))
+        font.setPixelSize(max(1, int(min(size, 1.45 * width / max(map(len, texts))))))
         if font.pixelSize() >= 7:
             painter.setFont(font)
             for index, text in enumerate(texts):
                 row, column = divmod(index, columns)
-                painter.setPen(QColor(theme().paper if abs(values[row, column]) > 0.7 * self._largest else theme().ink))
+                painter.setPen(QColor(theme().paper if abs(values[row, column]) > 0.7 * largest else theme().ink))
                 painter.drawText(
                     QRectF(area.left() + column * width, area.top() + row * height, width, height), _CENTRE, text
                 )
+
+    def _draw_key(self, painter: QPainter, area: QRectF) -> None:
+        bar, line = QRectF(area.right() + 8, area.top(), 8, area.height()), self.fontMetrics().height()
+        painter.drawImage(bar, signed_image(np.linspace(1, -1, 255)[:, None]))
+        scale = QRectF(bar.right() + 3, bar.top() - 2, 4 * line, max(bar.height() + 4, 2 * line))
+        largest = f"{self._largest:.0e}".replace("-0", "−") if 0 < self._largest < 0.01 else number(self._largest, 2)
+        if self._largest:
+            painter.drawText(scale, Qt.AlignmentFlag.AlignTop, f"+{largest}")
+            painter.drawText(scale, Qt.AlignmentFlag.AlignBottom, f"−{largest}")
+        else:
+            painter.drawText(scale, Qt.AlignmentFlag.AlignVCenter, "all 0")
+
+    def _draw_margins(self, painter: QPainter, margins: Margins, area: QRectF, columns: int) -> None:
+        (side_name, side), line = margins.side, self.fontMetrics().height()
+        strip, wide = self._strip(len(side)), min(2.4 * line, max(line, area.width() / columns))
+        beside = QRectF(area.left() - wide - 6, area.top(), wide, area.height())
+        painter.drawText(QRectF(beside.left(), area.bottom() + 1, 8 * line, line), f"↑ {side_name}")
+        tops = [area.top() - 4 - strip * (len(margins.top) - place) for place in range(len(margins.top))]
+        for top, name in zip(tops, margins.top, strict=True):
+            painter.drawText(QRectF(0, top, area.left() - 6, strip), _RIGHT, name)
+        boxes = [*(QRectF(area.left(), top, area.width(), strip - 2) for top in tops), beside]
+        for box, values in zip(boxes, [*(each[None] for each in margins.top.values()), side[:, None]], strict=True):
+            self._draw_cells(painter, values, box, 2 * max(0.5, float(np.abs(values).max())))
+
+    def _draw_names(self, painter: QPainter, rows: int, columns: int, area: QRectF) -> None:
+        width, height, metrics = area.width() / columns, area.height() / rows, self.fontMetrics()
+        line, elide = metrics.height(), Qt.TextElideMode.ElideRight
+        for index in range(0, rows, 1 if height >= 0.8 * line else int(np.ceil(1.6 * line / max(height, 0.01)))):
+            box = QRectF(0, area.top() + (index + 0.5) * height - line / 2, area.left() - 4, line)
+            painter.drawText(box, _RIGHT, metrics.elidedText(self._name(0, index), elide, int(box.width())))
+        widest = max(metrics.horizontalAdvance(self._name(1, index)) for index in {0, columns - 1}) + 8
+        skip = int(np.ceil(min(widest, 3 * line) / max(width, 0.01)))
+        for index in range(0, columns, skip):
+            box = QRectF(area.left() + (index + 0.5 - skip / 2) * width, area.top() - line - 1, skip * width, line)
+            painter.drawText(box, _CENTRE, metrics.elidedText(self._name(1, index), elide, int(box.width()) + 2))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.values is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, SignalInstance
+from PySide6.QtCore import QEvent, Signal, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -31,16 +31,19 @@ class View(QWidget):
             self.invalidate()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.StyleChange):
             self.invalidate()
 
 
 class LazyTabs(QTabWidget):
     """Builds each tab when it is first wanted, which keeps the launch short."""
 
+    opened = Signal()
+    """By ``open``, and not by a click."""
+
     def __init__(self, name: str, makers: dict[str, Callable[[], QWidget]]) -> None:
         super().__init__()
-        configured(self, documentMode=True, accessibleName=name)
+        configured(self, usesScrollButtons=True, accessibleName=name)
         self._makers, self._made = makers, dict[str, QWidget]()
         self._holders = {title: column() for title in makers}
         for title, holder in self._holders.items():
@@ -56,8 +59,16 @@ class LazyTabs(QTabWidget):
                 return True
         return super().event(event)
 
+    @property
+    def titles(self) -> list[str]:
+        return list(self._makers)
+
+    @property
+    def current(self) -> str:
+        return self.titles[self.currentIndex()]
+
     def _make_current(self) -> None:
-        self.part(self.tabText(self.currentIndex()))
+        self.part(self.current)
 
     def part(self, title: str) -> QWidget:
         if title not in self._made:
@@ -67,12 +78,16 @@ class LazyTabs(QTabWidget):
         return self._made[title]
 
     def open(self, title: str) -> QWidget:
-        self.setCurrentIndex(list(self._makers).index(title))
+        self.setTabVisible(self.titles.index(title), True)
+        self.setCurrentIndex(self.titles.index(title))
+        self.opened.emit()
         return self.part(title)
 
     def offer(self, title: str, offered: bool) -> None:
-        index = list(self._makers).index(title)
+        index = self.titles.index(title)
         if not offered and self.currentIndex() == index:
-            self.setCurrentIndex(0)
+            self.setCurrentIndex(
+                next(other for other in range(self.count()) if other != index and self.isTabVisible(other))
+            )
         if self.isTabVisible(index) != offered:
             self.setTabVisible(index, offered)

@@ -30,6 +30,8 @@ class PagedTable(QTableView):
         rows, columns = self.verticalHeader(), self.horizontalHeader()
         rows.hide()
         rows.setMinimumSectionSize(1)
+        self.column_names: list[str] = []
+        """For a CSV file, where they differ from the headings on show."""
         self.lines = 1.0
         """The height of a row, in lines of text."""
         self._widths: dict[int, int] = {}
@@ -84,7 +86,7 @@ class PagedTable(QTableView):
     def _writer(self) -> Callable[[Path], None]:
         from attractorlab.core.files.writers import table_csv
 
-        headers, count, fetch = self.pages.headers, self.pages.count, self.pages.fetch
+        headers, count, fetch = self.column_names or self.pages.headers, self.pages.count, self.pages.fetch
 
         def rows() -> Iterator[Sequence[Any]]:
             for band in slices(count, 4096):

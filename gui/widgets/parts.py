@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QFont, QKeySequence, QPalette
+from PySide6.QtCore import QObject, QSignalBlocker, Qt
+from PySide6.QtGui import QAction, QFont, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -22,8 +22,6 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
-
-from attractorlab.gui.widgets.theme import theme
 
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | str | None
 """A widget or a layout, perhaps with its stretch; a label's text; or None for stretchy space."""
@@ -142,26 +140,25 @@ def tool(source: QAction) -> QToolButton:
     made = QToolButton()
     made.setDefaultAction(source)
     made.setAccessibleName(source.iconText())
+    if not source.icon().isNull():
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return made
 
 
-class SlimTool(QToolButton):
-    """Narrower than usual, for a long row of tools that must all stay on show."""
+def icon_tool(source: QAction) -> QToolButton:
+    """Flat, and with no words."""
+    return configured(tool(source), autoRaise=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonIconOnly)
 
-    def __init__(self, source: QAction) -> None:
-        super().__init__(autoRaise=True)
-        self.setDefaultAction(source)
 
-    def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance(self.text()) + 11, super().sizeHint().height())
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
+def styled(widget: _Widget, role: str) -> _Widget:
+    """Give it one of the style sheet's roles: faint, heading or primary."""
+    widget.setProperty("role", role)
+    return widget
 
 
 def menu_tool(text: str, menu: QMenu) -> QToolButton:
     made = described(
-        configured(QToolButton(), text=f"{text}  ", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), text
+        configured(QToolButton(), text=f"{text} ▾", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), text
     )
     made.setMenu(menu)
     return made
@@ -207,19 +204,7 @@ class Notice(QLabel):
         super().__init__()
         configured(self, textFormat=Qt.TextFormat.PlainText, wordWrap=True, visible=False, minimumWidth=40)
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange:
-            self._colour()
-
-    def _colour(self) -> None:
-        if self.palette().windowText().color() != QColor(theme().red):
-            palette = QPalette()
-            palette.setColor(QPalette.ColorRole.WindowText, QColor(theme().red))
-            self.setPalette(palette)
-
     def say(self, message: str | ValueError = "") -> None:
-        self._colour()
         self.setText(str(message) and f"⚠ {message}")
         self.setVisible(bool(self.text()))
 

@@ -16,7 +16,7 @@ _GAP = 4
 
 @cache
 def _colour_table(colours: Theme) -> list[int]:
-    marked = ramp(colours.off, colours.orange, colours.on, count=9)[[2, 7]]
+    marked = ramp(colours.off, colours.orange, colours.on, count=9)[[3, 5]]
     return [
         QColor(*rgb).rgb()
         for rgb in np.vstack([ramp(colours.off, colours.unknown, colours.on, count=_LEVELS), marked]).tolist()
@@ -34,6 +34,20 @@ def pattern_image(values: Array, shape: Shape, marked: Array | None = None) -> Q
         levels = np.where(marked, _LEVELS + (values > 0).view(np.uint8), levels)
     image = QImage(levels.tobytes(), shape[1], shape[0], shape[1], QImage.Format.Format_Indexed8).copy()
     image.setColorTable(_colour_table(theme()))
+    return image
+
+
+@cache
+def _signed_table(colours: Theme) -> list[int]:
+    return [QColor(*rgb).rgb() for rgb in ramp(colours.blue, colours.paper, colours.red).tolist()]
+
+
+def signed_image(values: Array, largest: float = 0.0) -> QImage:
+    """A pixel for each entry of a matrix: blue below 0 and orange above, at their fullest for the ``largest`` size."""
+    levels = (values * (127 / (max(largest, float(np.abs(values).max())) or 1)) + 127.5).astype(np.uint8)
+    rows, columns = values.shape
+    image = QImage(levels.tobytes(), columns, rows, columns, QImage.Format.Format_Indexed8).copy()
+    image.setColorTable(_signed_table(theme()))
     return image
 
 
@@ -55,14 +69,14 @@ def layer_images(state: Array, shapes: Sequence[Shape], marked: Array | None = N
     ]
 
 
-def draw_thumbnails(painter: QPainter, area: QRectF, images: Sequence[QImage]) -> None:
+def draw_thumbnails(painter: QPainter, area: QRectF, images: Sequence[QImage], largest_cell: int = 14) -> None:
     """Side by side in equal slots, each as large as fits, with an outline."""
     slot = (area.width() - _GAP * (len(images) - 1)) / len(images)
     painter.save()
     painter.setPen(QColor(theme().faint))
     for index, image in enumerate(images):
-        cell = min(slot / image.width(), area.height() / image.height(), 14)
-        cell = int(cell) if cell >= 2 else cell
+        cell = min(slot / image.width(), area.height() / image.height(), largest_cell)
+        cell = int(cell) if cell >= 4 else cell
         target = QRectF(QPointF(), QSizeF(image.size()) * cell)
         target.moveCenter(QPointF(area.left() + index * (slot + _GAP) + slot / 2, area.center().y()))
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, cell < 1)

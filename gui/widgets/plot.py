@@ -49,14 +49,18 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.start()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(160, 110)
+        return QSize(160, 70)
 
     def sizeHint(self) -> QSize:
         return QSize(300, 180)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and "_legend" in vars(self):
+        if event.type() in (
+            QEvent.Type.PaletteChange,
+            QEvent.Type.FontChange,
+            QEvent.Type.StyleChange,
+        ) and "_legend" in vars(self):
             self._restyle()
 
     def _restyle(self) -> None:

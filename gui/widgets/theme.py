@@ -23,44 +23,35 @@ class Theme:
     green: str
     purple: str
     sky: str
+    backdrop: str
+    """Behind the cards, which are paper."""
+    line: str
+    spot: str
+    """Behind whatever the present step is about."""
+
+    def tint(self, colour: str, share: float = 0.14) -> str:
+        """Paper, with a little of this colour."""
+        return QColor(*ramp(self.paper, colour, count=101)[round(100 * share)].tolist()).name()
 
     @property
     def series(self) -> list[str]:
         return [self.blue, self.red, self.green, self.purple, self.sky, self.ink, self.orange, self.faint]
 
 
-_LIGHT = Theme(
-    "#ffffff",
-    "#20242c",
-    "#7a808a",
-    "#22304a",
-    "#f6f7f9",
-    "#b4bac4",
-    "#0072b2",
-    "#e69f00",
-    "#b84a00",
-    "#00795a",
-    "#b8579a",
-    "#56b4e9",
-)
-_DARK = Theme(
-    "#1d2026",
-    "#e4e7ec",
-    "#969ca8",
-    "#e9eef7",
-    "#272b34",
-    "#6a7180",
-    "#56b4e9",
-    "#e69f00",
-    "#ff8a47",
-    "#34c79c",
-    "#e08fc0",
-    "#2f8fd0",
-)
+LIGHT = Theme(
+    paper="#ffffff", ink="#20242c", faint="#687080", on="#22304a", off="#f6f7f9", unknown="#b4bac4",
+    blue="#0072b2", orange="#e69f00", red="#b84a00", green="#00795a", purple="#b8579a", sky="#56b4e9",
+    backdrop="#f1f3f7", line="#d9dde5", spot="#ffe9b8",
+)  # fmt: skip
+DARK = Theme(
+    paper="#1d2026", ink="#e4e7ec", faint="#969ca8", on="#e9eef7", off="#272b34", unknown="#6a7180",
+    blue="#56b4e9", orange="#e69f00", red="#ff8a47", green="#34c79c", purple="#e08fc0", sky="#2f8fd0",
+    backdrop="#131519", line="#3a3f4a", spot="#4d3d17",
+)  # fmt: skip
 
 
 def theme() -> Theme:
-    return _DARK if QGuiApplication.palette().window().color().lightness() < 128 else _LIGHT
+    return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
 @cache

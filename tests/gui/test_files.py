@@ -41,7 +41,7 @@ def test_save_then_open_goes_on_from_the_same_step(launch, tmp_path):
 
 
 def test_unsaved_work_is_asked_about_and_a_failed_save_loses_nothing(ui, tmp_path, monkeypatch):
-    ui.click("+ Store")
+    ui.click("Store")
     scene = ui.scene
     assert not ui.window.close()
     ui.click("Cancel")
@@ -63,7 +63,7 @@ def test_unsaved_work_is_asked_about_and_a_failed_save_loses_nothing(ui, tmp_pat
 def test_a_crashed_windows_work_is_offered_back_but_not_a_live_ones(launch, qtbot, monkeypatch):
     monkeypatch.setattr(filing, "AUTOSAVE_MILLISECONDS", 1)
     crashed, alive = launch(), launch()
-    crashed.click("+ Store")
+    crashed.click("Store")
     alive.click("Invert")
     folder = filing.data_folder() / "unsaved"
     qtbot.waitUntil(lambda: len(list(folder.glob("*.alab"))) == 2)

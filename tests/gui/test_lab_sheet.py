@@ -111,7 +111,7 @@ def test_settings_cannot_fake_a_pass_and_a_right_construction_is_not_lost(ui):
     cue = ui.grid()
     ui.click("Check")
     ui.click("Start again")
-    ui.click("Invert")
+    ui.menu("Invert")
     ui.choose("Model", "Sequence memory")
     assert ui.run.period == 2
     ui.click("Check")

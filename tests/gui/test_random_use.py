@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -23,13 +23,23 @@ from attractorlab.core import read_workspace
 from attractorlab.core.edits.spec import examples
 from attractorlab.core.models.registry import MODELS
 from attractorlab.core.scene.building import build_net, build_run
+from attractorlab.gui.basins.state_picture import StatePicture
 from attractorlab.gui.controllers.worker import Worker
+from attractorlab.gui.labs.lesson_bar import LessonBar
 from attractorlab.gui.sidebar.model_panel import ModelPanel
+from attractorlab.gui.stage.architecture import Architecture
+from attractorlab.gui.stage.diagram import Diagram
+from attractorlab.gui.stage.product import Product
+from attractorlab.gui.stage.references import References
+from attractorlab.gui.stage.run_strip import RunStrip
+from attractorlab.gui.stage.twins import Twins
+from attractorlab.gui.widgets.equations import Equations
 from support.driver import LEFT
 from support.scenes import plain
 
 ACTIONS = int(os.environ.get("ATTRACTOR_LAB_ACTIONS", 300))
 ACTIONS_A_WINDOW = 100
+PAINTED = Product | Diagram | RunStrip | StatePicture | References | Architecture | Twins | Equations
 PATIENCE = 0.4
 """Seconds, after which work is cancelled as a user would cancel it."""
 ANY = st.integers(0, 10_000)
@@ -121,12 +131,32 @@ class Use(RuleBasedStateMachine):
             area = plots[number % len(plots)].viewport()
             QTest.mouseClick(area, LEFT, pos=QPoint(x % area.width(), y % area.height()))
 
+    @rule(number=ANY, x=ANY, y=ANY, key=st.sampled_from([Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_Space]))
+    def use_a_picture(self, number, x, y, key):
+        if pictures := [
+            widget for widget in self.ui.shown() if isinstance(widget, PAINTED) and not widget.size().isEmpty()
+        ]:
+            picture = pictures[number % len(pictures)]
+            point = QPoint(x % picture.width(), y % picture.height())
+            QTest.mouseMove(picture, point)
+            QTest.mouseClick(picture, LEFT, pos=point)
+            QTest.keyClick(picture, key)
+            picture.grab()
+
+    @rule(place=ANY)
+    def go_to_a_step_of_the_lesson(self, place):
+        self.leave_dialogs()
+        if not self.ui.shown(LessonBar):
+            self.ui.menu("Lesson")
+        box = self.ui.find("Step of the lesson")
+        self.ui.choose("Step of the lesson", box.itemText(place % box.count()))
+
     @rule(number=ANY)
     def use_a_menu(self, number):
         recall = self.ui.window.recall
         commands = [
             *recall.transport.commands,
-            *recall.board.patterns.commands,
+            *recall.stage.patterns.commands,
             *self.ui.window.shelf.findChild(QAbstractItemView).actions(),
         ]
         if (
@@ -200,10 +230,10 @@ class Use(RuleBasedStateMachine):
         if self.checked is None or self.checked[0] is not ui.scene:
             self.checked = ui.scene, build_run(ui.scene, build_net(ui.scene))
         run, board = self.checked[1], ui.window.recall.board
-        if board.isVisible() and frame.step and ui.session.document.editing is None:
+        if board.isVisible() and not ui.dialog and frame.step and ui.session.document.editing is None:
             shown = np.concatenate([grid.state.values for grid in board.grids if grid.isVisible()])
             np.testing.assert_allclose(shown, run.memories.bipolar(run.log.state(frame.step)), atol=1e-9)
-            assert not frame.at_end or str(run.verdict)[1:] in ui.window.recall.timeline.status.text()
+            assert not frame.at_end or str(run.verdict)[1:] in ui.text("Verdict")
 
     def teardown(self):
         self.ui.quit()

@@ -12,7 +12,6 @@ from attractorlab.core.edits import grid_edits
 from attractorlab.core.edits.spec import examples
 from attractorlab.core.models.registry import MODELS
 from attractorlab.gui.faults import show_fault
-from attractorlab.gui.recall.weights_panel import WeightsPanel
 from support.driver import LEFT
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -63,10 +62,11 @@ def test_every_example_runs_and_fits_a_small_screen(ui, key):
         "Raster",
         "Weights",
         "Trace",
-        "Why?",
         "Breakpoints",
     ]:
         ui.tab(title)
+    ui.click("Why?")
+    assert ui.text("Explanation")
     assert ui.window.size().toTuple() == (1280, 640)
 
 
@@ -75,14 +75,14 @@ def test_drawing_is_one_undo_step_and_rewinds(ui):
     assert "The shelf is empty" in ui.text()
     ui.drag(0, 9)
     assert ui.grid() == [1] * 10 + [-1] * 90
-    ui.click("+ Store")
+    ui.click("Store")
     ui.drag(3)
     ui.click("Run")
     assert ui.frame.step > 0
     ui.click("Unknown")
     ui.drag(50)
     assert (ui.frame.step, ui.grid()[50], ui.grid()[3]) == (0, 0, -1)
-    ui.click("+ Store")
+    ui.click("Store")
     assert "unknown" in ui.text()
     assert len(ui.scene.shelf) == 1
     for _ in range(4):
@@ -107,7 +107,7 @@ def test_whole_grid_edits(ui):
     ui.click("Add noise")
     assert (letter != ui.grid()).sum() == 36
     ui.click("Cue")
-    ui.click("Invert")
+    ui.menu("Invert")
     ui.menu("Shift right")
     assert ui.grid() == np.roll(-letter.reshape(12, 12), 1, axis=1).ravel().tolist()
     ui.click("Erase box")
@@ -158,7 +158,7 @@ def test_a_stable_cue_says_so(ui):
 
 def test_the_shelf(ui):
     ui.example("example-7")
-    ui.click("+ Store")
+    ui.click("Store")
     assert statuses(ui) == ["✗ 4 would flip"] * 4
     assert "A, B and C can no longer be held" in ui.text()
     shelf = ui.find("Memories")
@@ -278,29 +278,24 @@ def test_a_heteroassociator_shows_its_product_and_an_output_that_is_no_target(ui
     ui.tab("Weights")
     ui.choose("View of the weights", "xW, term by term")
     assert ui.find("Weights").values.tolist() == [[0, 0], [1, 0], [0, 1], [0, 0], [1, 1]]
-    ui.choose("View of the weights", "Diagram")
     ui.click("Step")
     assert ui.text("Verdict").startswith("Output: no stored target")
 
 
 def test_the_diagram_keeps_to_its_own_net_while_a_new_one_is_built(ui):
     ui.example("example-1")
-    ui.tab("Weights")
-    ui.choose("View of the weights", "Diagram")
     before = ui.find("Diagram").grab().toImage()
     ui.session.document.edit("Resize", lambda scene: grid_edits.resize(scene, 0, (3, 3)))
-    ui.window.findChild(WeightsPanel).redraw()
     assert ui.find("Diagram").grab().toImage() == before
 
 
 def test_hidden_activities_and_twin_runs_are_on_show(ui):
     ui.example("hidden")
-    ui.tab("Hidden")
-    assert len(ui.find("Hidden layer").state.values) == 16
+    assert [len(each) for each in ui.find("Architecture").shown.activities] == [35, 16, 35]
     assert "no energy" in ui.text()
     ui.example("chaos")
-    ui.tab("Twin run")
     ui.click("Run")
+    assert ui.find("Both runs")
     distances = ui.find("Distance between the twin runs").listDataItems()[0].getData()[1]
     assert distances[0] == pytest.approx(-6)
     assert distances.max() > 0
@@ -311,7 +306,7 @@ def test_a_fault_shows_its_details_and_the_work_stays(ui, monkeypatch):
     scene = ui.scene
     monkeypatch.setattr(sys, "excepthook", partial(show_fault, ui.window))
     monkeypatch.setattr("attractorlab.core.edits.grid_edits.redraw", lambda *_, **__: 1 / 0)
-    ui.click("Invert")
+    ui.menu("Invert")
     ui.click("Copy details")
     assert "ZeroDivisionError" in QApplication.clipboard().text()
     assert ui.scene is scene

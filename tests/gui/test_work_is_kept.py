@@ -16,7 +16,7 @@ def draw_two(ui):
     ui.menu("New")
     for unit in (3, 47):
         ui.drag(unit)
-        ui.click("+ Store")
+        ui.click("Store")
     return ui.scene
 
 
@@ -124,7 +124,7 @@ def test_a_save_never_overwrites_what_another_window_saved(launch, tmp_path):
     first, second, path = launch(), launch(), tmp_path / "shared.alab"
     first.save_as(path)
     second.open(path)
-    first.click("+ Store")
+    first.click("Store")
     first.menu("Save")
     second.click("Invert")
     second.menu("Save")
@@ -144,7 +144,7 @@ def test_recovered_work_overwrites_only_the_file_that_it_knew(launch, qtbot, mon
     monkeypatch.setattr(filing, "AUTOSAVE_MILLISECONDS", 1)
     crashed, fresh, path = launch(), launch(), tmp_path / "work.alab"
     crashed.save_as(path)
-    crashed.click("+ Store")
+    crashed.click("Store")
     qtbot.waitUntil(crashed.window.files.filing._own.path.exists)
     crashed.window.files.filing._own.lock.unlock()  # as the end of its process would
     if newer:

@@ -14,7 +14,7 @@ def take_the_tour(ui):
     yield "recall"
     ui.example("alphabet")
     ui.choose("Rule", "Hebb")
-    ui.click("Why?")
+    ui.click("Explain")
     yield "why"
     ui.choose("Rule", "Delta")
     ui.tab("Learning")

@@ -12,7 +12,7 @@ from attractorlab.core import (
     Hopfield,
     read_patterns,
 )
-from attractorlab.core.dynamics.feedback import forward
+from attractorlab.core.dynamics.feed_forward import forward
 from attractorlab.core.learning.backpropagation import backpropagate, layered
 from attractorlab.core.learning.oja import START
 from attractorlab.core.learning.registry import RULES

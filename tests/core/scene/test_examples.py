@@ -12,7 +12,7 @@ from attractorlab.core.scene.building import build_net, build_run
 from attractorlab.core.views.problem_runs import solutions_of_runs
 from attractorlab.core.views.run_diagnosis import diagnose_run
 from attractorlab.core.views.solution import solve
-from attractorlab.gui.recall.stamp import stamped
+from attractorlab.gui.stage.stamp import stamped
 from support.scenes import example
 
 

@@ -14,13 +14,15 @@ from attractorlab.core.patterns import edits, words
 from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.scene.scene import Scene
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.recall.stamp import stamped
+from attractorlab.gui.stage.stamp import stamped
+from attractorlab.gui.widgets.icons import with_icon
 from attractorlab.gui.widgets.parts import (
     Notice,
     action,
     combo,
     configured,
     enable,
+    icon_tool,
     label,
     menu_tool,
     offer,
@@ -38,6 +40,7 @@ class PatternTools(QWidget):
         super().__init__()
         self._session, self._notice, self._noises = session, notice, 0
         self._layers = combo("Layer to edit", {}, tip="The grid that these buttons change")
+        self._layers.setMaximumWidth(5 * self.fontMetrics().height())
         self._share = spin("Share of noise", 1, 100, 20, "%", "The share of units that Add noise flips")
         noise = action(
             self,
@@ -51,7 +54,7 @@ class PatternTools(QWidget):
             "&Clear",
             partial(self._try, "Clear", lambda pattern: np.full_like(pattern, -1)),
             "Ctrl+L",
-            "Turn every unit off",
+            "Clear: turn every unit off",
         )
         invert = action(self, "&Invert", partial(self._try, "Invert", np.negative), "Ctrl+I", "Swap on and off")
         self._for_cues = [
@@ -68,11 +71,11 @@ class PatternTools(QWidget):
             *(action(self, f"Shift {way.lower()}", partial(self._shift, way), f"Alt+{way}") for way in _SHIFTS),
             action(self, "&Resize…", self._resize, "Ctrl+E"),
         ]
+        with_icon(noise, "grain")
+        with_icon(clear, "broom")
         self.commands, more = [noise, clear, invert, *rest], QMenu(self)
-        more.addActions(rest)
-        self.setLayout(
-            row(None, self._layers, tool(noise), self._share, tool(clear), tool(invert), menu_tool("More", more), None)
-        )
+        more.addActions([invert, *rest])
+        self.setLayout(row(self._layers, tool(noise), self._share, icon_tool(clear), menu_tool("More", more)))
         for signal in (session.player.frame_changed, session.document.editing_changed):
             signal.connect(self._refresh)
         self._refresh()

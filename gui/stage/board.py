@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QDoubleSpinBox, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QDoubleSpinBox, QMenu
 
 from attractorlab.core.analysis.breakpoints import Breakpoint
 from attractorlab.core.arrays import Array
@@ -14,76 +14,98 @@ from attractorlab.core.edits import grid_edits, run_edits
 from attractorlab.core.patterns import edits
 from attractorlab.core.patterns.words import pattern_word
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.recall.legend import Legend
-from attractorlab.gui.recall.pattern_tools import PatternTools
-from attractorlab.gui.recall.tools import BRANCHING, FOR_MEMORIES, Tool, ToolGroup
+from attractorlab.gui.stage.spotlight import Spotlight
+from attractorlab.gui.stage.tools import BRANCHING, FOR_MEMORIES, Tool, ToolGroup
 from attractorlab.gui.widgets.exporting import make_exportable
 from attractorlab.gui.widgets.grid import Grid, GridState
 from attractorlab.gui.widgets.lazy import View
 from attractorlab.gui.widgets.parts import (
     Notice,
-    SlimTool,
     action,
-    button,
     column,
     described,
     enable,
     label,
     panel,
     row,
+    styled,
 )
 
 
 class Board(View):
-    def __init__(self, session: Session, companion: QWidget) -> None:
+    layer_touched = Signal(int)
+
+    def __init__(self, session: Session, spotlight: Spotlight, notice: Notice) -> None:
         super().__init__(
             session.player.frame_changed, session.document.editing_changed, session.player.selection_changed
         )
-        self._session, self._notice = session, Notice()
-        self._tools, bar = ToolGroup(self), row()
-        self.commands = self._tools.actions()
-        bar.setSpacing(0)
-        for each in self._tools.actions():
-            bar.addWidget(SlimTool(each))
-        bar.addStretch(1)
-        self._level = described(
+        self._session, self._spotlight, self._notice = session, spotlight, notice
+        self.tools = ToolGroup(self)
+        self.level = described(
             QDoubleSpinBox(minimum=-1, maximum=1, singleStep=0.25, value=1),
             "Grey level",
             "The level that Draw paints, from −1 (off) to 1 (on)",
         )
-        self._level.setPrefix("level ")
-        self._title, self._direction = label(bold=True), label(bold=True)
-        self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._done = button("Done", lambda: session.document.set_editing(None), "Go back to the cue")
-        self.patterns = PatternTools(session, self._notice)
         self.grids, self._captions = [Grid("Grid"), Grid("Second grid")], [label(), label()]
-        self._panels = [
-            panel(column(None, (grid, 1000), caption, None))
-            for grid, caption in zip(self.grids, self._captions, strict=True)
+        self._holders = [
+            column(None, (grid, 1000), caption, None) for grid, caption in zip(self.grids, self._captions, strict=True)
         ]
+        self._panels = [panel(holder) for holder in self._holders]
         for layer, grid in enumerate(self.grids):
-            self._captions[layer].setAlignment(Qt.AlignmentFlag.AlignCenter)
-            self._captions[layer].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            styled(self._captions[layer], "faint").setAlignment(Qt.AlignmentFlag.AlignCenter)
+            self._captions[layer].setMinimumWidth(1)
             make_exportable(grid, grid.accessibleName())
             grid.setContextMenuPolicy(Qt.ContextMenuPolicy.DefaultContextMenu)
             grid.pressed.connect(partial(self._press, layer))
             grid.dragged.connect(partial(self._drag, layer))
             grid.released.connect(partial(self._release, layer))
             grid.walked.connect(partial(self._inspect, layer))
+            grid.hovered.connect(partial(self._hover, layer))
             grid.menu_wanted.connect(partial(self._show_menu, layer))
-        self._grids_row = row((self._panels[0], 3), (self._panels[1], 2), (companion, 16))
-        heading = row((self._title, 1), self._direction, self._level, self._done)
-        self.setLayout(column(bar, heading, (self._grids_row, 1), Legend(), self.patterns, self._notice))
+        self._grids_row = row((self._panels[0], 3), (self._panels[1], 2))
+        self.setLayout(self._grids_row)
         self._stroke: tuple[object, int, float] | None = None
         """While the mouse is down: the gesture, the last unit, and the value that it paints."""
-        self._manual = False
+        self._manual = self._stacked = False
+        spotlight.changed.connect(self._light)
         session.document.changed.connect(self._notice.say)
         session.requests.page.connect(self._put_branching_tools_down)
-        session.requests.preparation.connect(lambda: self._tools.choose(Tool.UPDATE if self._manual else Tool.DRAW))
+        session.requests.preparation.connect(lambda: self.tools.choose(Tool.UPDATE if self._manual else Tool.DRAW))
+
+    def stack(self, stacked: bool) -> None:
+        """Put two layers one above the other, or side by side."""
+        if stacked != self._stacked:
+            self._stacked = stacked
+            self._grids_row.setDirection(
+                QBoxLayout.Direction.TopToBottom if stacked else QBoxLayout.Direction.LeftToRight
+            )
+            for holder in self._holders:  # in a stack, a caption stands beside its grid
+                holder.setDirection(QBoxLayout.Direction.RightToLeft if stacked else QBoxLayout.Direction.TopToBottom)
+            for caption in self._captions:
+                caption.setMinimumWidth(self.fontMetrics().horizontalAdvance("Output ") if stacked else 1)
+
+    def press_unit(self, unit: int) -> None:
+        """As a press on its cell would. Units are numbered through the whole net."""
+        layer = int(unit >= self._session.scene.sizes[0])
+        if unit < sum(self._session.scene.sizes):
+            self._press(layer, unit - self.grids[layer].state.first)
+
+    def let_go(self) -> None:
+        for layer in range(len(self.grids)):
+            self._release(layer)
+
+    def _hover(self, layer: int, unit: int) -> None:
+        frame = self._session.player.frame
+        pointed = unit >= 0 and frame is not None and frame.working is not None
+        self._spotlight.point_at(*([self.grids[layer].state.first + unit] if pointed else []))
+
+    def _light(self) -> None:
+        for grid in self.grids:
+            grid.light([unit - grid.state.first for unit in self._spotlight.units])
 
     def _put_branching_tools_down(self) -> None:
-        if self._tools.chosen in BRANCHING and not self._manual:
-            self._tools.choose(Tool.DRAW)
+        if self.tools.chosen in BRANCHING and not self._manual:
+            self.tools.choose(Tool.DRAW)
 
     def redraw(self) -> None:
         session = self._session
@@ -111,28 +133,15 @@ class Board(View):
                     selected,
                 )
             )
-            self._captions[layer].setText(self._caption(layer, values))
+            caption = self._caption(layer, values)
+            self._captions[layer].setText(caption.partition(":")[0] if self._stacked else caption)
             self._captions[layer].setVisible(bool(self._captions[layer].text()))
             first = span.stop
         self._panels[1].setVisible(scene.layer_count == 2)
         for layer, (rows, columns) in enumerate(scene.shapes):
-            self._grids_row.setStretch(
-                layer,
-                round(10 * min(2.0, max(0.7, columns / rows)) * (rows * columns / scene.sizes[0]) ** 0.2)
-                if scene.sizes != [2]
-                else 4,
-            )
-        shown = session.frame_on_grid
-        self._title.setText(
-            f"Editing memory {scene.shelf[editing].name}"
-            if editing is not None
-            else f"State at step {shown.step:,}"
-            if shown and shown.step
-            else "Cue (step 0)"
-        )
-        self._direction.setText(shown.direction if shown else "")
-        self._done.setVisible(editing is not None)
-        self._level.setVisible(scene.grey)
+            wide = min(2.0, max(0.7, columns / rows)) * (rows * columns / scene.sizes[0]) ** 0.2
+            self._grids_row.setStretch(layer, 1 if self._stacked else round(10 * wide))
+        self.level.setVisible(scene.grey and scene.model_class.stores_patterns)
         self._offer_tools()
 
     def _caption(self, layer: int, values: Array) -> str:
@@ -152,32 +161,32 @@ class Board(View):
             session.document.editing is not None,
             session.scene.schedule_at(session.player.step) == "manual",
         )
-        for tool, each in self._tools.action_of.items():
+        for tool, each in self.tools.action_of.items():
             if editing and tool not in FOR_MEMORIES:
                 enable(each, "This is for the cue. Press Done first")
             else:
                 enable(each, session.solver.problem if tool in BRANCHING else "")
-        if not self._tools.checkedAction().isEnabled() or (
-            self._manual and not manual and self._tools.chosen is Tool.UPDATE
+        if not self.tools.checkedAction().isEnabled() or (
+            self._manual and not manual and self.tools.chosen is Tool.UPDATE
         ):
-            self._tools.choose(Tool.DRAW)
+            self.tools.choose(Tool.DRAW)
         elif manual and not self._manual and not editing:
-            self._tools.choose(Tool.UPDATE)
+            self.tools.choose(Tool.UPDATE)
         self._manual = manual
 
     def _inspect(self, layer: int, unit: int) -> None:
         self._session.player.select(self.grids[layer].state.first + unit)
 
     def _press(self, layer: int, unit: int) -> None:
-        state, tool = self.grids[layer].state, self._tools.chosen
-        self.patterns.choose_layer(layer)
+        state, tool = self.grids[layer].state, self.tools.chosen
+        self.layer_touched.emit(layer)
         if tool is Tool.INSPECT:
             self._inspect(layer, unit)
         elif tool in BRANCHING:
             with self._notice.catching():
                 self._session.player.act_on(state.first + unit, "update" if tool is Tool.UPDATE else "flip")
         else:
-            level = self._level.value() if self._session.scene.grey else 1
+            level = self.level.value() if self._session.scene.grey else 1
             value = {
                 Tool.DRAW: -1 if state.values[unit] == level else level,
                 Tool.CLAMP: state.first + unit not in self._session.scene.options.clamped,
@@ -190,12 +199,12 @@ class Board(View):
         if self._stroke is None:
             return
         gesture, last, value = self._stroke
-        if self._tools.chosen is Tool.ERASE_BOX:
+        if self.tools.chosen is Tool.ERASE_BOX:
             grid.box = last, unit
             grid.update()
             return
         self._stroke, units = (gesture, unit, value), edits.line_units(grid.state.shape, last, unit)
-        if self._tools.chosen is Tool.CLAMP:
+        if self.tools.chosen is Tool.CLAMP:
             self._session.document.edit(
                 "Clamp", lambda scene: run_edits.clamp(scene, (units + grid.state.first).tolist(), bool(value)), gesture
             )

@@ -1,0 +1,83 @@
+"""The energy of a small net and its change in one step, as lines of text with formulas between dollar signs."""
+
+import numpy as np
+
+from attractorlab.core.arrays import Array
+from attractorlab.core.dynamics.weights import links_of
+from attractorlab.core.models.model import Model
+from attractorlab.core.wording import bracketed, equals, figure
+
+
+def _doubled(net: Model, text: str) -> str:
+    return f"2 [{text}]" if net.values.get("energy_form") == "full" else text
+
+
+def _line(net: Model, name: str, terms: list[tuple[str, str]], numbers: list[float], result: float) -> str:
+    """Each term is its symbols and its numbers, and begins with its sign."""
+    symbols, worked = (_doubled(net, " ".join(part).removeprefix("+ ")) for part in zip(*terms, strict=True))
+    exact = equals(*numbers)
+    last = "" if worked == figure(result) else f" {exact} {figure(result)}"
+    return f"{name} = {symbols} {exact} {worked}{last}"
+
+
+def _added(symbols: str, value: float, *, first: bool = False) -> tuple[str, str]:
+    return symbols, figure(value) if first else f"+ {bracketed(value)}"
+
+
+def _plain_change(net: Model, before: Array, after: Array, held: Array | None) -> str:
+    old, new = net.dynamics.energy(np.stack([before, after]), held).tolist()
+    exact = equals(old, new)
+    line = f"$ΔE {exact} {figure(new)} − {bracketed(old)} {exact} {figure(new - old)}$"
+    return line if net.dynamics.symmetric else f"{line}. W is not symmetric, so E may rise."
+
+
+def change_by_one(net: Model, before: Array, after: Array, held: Array | None, units: Array) -> str:
+    """ΔE where one unit updates."""
+    dynamics, (unit,) = net.dynamics, units
+    if dynamics.units.grey or not dynamics.symmetric:
+        return _plain_change(net, before, after, held)
+    update, change = dynamics.unit_update(before, held, unit), float(after[unit] - before[unit])
+    own = float(links_of(dynamics.projections, net.size)[unit, unit])
+    letter = "y" if unit >= net.layers[-1].span.start else "x"
+    drive = f"−({figure(update.net)} − {bracketed(update.threshold)})·{bracketed(change)}"
+    terms = [(f"−(net − θ) Δ{letter}", drive)]
+    if own:
+        terms.append((f"− ½ w_{{{unit + 1},{unit + 1}}} Δy²", f"− ½·{bracketed(own)}·{figure(change**2)}"))
+    result = dynamics.energy_change(before, held, unit, after[unit])
+    return f"${_line(net, 'ΔE', terms, [update.net, update.threshold, own], result)}$"
+
+
+def change_by_many(net: Model, before: Array, after: Array, held: Array | None, units: Array) -> str:
+    """ΔE where several units update at once, and why it may then be above 0."""
+    dynamics = net.dynamics
+    if dynamics.units.grey or not dynamics.symmetric:
+        return _plain_change(net, before, after, held)
+    change = (after - before).astype(np.float64)
+    alone = float(-(dynamics.net_input(before, held) - dynamics.thresholds) @ change)
+    together = float(-change @ links_of(dynamics.projections, net.size) @ change / 2)
+    letter = "y" if units[0] >= net.layers[-1].span.start else "x"
+    terms = [_added(f"−Σ (net − θ) Δ{letter}", alone, first=True)]
+    if len(net.layers) == 1:
+        terms.append(_added("− ½ Δy W Δyᵀ", together))
+    result = float(np.diff(dynamics.energy(np.stack([before, after]), held))[0])
+    line = f"${_line(net, 'ΔE', terms, [alone, together], result)}$"
+    return f"{line}. Changing together, they may raise E." if together > 1e-9 else line
+
+
+def energy_in_terms(net: Model, state: Array, held: Array | None) -> str:
+    """E as the sum of its terms, and the bound that it cannot pass."""
+    dynamics, values = net.dynamics, state.astype(np.float64)
+    links, single = links_of(dynamics.projections, net.size), len(net.layers) == 1
+    units = "y" if single else "(x, y)"
+    parts = {"−½ yWyᵀ" if single else "−xWyᵀ": float(-values @ links @ values / 2)}
+    bound = np.abs(links).sum() / 2 + np.abs(dynamics.thresholds).sum()
+    if held is not None:
+        parts[f"− cue·{units}"], bound = float(-values @ held), bound + np.abs(held).sum()
+    if dynamics.thresholds.any():
+        parts[f"+ θ·{units}"] = float(values @ dynamics.thresholds)
+    if integral := float(dynamics.units.energy(state)):
+        parts["+ Σ ∫ f⁻¹"] = integral
+    terms = [_added(symbols, value, first=not place) for place, (symbols, value) in enumerate(parts.items())]
+    line = _line(net, "E", terms, list(parts.values()), float(dynamics.energy(state, held)))
+    lowest = -bound * (2 if net.values.get("energy_form") == "full" else 1)
+    return f"${line}$, and no state is below ${figure(np.floor(lowest * 100 + 1e-6) / 100)}$."

@@ -1,0 +1,18 @@
+"""One sentence on where a run stands."""
+
+from attractorlab.core.runs.identity import Kind
+from attractorlab.core.views.frame import Frame
+from attractorlab.core.wording import counted, listed
+
+
+def headline_of(frame: Frame) -> tuple[str, str]:
+    """The sentence, and its mood: "going" until the end, then "good" for a recall or a solution, and else "odd"."""
+    stops = frame.solution.stops.at(frame.step)
+    stopped = f"Breakpoint: {listed(str(point)[0].lower() + str(point)[1:] for point in stops)}. " if stops else ""
+    if not frame.at_end:
+        hint = "" if frame.step else " Press Play, or Next flip."
+        return f"{stopped}{counted(frame.restless, 'unit')} would change.{hint}", "going"
+    verdict = frame.solution.run.verdict
+    plays_its_loop = verdict.kind is Kind.CYCLE and "→" in verdict.headline and frame.solution.net.memories.in_sequence
+    good = plays_its_loop or verdict.kind in (Kind.STORED, Kind.SOLUTION, Kind.UNNAMED)
+    return f"{stopped}{verdict[0].upper()}{verdict[1:]}.", "good" if good else "odd"

@@ -1,0 +1,169 @@
+"""Paints a state diagram: a label for each state, energy as height, and an arrow for each step."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+)
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from attractorlab.core.analysis.state_diagram import Move, StateDiagram
+from attractorlab.core.wording import figure
+from attractorlab.gui.widgets.exporting import make_exportable
+from attractorlab.gui.widgets.grid import ARROWS
+from attractorlab.gui.widgets.painting import draw_arrowhead, draw_fitted
+from attractorlab.gui.widgets.theme import theme
+
+_MOST_LABELLED_MOVES = 14
+
+
+class StatePicture(QWidget):
+    chosen = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.TabFocus)
+        make_exportable(self, "State diagram")
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.diagram: StateDiagram | None = None
+        self.path: list[int] = []
+        """The states that the run has been in. The last is the present one."""
+        self._pointed: int | None = None
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(200, 150)
+
+    def show_run(self, diagram: StateDiagram | None, path: list[int]) -> None:
+        if diagram is not self.diagram:
+            self._pointed = None
+        self.diagram, self.path = diagram, path
+        self.update()
+
+    def _arranged(self, diagram: StateDiagram) -> tuple[QFont, list[QRectF]]:
+        """The largest font in which the states fit, and each one's box. A crowded level takes several rows."""
+        font, line = self.font(), self.fontMetrics().height()
+        left, longest = 3 * line, max(diagram.labels, key=len)
+        by_place = np.argsort(diagram.order.round(6), kind="stable")
+        levels = [by_place[diagram.levels[by_place] == level] for level in np.unique(diagram.levels)[::-1]]
+        for size in range(round(1.5 * line), 5, -1):
+            font.setPixelSize(size)
+            width, height = QFontMetricsF(font).horizontalAdvance(longest.replace("0", "+")) + 0.7 * size, 1.35 * size
+            across = max(1, int((self.width() - left) / (1.2 * width)))
+            rows = [
+                level[first::count]
+                for level in levels
+                for count in [math.ceil(len(level) / across)]
+                for first in range(count)
+            ]
+            if (len(rows) * 2.1 * height <= self.height() and len(rows) == len(levels)) or (
+                size <= 0.8 * line and len(rows) * 1.15 * height <= self.height()
+            ):
+                break
+        boxes = [QRectF(0, 0, width, height) for _ in diagram.labels]
+        for down, states in enumerate(rows):
+            for place, state in enumerate(states.tolist()):
+                x = left + (self.width() - left) * (place + 0.5) / len(states)
+                boxes[state].moveCenter(QPointF(x, self.height() * (down + 0.5) / len(rows)))
+        return font, boxes
+
+    def state_rect(self, state: int) -> QRectF:
+        assert self.diagram is not None
+        return self._arranged(self.diagram)[1][state]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (diagram := self.diagram) is None:
+            return
+        colours, (font, boxes) = theme(), self._arranged(diagram)
+        focus = self.path[-1] if self._pointed is None and self.path else self._pointed
+        taken = {Move(*pair) for pair in zip(self.path, self.path[1:], strict=False)}
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._draw_axis(painter, diagram, boxes)
+            paths = {move: _arc(boxes[move.source], boxes[move.target]) for move in diagram.moves}
+            for move in sorted(paths, key=lambda move: move in taken or move.source == focus):
+                colour = colours.orange if move in taken else colours.blue if move.source == focus else colours.unknown
+                painter.setPen(QPen(QColor(colour), 1 if colour == colours.unknown else 2.5))
+                painter.drawPath(paths[move])
+                draw_arrowhead(painter, paths[move], 0, 0.45 * boxes[0].height() + 2)
+            painter.setFont(font)
+            for state, box in enumerate(boxes):
+                here, ends = self.path[-1:] == [state], diagram.attractors[state] >= 0
+                painter.setBrush(
+                    QColor(colours.spot if here else colours.tint(colours.green, 0.2) if ends else colours.paper)
+                )
+                edge = colours.orange if here else colours.green if ends else colours.faint
+                painter.setPen(
+                    QPen(QColor(colours.purple if state == self._pointed else edge), 3 if here or ends else 1)
+                )
+                rounding = 0 if ends else box.height() / 2.5
+                painter.drawRoundedRect(box, rounding, rounding)
+                painter.setPen(QColor(colours.ink))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, diagram.labels[state])
+            for move, path in paths.items() if diagram.choices > 1 else ():
+                if len(paths) <= _MOST_LABELLED_MOVES or move.source == focus:
+                    box = QRectF(0, 0, 1.5 * boxes[0].height(), 0.8 * boxes[0].height())
+                    box.moveCenter(path.pointAtPercent(0.45))
+                    painter.fillRect(box, QColor(colours.paper))
+                    draw_fitted(painter, box, diagram.chance(1), colours.blue, 0.8)
+
+    def _draw_axis(self, painter: QPainter, diagram: StateDiagram, boxes: list[QRectF]) -> None:
+        heights = diagram.levels if diagram.energies is None else diagram.energies
+        line = self.fontMetrics().height()
+        for y, height in {box.center().y(): float(value) for box, value in zip(boxes, heights, strict=True)}.items():
+            painter.setPen(QPen(QColor(theme().line), 1, Qt.PenStyle.DotLine))
+            painter.drawLine(QLineF(3 * line, y, self.width(), y))
+            room = QRectF(0, y - boxes[0].height() / 2, 2.8 * line, boxes[0].height())
+            draw_fitted(painter, room, figure(height), theme().faint, 0.6, align=Qt.AlignmentFlag.AlignRight)
+
+    def _point_at(self, state: int | None) -> None:
+        if state != self._pointed:
+            self._pointed = state
+            self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        boxes = self._arranged(self.diagram)[1] if self.diagram else []
+        self._point_at(next((state for state, box in enumerate(boxes) if box.contains(event.position())), None))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+        if self._pointed is not None and event.button() == Qt.MouseButton.LeftButton:
+            self.chosen.emit(self._pointed)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if self.diagram and key in ARROWS:
+            self._point_at(
+                0 if self._pointed is None else (self._pointed + sum(ARROWS[key])) % len(self.diagram.labels)
+            )
+        elif key == Qt.Key.Key_Space and self._pointed is not None:
+            self.chosen.emit(self._pointed)
+        else:
+            super().keyPressEvent(event)
+
+
+def _arc(source: QRectF, target: QRectF) -> QPainterPath:
+    """From edge to edge. It bends, to part from an arrow that comes back, and to pass the states of its own row."""
+    line = QLineF(source.center(), target.center())
+    bend = line.normalVector().unitVector()
+    depth = min(0.12 * line.length(), 14) if line.dy() else min(0.3 * line.length(), 2.2 * source.height())
+    control = line.center() + QPointF(bend.dx(), bend.dy()) * depth
+
+    def edge(box: QRectF) -> QPointF:
+        way = control - box.center()
+        return box.center() + way / max(abs(way.x()) / (box.width() / 2 + 1), abs(way.y()) / (box.height() / 2 + 1), 1)
+
+    path = QPainterPath(edge(source))
+    path.quadTo(control, edge(target))
+    return path

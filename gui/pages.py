@@ -1,0 +1,51 @@
+"""The pages, and the way to any view on them."""
+
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
+
+from PySide6.QtWidgets import QWidget
+
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.recall.page import RecallPage
+from attractorlab.gui.widgets.card import Card
+from attractorlab.gui.widgets.lazy import LazyTabs
+
+_LATER_PAGES = {
+    "Learning": "learning.page:LearningPage",
+    "Basins": "basins.page:BasinsPage",
+    "Experiments": "experiments.page:ExperimentsPage",
+}
+"""Each is imported when it is first opened."""
+
+
+def _load(path: str, session: Session) -> QWidget:
+    module, name = path.split(":")
+    page: QWidget = getattr(import_module(f"attractorlab.gui.{module}"), name)(session)
+    return page
+
+
+class Pages(LazyTabs):
+    def __init__(self, session: Session, recall: RecallPage) -> None:
+        later = {title: partial(_load, path, session) for title, path in _LATER_PAGES.items()}
+        super().__init__("Pages", {"Recall": lambda: recall, **later})
+        self.setObjectName("pages")
+        self._session, self._recall = session, recall
+        session.requests.page.connect(self.open)
+        session.requests.view.connect(self._show_view)
+        session.document.changed.connect(self._offer_pages)
+
+    def _offer_pages(self) -> None:
+        self.offer("Learning", self._session.scene.model_class.stores_patterns)
+
+    def _show_view(self, titles: Sequence[str]) -> None:
+        """Open a page, and the tabs on it with these titles. "Maximised" gives the last of them the whole page."""
+        self._recall.reset_views()
+        page = self.open(next((title for title in titles if title in self.titles), "Recall"))
+        for card in self.findChildren(Card):
+            card.set_maximised(False)
+        opened = [(title, tabs) for title in titles for tabs in page.findChildren(LazyTabs) if title in tabs.titles]
+        for title, tabs in opened:
+            tabs.open(title)
+        if "Maximised" in titles and opened and isinstance(holder := opened[-1][1].parentWidget(), Card):
+            holder.set_maximised(True)

@@ -1,0 +1,47 @@
+"""The principal term and the cross-talk of any memory, stable or not."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QComboBox
+
+from attractorlab.core.views.cross_talk_table import CrossTalk, cross_talk, has_cross_talk
+from attractorlab.core.views.working import MOST_UNITS
+from attractorlab.gui.controllers.analysis import Analysis
+from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.recall.bars import Bars
+from attractorlab.gui.widgets.heat_map import HeatMap
+from attractorlab.gui.widgets.lazy import View
+from attractorlab.gui.widgets.parts import column, combo, described, label, offer, row, scrolling, styled
+
+
+class CrossTalkPanel(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.solver.net_changed)
+        self._session, self._analysis = session, Analysis(self)
+        self._memory = combo("Memory as the cue", {}, lambda _: self.redraw())
+        self._memory.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._terms, self._factors = HeatMap("Terms of the recall", keyed=False), Bars("Factors of the terms")
+        self._about, self._remark = styled(label(wrap=True), "faint"), described(label(wrap=True), "Cross-talk")
+        choice = row("With the cue s =", (self._memory, 1))
+        body = column(choice, self._about, (self._terms, 1), (self._factors, 1), self._remark, margin=5)
+        self.setLayout(column(scrolling(body)))
+        self._factors.hide()
+
+    def redraw(self) -> None:
+        built = self._session.solver.current
+        if built and has_cross_talk(built.net):
+            offer(self._memory, {name: name for name in built.net.memories.names})
+            pattern = self._memory.currentIndex()
+            self._analysis.ask((built.net, pattern), partial(cross_talk, built.net, pattern), self._show)
+
+    def _show(self, found: CrossTalk) -> None:
+        few = found.terms.shape[1] <= MOST_UNITS
+        self._terms.setVisible(few)
+        self._factors.setVisible(not few)
+        self._remark.setText(found.remark)
+        if few:
+            self._about.setText("Memory p adds (s·s(p)) t(p) to each unit:")
+            self._terms.show_matrix(found.terms, rows=found.labels)
+        else:
+            self._about.setText("Memory p adds its target, times s·s(p):")
+            self._factors.show_parts(list(zip(found.labels, found.overlaps, strict=False)), summed=False)

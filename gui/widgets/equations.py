@@ -1,0 +1,72 @@
+"""Lines of text with formulas in them, set as large as there is room for."""
+
+import html
+import re
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPainter, QPaintEvent, QPalette, QTextDocument
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from attractorlab.gui.widgets.exporting import make_exportable
+from attractorlab.gui.widgets.theme import theme
+
+_SERIFS = ["Cambria", "STIX Two Text", "Times New Roman", "P052", "DejaVu Serif"]
+_VARIABLE = re.compile(r"\b(?:[xys]W[xy]?)(?![a-z])|(?<![A-Za-z&])[A-Za-zθαη](?![A-Za-z])")
+_SIZES = (1.4, 1.25, 1.12, 1.0, 0.9, 0.8, 0.7, 0.6)
+"""In lines of the window's text."""
+
+
+def _formula(text: str) -> str:
+    italic = _VARIABLE.sub(r"<i>\g<0></i>", html.escape(text))
+    return re.sub(r"_\{(.*?)\}", r"<sub>\1</sub>", italic)
+
+
+def typeset(line: str) -> str:
+    """As HTML. Between dollar signs, single letters are italic and _{ij} is a subscript."""
+    return "".join(_formula(part) if place % 2 else html.escape(part) for place, part in enumerate(line.split("$")))
+
+
+class Equations(QWidget):
+    """It keeps its height whatever it shows, so that nothing around it moves from step to step."""
+
+    def __init__(self, name: str, lines: float) -> None:
+        super().__init__()
+        make_exportable(self, name)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Minimum)
+        self.lines: Sequence[str] = ()
+        self._room = lines
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, round(1.65 * self._room * self.fontMetrics().height()))
+
+    def make_room(self, lines: float) -> None:
+        if lines != self._room:
+            self._room = lines
+            self.updateGeometry()
+
+    def show_lines(self, lines: Sequence[str]) -> None:
+        if lines != self.lines:
+            self.lines = lines
+            self.setAccessibleDescription(re.sub(r"[$_{}]", "", "\n".join(lines)))
+            self.update()
+
+    def _fitted(self) -> QTextDocument:
+        document, font, line = QTextDocument(), self.font(), self.fontMetrics().height()
+        font.setFamilies(_SERIFS)
+        document.setDocumentMargin(2)
+        document.setHtml("".join(f'<p style="margin: 2px 0">{typeset(each)}</p>' for each in self.lines))
+        document.setTextWidth(self.width())
+        roomy = max(1.0, self.height() / self.sizeHint().height())
+        for size in _SIZES:
+            font.setPixelSize(round(size * line * roomy))
+            document.setDefaultFont(font)
+            if document.size().height() <= self.height():
+                break
+        return document
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        document, context = self._fitted(), QAbstractTextDocumentLayout.PaintContext()
+        context.palette.setColor(QPalette.ColorRole.Text, QColor(theme().ink))
+        with QPainter(self) as painter:
+            document.documentLayout().draw(painter, context)

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from attractorlab.core.edits.spec import RUN_KEYS, SceneSpec, example_keys, gathered
+from attractorlab.core.edits.spec import RUN_KEYS, SceneSpec, example_keys, examples, gathered, scene_of
 from attractorlab.core.files.readers.errors import naming
 from attractorlab.core.files.readers.text import decode
 from attractorlab.core.labs.destination import experiment_of
@@ -162,7 +162,10 @@ def _with_example(keys: dict[str, Any]) -> dict[str, Any]:
         return keys
     if not isinstance(name, str) or name not in example_keys():
         raise Fault(f"There is no example called {name!r:.60}.{_perhaps(str(name), example_keys())}", ("example",))
-    return example_keys()[name] | {key: value for key, value in keys.items() if key != "example"}
+    example = example_keys()[name]
+    if example.get("noise"):  # the very cue of the example, and not one drawn afresh
+        example = example | {"cue": scene_of(examples()[name]).cues[0].tolist(), "noise": 0}
+    return example | {key: value for key, value in keys.items() if key != "example"}
 
 
 def _recipe(keys: dict[str, Any], earlier: dict[str, Recipe]) -> Recipe:

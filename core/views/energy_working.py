@@ -15,7 +15,7 @@ def _doubled(net: Model, text: str) -> str:
 def _line(net: Model, name: str, terms: list[tuple[str, str]], numbers: list[float], result: float) -> str:
     """Each term is its symbols and its numbers, and begins with its sign."""
     symbols, worked = (_doubled(net, " ".join(part).removeprefix("+ ")) for part in zip(*terms, strict=True))
-    exact = equals(*numbers)
+    exact = equals(*numbers, result)
     last = "" if worked == figure(result) else f" {exact} {figure(result)}"
     return f"{name} = {symbols} {exact} {worked}{last}"
 
@@ -26,7 +26,7 @@ def _added(symbols: str, value: float, *, first: bool = False) -> tuple[str, str
 
 def _plain_change(net: Model, before: Array, after: Array, held: Array | None) -> str:
     old, new = net.dynamics.energy(np.stack([before, after]), held).tolist()
-    exact = equals(old, new)
+    exact = equals(old, new, new - old)
     line = f"$ΔE {exact} {figure(new)} − {bracketed(old)} {exact} {figure(new - old)}$"
     return line if net.dynamics.symmetric else f"{line}. W is not symmetric, so E may rise."
 

@@ -9,6 +9,7 @@ from attractorlab.core.analysis.phase_plane import has_phase_plane
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.engine.log import Log
 from attractorlab.core.models.model import Model
+from attractorlab.core.problems.problem import Problem
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.views.working import is_small
 from attractorlab.core.wording import counted, number
@@ -32,10 +33,15 @@ class StageKind(Enum):
     BOARD = auto()
 
 
+def problem_stage(problem: Problem) -> StageKind:
+    """The one that it is drawn on."""
+    return StageKind[problem.picture.upper()]
+
+
 def stage_kind(net: Model) -> StageKind:
     """What there is to show of this net."""
     if net.memories.problem:
-        return StageKind[net.memories.problem.picture.upper()]
+        return problem_stage(net.memories.problem)
     if has_phase_plane(net):
         return StageKind.PLANE
     if is_small(net):

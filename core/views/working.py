@@ -120,7 +120,7 @@ def _sum(working: Working, unit: int, update: Update) -> str:
     if "+ cue" in working.rows:
         symbols = f"cue_{{{place + 1}}} + {symbols}"
         terms.insert(0, figure(working.rows["+ cue"][place]))
-    exact = equals(*pairs.ravel())
+    exact = equals(*pairs.ravel(), update.net)
     return f"$net_{{{place + 1}}} = {symbols} {exact} {' + '.join(terms)} {exact} {figure(update.net)}$"
 
 

@@ -6,7 +6,7 @@ from importlib import import_module
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from attractorlab.core.views.stage import StageKind, conventions, stage_kind
+from attractorlab.core.views.stage import StageKind, conventions, problem_stage, stage_kind
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.stage.board import Board
 from attractorlab.gui.stage.legend import Legend
@@ -85,9 +85,11 @@ class Stage(Card):
         """While a net of the same model and size is being built, the stage stays as it is."""
         scene, solver, before = self._session.scene, self._session.solver, self.kind
         built = solver.built
-        if solver.current or (built and not solver.problem and built.scene.sizes == scene.sizes):
-            self.kind = stage_kind((solver.current or built).net)  # type: ignore[union-attr]
-        elif built or solver.problem:
+        if scene.problem:  # cities can be placed before there are enough of them for a net
+            self.kind = problem_stage(scene.problem)
+        elif solver.current:
+            self.kind = stage_kind(solver.current.net)
+        elif solver.problem or (built and (built.scene.model, built.scene.sizes) != (scene.model, scene.sizes)):
             self.kind = None
         kind = self.kind if self._session.document.editing is None else None
         if kind in _COMPANIONS and kind not in self._companions:

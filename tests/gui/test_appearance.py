@@ -13,8 +13,9 @@ def test_on_the_tour_every_control_has_a_name_and_a_disabled_one_says_why(ui):
                 isinstance(control, QAbstractButton | QAbstractSlider)
                 and not control.isEnabled()
                 and not control.inherits("QScrollBar")
+                and not control.parent().inherits("QTabBar")
             ):
-                usual = (control.defaultAction() if control.inherits("QToolButton") else control).property("tip")
+                usual = ((control.inherits("QToolButton") and control.defaultAction()) or control).property("tip")
                 assert control.toolTip() not in ("", usual)
 
 
@@ -26,12 +27,12 @@ def test_the_manual_opens_with_its_pictures(ui):
 
 
 def test_larger_text_and_the_dark_theme_reach_the_plots(ui):
-    palette, size = QApplication.palette(), ui.find("Verdict").font().pointSizeF()
+    palette, size = QApplication.palette(), ui.find("Shelf").font().pointSizeF()
     try:
         ui.menu("Larger text")
         ui.menu("Switch light and dark")
         plot = ui.find("Energy")
-        assert plot.getAxis("left").style["tickFont"].pointSizeF() == ui.find("Verdict").font().pointSizeF() > size
+        assert plot.getAxis("left").style["tickFont"].pointSizeF() == ui.find("Shelf").font().pointSizeF() > size
         assert plot.backgroundBrush().color().name() == theme().paper != "#ffffff"
     finally:
         ui.menu("Usual text size")

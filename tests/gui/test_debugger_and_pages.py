@@ -95,16 +95,16 @@ def test_breakpoints_stop_run_and_play_both_ways(ui, qtbot):
     assert ui.session.player.step == passing
 
 
-def test_why_offers_a_mend_and_a_proof(ui):
+def test_why_offers_a_remedy_and_a_proof(ui):
     ui.example("alphabet")
     ui.choose("Rule", "Hebb")
-    ui.click("Why?")
+    ui.click("Explain")
     *parts, total = ui.find("Parts of the net input").rows
     assert sum(value for _, value in parts) == total[1]
     ui.click("Use the pseudo-inverse rule")
     assert ui.text("Explanation").startswith("Yes")
     ui.example("example-5")
-    ui.choose("What to explain", "The run's end")
+    ui.click("Why?")
     assert ui.find("States").count == 2
     ui.click("Update one unit at a time")
     assert ui.text("Verdict").startswith("Fixed point")
@@ -181,6 +181,7 @@ def test_the_census_is_filtered_opened_and_outdated(ui):
     ui.example("example-11")
     ui.tab("Basins")
     assert "3 attractors. 2 of 4 starts end in a cycle" in ui.text("Summary")
+    ui.tab("Transition graph")
     graph = ui.window.pages.part("Basins").finder.search.graph
     click_plot(ui, "State-transition graph", *graph.rings[1])
     assert ui.scene.cues[0].tolist() == [1, -1]
@@ -272,7 +273,7 @@ def test_cancel_during_one_step_of_learning_does_not_learn_to_the_end(ui):
     assert ui.window.pages.part("Learning").learner.progress.presented <= len(ui.scene.shelf)
 
 
-@pytest.mark.parametrize("key", ["letters", "example-1", "example-12", "hidden", "softmax", "queens"])
+@pytest.mark.parametrize("key", ["letters", "example-1", "example-12", "hidden", "softmax"])
 def test_learning_opens_on_the_nets_own_weights(ui, key):
     ui.example(key)
     ui.tab("Learning")

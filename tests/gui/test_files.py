@@ -64,7 +64,7 @@ def test_a_crashed_windows_work_is_offered_back_but_not_a_live_ones(launch, qtbo
     monkeypatch.setattr(filing, "AUTOSAVE_MILLISECONDS", 1)
     crashed, alive = launch(), launch()
     crashed.click("Store")
-    alive.click("Invert")
+    alive.menu("Invert")
     folder = filing.data_folder() / "unsaved"
     qtbot.waitUntil(lambda: len(list(folder.glob("*.alab"))) == 2)
     assert not list(filing.orphans())

@@ -75,7 +75,7 @@ def test_a_lab_from_its_file_to_the_grade_and_the_report(ui, tmp_path):
     ui.type("Answer", f"{100 * next(each.share for each in found if each.name == 'stored pattern A'):.1f}%")
     menu = ui.find("Attach a figure").menu()
     menu.aboutToShow.emit()
-    next(each for each in menu.actions() if each.text() == "State-transition graph").trigger()
+    next(each for each in menu.actions() if each.text() == "State diagram").trigger()
     ui.click("Next ›")
     ui.type("Answer", "<script>alert(1)</script> & E falls")
 
@@ -92,7 +92,7 @@ def test_a_lab_from_its_file_to_the_grade_and_the_report(ui, tmp_path):
     assert "7.5 of 7.5" in html
     assert "&lt;script&gt;alert(1)" in html
     assert "<script" not in html
-    assert html.count("<figcaption>State-transition graph<") == 1
+    assert html.count("<figcaption>State diagram<") == 1
     images = [QImage.fromData(base64.b64decode(data)) for data in re.findall(r'base64,([^"]+)', html)]
     assert len(images) > 12
     assert not any(image.isNull() for image in images)

@@ -28,7 +28,7 @@ def disturb(ui):
     ui.tab("Basins")
     ui.choose("Method", "From the cue, sampled")
     ui.choose("Kind to list", "Inverse")
-    ui.tab("Landscape")
+    ui.tab("Transition graph")
     ui.tab("Learning")
     ui.tab("Compare rules")
     ui.type("Noise", "45")
@@ -38,7 +38,7 @@ def disturb(ui):
 def disturb_the_scene(ui):
     ui.session.document.edit("Test", lambda scene: set_options(scene, seed=99, max_steps=1, clamped=[0]))
     ui.session.document.set_editing(0 if ui.scene.stored else None)
-    ui.window.recall.board.commands[3].trigger()
+    ui.window.recall.board.tools.actions()[3].trigger()
 
 
 def check_experiment(ui, task, variant):
@@ -88,7 +88,7 @@ def test_every_task_from_a_disturbed_window(ui, lab):
         evaluator = variant.evaluator_for(task)
         if task.scene:
             assert plain(ui.scene) == plain(replace(evaluator.scene, title=task.title))
-            assert (ui.session.document.editing, ui.window.recall.board.commands[0].isChecked()) == (None, True)
+            assert (ui.session.document.editing, ui.window.recall.board.tools.actions()[0].isChecked()) == (None, True)
         if task.page == "Experiments":
             check_experiment(ui, task, variant)
         elif task.page == "Basins":

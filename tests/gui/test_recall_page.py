@@ -40,6 +40,7 @@ def test_a_newcomer_presses_play_and_sees_the_letter_come_back(ui, qtbot):
 
 def test_example_8_by_its_keys(ui):
     ui.example("example-8")
+    ui.tab("Unit")
     seen = []
     for _ in range(4):
         ui.key("s")
@@ -282,11 +283,13 @@ def test_a_heteroassociator_shows_its_product_and_an_output_that_is_no_target(ui
     assert ui.text("Verdict").startswith("Output: no stored target")
 
 
-def test_the_diagram_keeps_to_its_own_net_while_a_new_one_is_built(ui):
+def test_the_diagram_is_never_shown_beside_the_grid_of_another_net(ui):
     ui.example("example-1")
-    before = ui.find("Diagram").grab().toImage()
+    diagram = ui.find("Diagram")
     ui.session.document.edit("Resize", lambda scene: grid_edits.resize(scene, 0, (3, 3)))
-    assert ui.find("Diagram").grab().toImage() == before
+    assert not diagram.isVisible()
+    ui.settle()
+    assert (diagram.isVisible(), len(diagram.places())) == (True, 11)
 
 
 def test_hidden_activities_and_twin_runs_are_on_show(ui):

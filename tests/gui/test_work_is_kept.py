@@ -126,7 +126,7 @@ def test_a_save_never_overwrites_what_another_window_saved(launch, tmp_path):
     second.open(path)
     first.click("Store")
     first.menu("Save")
-    second.click("Invert")
+    second.menu("Invert")
     second.menu("Save")
     assert "has changed since" in second.text()
     second.click("Save as…")
@@ -149,7 +149,7 @@ def test_recovered_work_overwrites_only_the_file_that_it_knew(launch, qtbot, mon
     crashed.window.files.filing._own.lock.unlock()  # as the end of its process would
     if newer:
         fresh.open(path)
-        fresh.click("Invert")
+        fresh.menu("Invert")
         fresh.menu("Save")
     fresh.window.files.begin(None)
     fresh.click("Recover")

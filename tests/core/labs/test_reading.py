@@ -24,7 +24,7 @@ def test_the_manual_shows_a_sound_lab_and_names_every_key_and_quantity(example):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("format = 1", "format = 2", "format 1, not 2"),
+        ("format = 1", "format = 3", "format 1 to 2, not 3"),
         ('id = "week-3"', 'id = "week 3"', "letters, digits and hyphens"),
         ("minutes = 20", "minutes = 20 minutes", "not valid TOML"),
         ('title = "A cycle"', "title = “A cycle”", "plain text editor"),

@@ -36,7 +36,10 @@ class Pages(LazyTabs):
         session.document.changed.connect(self._offer_pages)
 
     def _offer_pages(self) -> None:
-        self.offer("Learning", self._session.scene.model_class.stores_patterns)
+        scene = self._session.scene
+        self.offer("Learning", scene.model_class.stores_patterns)
+        # Grey states cannot be counted, so all that is left to show is how the memories are recalled.
+        self.offer("Basins", not scene.grey or (scene.model_class.stores_patterns and bool(scene.stored)))
 
     def _show_view(self, titles: Sequence[str]) -> None:
         """Open a page, and the tabs on it with these titles. "Maximised" gives the last of them the whole page."""

@@ -28,7 +28,12 @@ def votes_for(net: Model, state: Array, unit: int, terms: Terms) -> Votes | None
     if terms.source == "memory":
         return Votes(products, 0.0)
     projection = next((each for each in net.dynamics.projections if each.target.start <= unit < each.target.stop), None)
-    if projection is None or net.training is None or len(net.memories) * net.size > _MOST_VALUES:
+    if (
+        projection is None
+        or net.training is None
+        or not net.takes_weights
+        or len(net.memories) * net.size > _MOST_VALUES
+    ):
         return None
     source, outer = state[projection.source], projection.weights.by_pattern()
     if outer is not None:

@@ -93,7 +93,8 @@ def _by_signs(state: Array, memories: Memories) -> Identity:
         if shown.all() and (parts := _mixture_parts(shown, stored)):
             patterns, part_signs = zip(*parts, strict=True)
             words = listed(memories.names[index] + ("" if sign > 0 else " (inverted)") for index, sign in parts)
-            return Identity(Kind.MIXTURE, f"mixture of {memories.noun}s {words}", patterns, part_signs)
+            blank = ", with every unit off" if shown.max() < 0 else ""  # as any three sparse patterns vote
+            return Identity(Kind.MIXTURE, f"mixture of {memories.noun}s {words}{blank}", patterns, part_signs)
         distances = np.concatenate([distances, from_inverses])
     inverted, index = divmod(int(distances.argmin()), len(stored))
     sign, distance = (-1 if inverted else 1), int(distances.min())

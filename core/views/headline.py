@@ -11,7 +11,8 @@ def headline_of(frame: Frame) -> tuple[str, str]:
     stopped = f"Breakpoint: {listed(str(point)[0].lower() + str(point)[1:] for point in stops)}. " if stops else ""
     if not frame.at_end:
         hint = "" if frame.step else " Press Play, or Next flip."
-        return f"{stopped}{counted(frame.restless, 'unit')} would change.{hint}", "going"
+        cold = " at temperature 0" if frame.temperature else ""
+        return f"{stopped}{counted(frame.restless, 'unit')} would change{cold}.{hint}", "going"
     verdict = frame.solution.run.verdict
     plays_its_loop = verdict.kind is Kind.CYCLE and "→" in verdict.headline and frame.solution.net.memories.in_sequence
     good = plays_its_loop or verdict.kind in (Kind.STORED, Kind.SOLUTION, Kind.UNNAMED)

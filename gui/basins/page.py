@@ -17,7 +17,7 @@ from attractorlab.gui.basins.state_views import StateDiagramView, StateTable
 from attractorlab.gui.controllers.attractor_finder import AttractorFinder
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.busy import BusyBar
-from attractorlab.gui.widgets.card import Card
+from attractorlab.gui.widgets.card import Card, conceal
 from attractorlab.gui.widgets.lazy import LazyTabs, View
 from attractorlab.gui.widgets.parts import (
     Notice,
@@ -28,6 +28,7 @@ from attractorlab.gui.widgets.parts import (
     enable,
     label,
     offer,
+    panel,
     row,
     spin,
     split,
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 
 _INVITATION = "Choose a method, and press Find attractors."
 _MOST_UNASKED_UNITS = 4096
+_MOST_UNITS_IN_A_GRAPH = 26
 _MOST_UNITS_COUNTED_UNASKED = 12
 
 
@@ -66,10 +68,10 @@ class BasinsPage(View):
         controls = row(
             self._method, self._schedule, self._samples, self._go, (BusyBar(analysis.worker, analysis.drop), 3), None
         )
-        body = split(
-            Qt.Orientation.Horizontal, (Card(self.list, corner=self.list.heading), 4), (Card.of_tabs(self.views), 5)
-        )
-        self.setLayout(column(controls, row((self._notice, 1), self._sample), self._summary, (body, 1), margin=2))
+        self._controls = panel(column(controls, row((self._notice, 1), self._sample), self._summary, margin=2))
+        self._table, self._pictures = Card(self.list, corner=self.list.heading), Card.of_tabs(self.views)
+        body = split(Qt.Orientation.Horizontal, (self._table, 1), (self._pictures, 1))
+        self.setLayout(column(self._controls, (body, 1)))
         self.finder.changed.connect(self._report)
         session.requests.preparation.connect(self._prepare)
         self._arrived = False
@@ -81,15 +83,25 @@ class BasinsPage(View):
     def _offer_views(self) -> None:
         if solution := self._session.solver.solution:
             before, self._drawable = self._drawable, has_state_diagram(solution)
-            for title in ("State diagram", "State table"):
-                self.views.offer(title, self._drawable)
-            self.views.offer("Landscape", solution.has_energy and len(solution.net.memories) > 1)
-            self.views.offer("Recall by distance", len(solution.net.memories) > 0)
+            scene, memories = solution.scene, len(solution.net.memories)
+            free = solution.net.size - len(scene.options.clamped)
+            offers = {
+                "State diagram": self._drawable,
+                "State table": self._drawable,
+                "Transition graph": not scene.grey and (free <= _MOST_UNITS_IN_A_GRAPH or scene.model_class.one_way),
+                "Recall by distance": memories > 0,
+                "Landscape": solution.has_energy and memories > 1,
+            }
+            for title in sorted(offers, key=lambda title: not offers[title]) if any(offers.values()) else ():
+                self.views.offer(title, offers[title])
+            conceal(self._pictures, "none apply", not any(offers.values()))
+            for part in (self._controls, self._table):
+                conceal(part, "grey", scene.grey)
             if self._drawable and not before and self.views.current != "State table":
                 self._show_usual_view()
 
     def _show_usual_view(self) -> None:
-        self.views.open("State diagram" if self._drawable else "Transition graph")
+        self.views.setCurrentIndex(next(place for place in range(self.views.count()) if self.views.isTabVisible(place)))
 
     def _prepare(self, destination: "Destination") -> None:
         if destination.page == "Basins":
@@ -110,13 +122,17 @@ class BasinsPage(View):
         if built and self._arrived:
             self._arrived = False
             wanted = (finder.search is None or finder.outdated) and not finder.analysis.pending
-            if wanted and built.net.size <= _MOST_UNASKED_UNITS:
+            if wanted and not built.scene.grey and built.net.size <= _MOST_UNASKED_UNITS:
                 small = built.net.size - len(built.scene.options.clamped) <= _MOST_UNITS_COUNTED_UNASKED
                 offer(self._method, METHODS, self._wanted_method or ("census" if small else "sampled census"))
                 self._wanted_method = None
                 self._offer_schedules(fresh=True)
                 self._find()
-                if self._method.currentData() != "census" and self.views.current == "Transition graph":
+                if (
+                    self._method.currentData() != "census"
+                    and self.views.current == "Transition graph"
+                    and built.scene.stored
+                ):
                     self.views.open("Recall by distance")
         self._report()
 

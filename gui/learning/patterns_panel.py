@@ -13,7 +13,7 @@ from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.controllers.solver import BuiltNet
 from attractorlab.gui.widgets.heat_map import HeatMap
 from attractorlab.gui.widgets.lazy import View
-from attractorlab.gui.widgets.parts import Notice, button, column, combo, described, label, row, spin
+from attractorlab.gui.widgets.parts import Notice, button, column, combo, described, label, panel, row, spin
 from attractorlab.gui.widgets.plot import Plot
 from attractorlab.gui.widgets.theme import theme
 
@@ -35,10 +35,11 @@ class PatternsPanel(View):
         )
         self._remark = described(label(wrap=True), "Rank")
         self._products, self._spectrum = HeatMap("Overlap matrix"), Plot("Spectrum of W")
+        self._overlaps = panel(column("Overlaps s(p)·s(q)", (self._products, 1)))
         self.setLayout(
             column(
                 row(self._count, self._kind, self._level, None), row(generate, full, None), self._notice, self._remark,
-                "Overlaps s(p)·s(q)", (self._products, 1), (self._spectrum, 1), margin=5,
+                (self._overlaps, 1), (self._spectrum, 1), margin=5,
             )
         )  # fmt: skip
 
@@ -86,6 +87,8 @@ class PatternsPanel(View):
         self._remark.setText(
             found.remark + f" The spectrum is drawn for up to {MOST_FOR_SPECTRUM:,} units." * (not len(values))
         )
+        self._overlaps.setVisible(len(names) > 0)
+        self._spectrum.setVisible(len(values) > 0)
         self._products.show_matrix(found.products, rows=names, columns=names)
         if np.iscomplexobj(values):
             self._spectrum.start("eigenvalues of W: real part", "imaginary part")

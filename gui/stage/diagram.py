@@ -47,12 +47,12 @@ class Diagram(QWidget):
 
     @property
     def _radius(self) -> float:
-        crowd = self.width() / (2.5 * max(self._sizes) + 2) if len(self._sizes) == 2 else 1e9
-        return min(
-            crowd,
-            min(self.width(), self.height()) / (7.5 if len(self._sizes) == 2 else max(7.5, 3.5 + self._sizes[0])),
-            48,
-        )
+        assert self._working is not None
+        sizes, loops = self._sizes, self._working.links.diagonal().any()
+        # The room that the picture needs, in radii.
+        across = 2.5 * max(sizes) + 2 if len(sizes) == 2 else max(7.5, 3.5 + sizes[0]) + 6 * loops
+        down = 7.5 if len(sizes) == 2 else max(7.5, 3.5 + sizes[0])
+        return float(min(self.width() / across, self.height() / down, 48))
 
     def places(self) -> list[QPointF]:
         """The centre of each unit."""
@@ -68,9 +68,12 @@ class Diagram(QWidget):
                 for size, y in zip(sizes, (area.top() + spare, area.bottom() - spare), strict=True)
                 for unit in range(size)
             ]
-        angles = np.pi * (1 + (2 * np.arange(sizes[0]) + (sizes[0] > 2)) / sizes[0])
+        angles = np.pi * ((2 * np.arange(sizes[0]) - 1) / sizes[0] - 0.5)
         width, height = min(area.width(), 1.6 * area.height()), min(area.height(), 1.2 * area.width())
-        across, down = (wave / (np.abs(wave).max().round(6) or 1) / 2 for wave in (np.cos(angles), np.sin(angles)))
+        across, down = (
+            (wave - (wave.min() + wave.max()) / 2) / (np.ptp(wave).round(6) or 1)
+            for wave in (np.cos(angles), np.sin(angles))
+        )
         return [area.center() + QPointF(width * x, height * y) for x, y in zip(across, down, strict=True)]
 
     def _paths(self, links: Array) -> dict[tuple[int, int], QPainterPath]:
@@ -110,7 +113,7 @@ class Diagram(QWidget):
                 self._draw_link(painter, paths[ends], links, ends, ends in strong)
             labelled = paths if len(paths) <= _MOST_LABELLED_LINKS else strong if focus else ()
             for ends in labelled:
-                self._draw_weight(painter, paths[ends], links[ends], ends in strong)
+                self._draw_weight(painter, paths[ends], links, ends, ends in strong)
             self._draw_units(painter, working)
 
     def _draw_link(
@@ -125,10 +128,11 @@ class Diagram(QWidget):
         if links[ends[::-1]] != weight:
             draw_arrowhead(painter, path, self._radius + 1, 6 + 2 * width)
 
-    def _draw_weight(self, painter: QPainter, path: QPainterPath, weight: float, strong: bool) -> None:
-        text, height = figure(weight), max(self.fontMetrics().height(), 0.85 * self._radius)
-        start, end = path.pointAtPercent(0), path.pointAtPercent(1)
-        crosses = len(self._sizes) == 2 or min(abs(start.x() - end.x()), abs(start.y() - end.y())) > 1
+    def _draw_weight(
+        self, painter: QPainter, path: QPainterPath, links: Array, ends: tuple[int, int], strong: bool
+    ) -> None:
+        text, height = figure(links[ends]), max(self.fontMetrics().height(), 0.85 * self._radius)
+        crosses = len(self._sizes) == 2 or 1 < abs(ends[0] - ends[1]) < len(links) - 1
         box = QRectF(0, 0, height * (0.5 + 0.45 * len(text)), height)
         from_far_end = len(self._sizes) == 2 and self._working is not None and self._working.backward
         box.moveCenter(path.pointAtPercent((0.7 if from_far_end else 0.3) if crosses else 0.5))

@@ -13,7 +13,7 @@ from attractorlab.gui.widgets.theme import theme
 
 _SERIFS = ["Cambria", "STIX Two Text", "Times New Roman", "P052", "DejaVu Serif"]
 _VARIABLE = re.compile(r"\b(?:[xys]W[xy]?)(?![a-z])|(?<![A-Za-z&])[A-Za-zθαη](?![A-Za-z])")
-_SIZES = (1.4, 1.25, 1.12, 1.0, 0.9, 0.8, 0.7, 0.6)
+_SIZES = (1.4, 1.25, 1.15, 1.07, 1.0, 0.92, 0.8, 0.7, 0.6)
 """In lines of the window's text."""
 
 
@@ -38,7 +38,7 @@ class Equations(QWidget):
         self._room = lines
 
     def sizeHint(self) -> QSize:
-        return QSize(100, round(1.65 * self._room * self.fontMetrics().height()))
+        return QSize(100, round(1.75 * self._room * self.fontMetrics().height()))
 
     def make_room(self, lines: float) -> None:
         if lines != self._room:
@@ -55,7 +55,7 @@ class Equations(QWidget):
         document, font, line = QTextDocument(), self.font(), self.fontMetrics().height()
         font.setFamilies(_SERIFS)
         document.setDocumentMargin(2)
-        document.setHtml("".join(f'<p style="margin: 2px 0">{typeset(each)}</p>' for each in self.lines))
+        document.setHtml("".join(f'<p style="margin: 0; line-height: 95%">{typeset(each)}</p>' for each in self.lines))
         document.setTextWidth(self.width())
         roomy = max(1.0, self.height() / self.sizeHint().height())
         for size in _SIZES:

@@ -193,9 +193,11 @@ def test_the_census_is_filtered_opened_and_outdated(ui):
     assert "out of date" in ui.text()
     click_row(ui, "Attractors", 0, double=True)
     assert (ui.window.pages.currentIndex(), ui.grid(), ui.scene.values["coding"]) == (0, [-1, -1], "binary")
-    ui.example("salesman")
+    ui.example("softmax")
     ui.tab("Basins")
-    assert ("grey levels" in ui.text(), ui.find("Attractors").model().rowCount()) == (True, 0)
+    assert ui.find("Recall against distance")
+    with pytest.raises(LookupError):
+        ui.find("Attractors")
 
 
 def test_odds_sampling_and_the_pictures(ui):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence, QPaintEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QDockWidget, QLayout, QMainWindow, QMenu, QWidget
 
 from attractorlab.core.edits.spec import examples, scene_of
 from attractorlab.gui.appearance import Appearance
@@ -36,6 +36,8 @@ class MainWindow(QMainWindow):
         self._collector = Collector(self)
         self.setWindowIcon(QIcon(str(files("attractorlab.resources") / "icon.svg")))
         self.appearance = Appearance(self)
+        if layout := self.layout():  # or it would push the window wider than its screen
+            layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.session = Session.on(scene_of(next(iter(examples().values()))), self)
         self.recall, self.shelf = RecallPage(self.session), Shelf(self.session)
         self.pages = Pages(self.session, self.recall)
@@ -93,7 +95,7 @@ class MainWindow(QMainWindow):
         self.session.solver.refresh()
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest:  # whatever its contents ask for, it must fit its screen
+        if event.type() == QEvent.Type.LayoutRequest:
             self.setMinimumSize(self.minimumSizeHint().boundedTo(self.appearance.room))
         return super().event(event)
 

@@ -142,6 +142,8 @@ class AttractorTable(Sequence[Attractor]):
             return [(Kind.STORED, _keys(stored))]
         triples = stored[np.array(list(combinations(range(len(stored)), 3)), np.intp).reshape(-1, 3)]
         mixtures = np.sign(np.array(list(product((1, -1), repeat=3)), np.int8) @ triples).reshape(-1, stored.shape[1])
+        if memories.sparse:
+            mixtures = mixtures[mixtures.max(axis=1) > 0]
         return [
             (Kind.MIXTURE, np.unique(_keys(mixtures))),
             (Kind.INVERSE, _keys(-stored)),

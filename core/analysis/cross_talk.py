@@ -14,6 +14,7 @@ _MOST_UNITS = 200
 @dataclass(frozen=True)
 class WrongUnit:
     unit: int
+    label: str
     wanted: int
     """+1 if it should be on, −1 if off."""
     net: float
@@ -65,7 +66,15 @@ def instability(net: Model, pattern: int) -> Instability:
     return Instability(
         wrong,
         tuple(
-            WrongUnit(unit, int(wanted[unit]), nets[unit], thresholds[unit], tuple(labels), np.array(parts))
+            WrongUnit(
+                unit,
+                memories.unit_label(unit),
+                int(wanted[unit]),
+                nets[unit],
+                thresholds[unit],
+                tuple(labels),
+                np.array(parts),
+            )
             for unit, labels, parts in sorted(units)
         ),
         tuple(index for index in np.argsort(-harm, kind="stable").tolist() if harm[index] > 0),

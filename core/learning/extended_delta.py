@@ -14,7 +14,7 @@ class ExtendedDelta(TrainedRule):
     """
 
     key, label = "extended-delta", "Extended delta"
-    help = "The delta rule through tanh units. Its weights are not symmetric."
+    help = "The delta rule through tanh units. It makes no use of symmetry."
     formula = "Δw_{ij} = α x_{i} (t_{j} − y_{j}) f′(net_{j})"
     settings = Declared(RATE), Declared(EPOCHS), Declared(MARGIN)
     needs_signs = True

@@ -6,6 +6,8 @@ from attractorlab.core import limits
 from attractorlab.core.dynamics.weights import Matrix, OuterProducts, Weights
 from attractorlab.core.learning.rule import Association, Margins, Rule
 
+_MOST_TO_COMPARE = 1024
+
 
 class Hebb(Rule):
     """W = Σ sᵀt. It keeps the patterns instead of the matrix, which is built only where it is needed."""
@@ -32,4 +34,9 @@ class Hebb(Rule):
         return Margins(("s", s), {"t": t}, ("t",), 1 / self.training_set.divisor)
 
     def obstacle(self) -> str:
+        training_set = self.training_set
+        count, size = training_set.inputs.shape
+        if count <= min(size, _MOST_TO_COMPARE) and np.count_nonzero(training_set.gram()) == count:
+            cause = "The patterns are orthogonal, but the zero diagonal takes as much as a pattern's own term gives."
+            return cause if training_set.zero_diagonal and count == size else ""
         return "Cross-talk from the other patterns outweighs their own terms."

@@ -86,19 +86,20 @@ def _by_signs(state: Array, memories: Memories) -> Identity:
     distances = np.count_nonzero(stored != shown, axis=1)
     if not distances.all():
         return _stored(memories, np.flatnonzero(distances == 0).tolist())
+    blank = shown.max() < 0 and memories.sparse
     if not memories.output_only:
         from_inverses = np.count_nonzero(stored != -shown, axis=1)
         if not from_inverses.all():
             return _inverse(memories, int(from_inverses.argmin()))
-        if shown.all() and (parts := _mixture_parts(shown, stored)):
+        if shown.all() and not blank and (parts := _mixture_parts(shown, stored)):
             patterns, part_signs = zip(*parts, strict=True)
             words = listed(memories.names[index] + ("" if sign > 0 else " (inverted)") for index, sign in parts)
-            blank = ", with every unit off" if shown.max() < 0 else ""  # as any three sparse patterns vote
-            return Identity(Kind.MIXTURE, f"mixture of {memories.noun}s {words}{blank}", patterns, part_signs)
+            return Identity(Kind.MIXTURE, f"mixture of {memories.noun}s {words}", patterns, part_signs)
         distances = np.concatenate([distances, from_inverses])
     inverted, index = divmod(int(distances.argmin()), len(stored))
     sign, distance = (-1 if inverted else 1), int(distances.min())
     what = f"no stored {memories.noun}" if memories.output_only else "spurious state"
+    what += " with every unit off" if blank else ""
     remoteness = f"{counted(distance, 'bit')} from {_signed_name(memories, index, sign)}"
     return Identity(Kind.SPURIOUS, f"{what}, {remoteness}", (index,), (sign,), remoteness)
 

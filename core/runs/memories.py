@@ -44,6 +44,16 @@ class Memories:
         """The memories in bipolar form. Float32 is exact for products of discrete states."""
         return self.bipolar(self.states).astype(np.float64 if self.grey else np.float32)
 
+    @cached_property
+    def sparse(self) -> bool:
+        """Whether under a quarter of their units are on. Most threes of them then vote every unit off."""
+        return bool(len(self)) and self.layers[0].coding == "binary" and float(self.states.mean()) < 0.25
+
+    def unit_label(self, unit: int) -> str:
+        """Its number from 1, as on its grid. In a net of two layers its layer's name comes first."""
+        layer = next(layer for layer in self.layers if unit < layer.span.stop)
+        return f"{layer.name} {unit - layer.span.start + 1:,}".strip()
+
     def bipolar(self, states: Array) -> Array:
         return bipolar_state(states, self.layers)
 

@@ -96,23 +96,23 @@ def _notes(log: Log, memories: Memories, evidence: Array, identity: Identity, is
                 f"this is not the memory nearest the cue: {memories.names[nearest]} was "
                 f"{counted(int(distances[nearest]), 'bit')} away, and this one {reached:,}"
             )
-    undecided = np.flatnonzero(memories.signs_of(log.final)[memories.compared] == 0)
+    undecided = np.flatnonzero(memories.signs_of(log.final)[memories.compared] == 0) + (memories.compared.start or 0)
     if len(undecided) and not memories.grey and identity.kind is not Kind.FADED:
-        yield f"{_units(undecided)} {'is' if len(undecided) == 1 else 'are'} undecided"
+        yield f"{_units(undecided, memories)} {'is' if len(undecided) == 1 else 'are'} undecided"
     elif not is_output:
         free = log.plan.schedule.units
         if len(tied := np.unique(free[log.dynamics.ties(log.final, log.held)[free]])):
-            yield f"it rests on {'a tie' if len(tied) == 1 else 'ties'} at {_units(tied)}"
+            yield f"it rests on {'a tie' if len(tied) == 1 else 'ties'} at {_units(tied, memories)}"
     if not is_output and len(
         wanting := np.flatnonzero(log.dynamics.units.differ(log.dynamics.respond(log.final, log.held), log.final))
     ):
-        yield f"{_units(wanting)} would change, but {'is' if len(wanting) == 1 else 'are'} never updated"
+        yield f"{_units(wanting, memories)} would change, but {'is' if len(wanting) == 1 else 'are'} never updated"
 
 
-def _units(units: Array) -> str:
+def _units(units: Array, memories: Memories) -> str:
     if len(units) > 6:
         return counted(len(units), "unit")
-    return f"unit{'' if len(units) == 1 else 's'} {listed(units + 1)}"
+    return f"unit{'' if len(units) == 1 else 's'} {listed(map(memories.unit_label, units))}"
 
 
 def _cycle_names(log: Log, memories: Memories) -> str:

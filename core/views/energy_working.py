@@ -80,4 +80,4 @@ def energy_in_terms(net: Model, state: Array, held: Array | None) -> str:
     terms = [_added(symbols, value, first=not place) for place, (symbols, value) in enumerate(parts.items())]
     line = _line(net, "E", terms, list(parts.values()), float(dynamics.energy(state, held)))
     lowest = -bound * (2 if net.values.get("energy_form") == "full" else 1)
-    return f"${line}$, and no state is below ${figure(np.floor(lowest * 100 + 1e-6) / 100)}$."
+    return f"${line}$. A lower bound on it is ${figure(np.floor(lowest * 100 + 1e-6) / 100)}$."

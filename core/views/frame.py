@@ -48,7 +48,11 @@ class Frame:
         """What the grids show, and which step the working is of."""
         shown = f"State at step {self.step:,}" if self.step else "Cue (step 0)"
         if self.working:
-            return self.working.title if self.working.title.startswith("Step") else f"{shown}. {self.working.title}:"
+            return (
+                self.working.title
+                if self.working.title.startswith("Step")
+                else f"{shown if self.step else 'Cue'}. {self.working.title}:"
+            )
         return f"{shown}   {self.direction}".strip()
 
     @property
@@ -89,11 +93,8 @@ def frame_at(solution: Solution, step: int, selected: int | None) -> Frame:
     if updated is not None and selected in (None, updated) and not segment.forced:
         account = account_for(net, log, step - 1, updated, solution.scene.options.clamped, made=True)
     else:
-        unit = (
-            selected
-            if selected is not None and selected < net.size
-            else int(would_change.argmax() if would_change.any() else net.size - 1)
-        )
+        telling = np.flatnonzero(would_change if would_change.any() else state != log.start)
+        unit = selected if selected is not None and selected < net.size else int(next(iter(telling), net.size - 1))
         account = account_for(net, log, step, unit, solution.scene.options.clamped, made=False)
     direction = ""
     if len(net.layers) == 2 and len(units):

@@ -54,6 +54,8 @@ def diagnose_run(solution: Solution) -> Diagnosis:
             )
     elif identity.kind is Kind.MIXTURE:
         answer = f"It is a {identity.text}: each unit takes the majority vote of the three."
+    elif memories.sparse and not run.log.final.any():
+        answer = "Every unit is off, and so no unit gets any input from another."
     elif not (memories.grey or memories.output_only) and (voters := majority_vote(run.log.final, memories)):
         names = listed(memories.names[index] + (" (inverted)" if sign < 0 else "") for index, sign in voters)
         whole = "all " if len(voters) == len(memories) else ""
@@ -75,12 +77,12 @@ def diagnose_run(solution: Solution) -> Diagnosis:
 
 
 def _off_the_vote(run: Run) -> Array:
-    """The units that differ from the vote of all the memories, if the end is much nearer to that than to any one."""
+    """The units that differ from the vote of all the memories, if the end is nearer to that than to any one."""
     memories = run.memories
     shown, vote = memories.signs_of(run.log.final), np.sign(memories.signs.sum(axis=0, dtype=np.int64))
     wrong = np.flatnonzero(vote != shown)
     nearest = min(np.count_nonzero(sign * memories.signs != shown, axis=1).min() for sign in (1, -1))
-    return wrong if 2 * len(wrong) < nearest and not (memories.grey or memories.output_only) else wrong[:0]
+    return wrong if len(wrong) < nearest and not (memories.grey or memories.output_only) else wrong[:0]
 
 
 def _beside_the_end(run: Run, parts: list[tuple[int, int]]) -> tuple[tuple[str, Array], ...]:
@@ -144,9 +146,8 @@ def _diagnose_unrest(solution: Solution) -> Diagnosis:
         (f"step {step:,}", solution.net.memories.bipolar(log.state(step))) for step in steps[:_MOST_PICTURES].tolist()
     )
     moving = log.changed_units(int(steps[0]))
-    answer = (
-        f"{counted(len(moving), 'unit')} {'oscillates' if len(moving) == 1 else 'oscillate'}: {listed(moving + 1)}."
-    )
+    labels = listed(map(solution.net.memories.unit_label, moving))
+    answer = f"{counted(len(moving), 'unit')} {'oscillates' if len(moving) == 1 else 'oscillate'}: {labels}."
     if len(steps) > _MOST_PICTURES:
         answer += f" The strip shows the first {_MOST_PICTURES} of {len(steps):,} states."
     question = "Why does this cycle?" if solution.lap else "Why does this not settle?"

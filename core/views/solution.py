@@ -65,6 +65,8 @@ class Solution:
     twin: Twin | None
     stops: Stops
     stage: StageKind
+    nearest_to_cue: int
+    """The number of a memory, or 0 where there is none."""
     plane_path: Array | None
     """(steps, 2): the states at the series' steps, in a net that has a phase plane."""
 
@@ -146,8 +148,15 @@ def solve(scene: Scene, net: Model) -> Solution:
         _twin(scene, net, run) if net.dynamics.units.can_be_chaotic and len(net.layers) == 1 else None,
         Stops(run, scene.breakpoints),
         stage_kind(net),
+        _nearest_to_cue(net, run.log.start),
         run.log.states(_plotted_steps(run.log)) if has_phase_plane(net) else None,
     )
+
+
+def _nearest_to_cue(net: Model, start: Array) -> int:
+    first = net.layers[0].span
+    products = net.memories.vectors[:, first] @ net.memories.bipolar(start)[first].astype(np.float32)
+    return int(products.argmax()) if len(products) else 0
 
 
 def _plotted_steps(log: Log) -> Array:

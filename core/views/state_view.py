@@ -43,5 +43,7 @@ def traced_diagram(solution: Solution) -> TracedDiagram:
     )
     cold = " at temperature 0" if log.plan.warm else ""
     return TracedDiagram(
-        diagram, visits, f"Height: {height}. Arrow: {arrow}{cold}. Square: an attractor. Orange: the run."
+        diagram,
+        visits,
+        f"Height: {height}. Arrow: {arrow}{cold}. Square: an attractor. Orange: the run. Click a state to start there.",
     )

@@ -95,7 +95,7 @@ def working_at(net: Model, log: Log, step: int, selected: int | None) -> Working
         one = len(units) == 1
         lines.append((change_by_one if one else change_by_many)(net, before, after, held, units))
     if dynamics.has_energy:
-        lines.append(energy_in_terms(net, log.state(step), held))
+        lines.append(("Now " if made else "Before it, ") + energy_in_terms(net, log.state(step), held))
     return replace(working, equations=tuple(lines))
 
 

@@ -94,7 +94,7 @@ class BasinsPage(View):
             }
             for title in sorted(offers, key=lambda title: not offers[title]) if any(offers.values()) else ():
                 self.views.offer(title, offers[title])
-            conceal(self._pictures, "none apply", not any(offers.values()))
+            conceal(self._pictures, "inapplicable", not any(offers.values()))
             for part in (self._controls, self._table):
                 conceal(part, "grey", scene.grey)
             if self._drawable and not before and self.views.current != "State table":

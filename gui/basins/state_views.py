@@ -51,7 +51,6 @@ class StateDiagramView(_StatesView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.picture, player = StatePicture(), session.player
-        self.picture.setToolTip("Click a state to start the run there.")
         self.picture.chosen.connect(self._make_cue)
         controls = [
             button("Reset", player.reset, "Back to the cue"),

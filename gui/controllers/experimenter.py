@@ -75,6 +75,8 @@ class Experimenter(QObject):
             self._partial.experiment.label if self._partial and not isinstance(self._partial.experiment, kind) else ""
         )
         self.cancel()
+        if overlay and kind in self._samples and self.shown_of(kind) == [self._samples[kind]]:
+            self._keep(self._beside_the_rest(self._samples[kind]), "Keep the sample")
         self.sample(None, kind)
         self._overlaying, self.problem = overlay, stopped and f"“{stopped}” was stopped. Its trials so far are kept."
         self.worker.start(

@@ -42,8 +42,8 @@ class Guide(QObject):
 
         self._worker.start(lesson, self._session.requests.lesson.emit, self.failed.emit)
 
-    def go_to(self, place: int) -> None:
-        """Show that step, if the lesson has it."""
+    def go_to(self, place: int, *, afresh: bool = False) -> None:
+        """Show that step, if the lesson has it. Changes to its net are kept, unless it is to start ``afresh``."""
         if 0 <= place < len(self.lesson.tasks):
             self.place, lesson = place, self.lesson
 
@@ -51,7 +51,7 @@ class Guide(QObject):
                 formula_svg("x", 12, "black")  # the typesetter loads here, and not on the UI thread
                 return page_of(Variant(lesson, _AUDIENCE), lesson.tasks[place])
 
-            self._worker.start(prepare, self._show, self.failed.emit)
+            self._worker.start(prepare, lambda page: self._show(page, afresh), self.failed.emit)
 
     def leave(self) -> None:
         """Go back to the user's own net."""
@@ -60,11 +60,11 @@ class Guide(QObject):
             self._session.document.show_side("Leave the lesson", "")
         self._session.requests.view.emit([])
 
-    def _show(self, page: Page) -> None:
+    def _show(self, page: Page, afresh: bool) -> None:
         self.page, session, task = page, self._session, page.task
         if page.scene is not None:
             self._scene_key = page.scene_key
-            kept = page.scene_key in session.document.desk.side
+            kept = page.scene_key in session.document.desk.side and not afresh
             session.document.show_side(f"Show “{task.title}”", page.scene_key, None if kept else page.scene)
             session.player.select(None)
             session.player.go_to(task.step)

@@ -104,5 +104,5 @@ class ExperimentsPage(QWidget):
         experimenter, key = self.experimenter, self._choice.currentData()
         self._problem.say(experimenter.problem or experimenter.kept.problem)
         self._discard.setVisible(bool(experimenter.kept.problem) and not experimenter.problem)
-        drawn = experimenter.tables_of(EXPERIMENTS[key])
+        drawn = experimenter.shown_of(EXPERIMENTS[key])
         enable(self._overlay, "" if drawn else "Press Run first, then change a setting and overlay it")

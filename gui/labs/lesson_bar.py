@@ -31,6 +31,10 @@ class LessonBar(Card):
         close = action(
             self, "Close the lesson", partial(self.set_open, False), tip="Close the lesson, and go back to your own net"
         )
+        again = action(
+            self, "Start this step again", lambda: guide.go_to(guide.place, afresh=True), tip="Start this step again"
+        )
+        with_icon(again, "restore")
         for command, picture in ((self._back, "chevron-left"), (self._next, "chevron-right"), (close, "close")):
             with_icon(command, picture)
         self._text, self._suggestion = ProseLabel("Lesson text"), ProseLabel("Something to try")
@@ -42,11 +46,12 @@ class LessonBar(Card):
             None,
             self._formula,
             None,
+            icon_tool(again),
             icon_tool(present),
             icon_tool(close),
         )
         words = row((self._text, 5), (self._suggestion, 3))
-        words.setSpacing(18)
+        words.setSpacing(32)
         for each in (self._text, self._suggestion):
             each.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(column(heading, words, margin=7))

@@ -16,23 +16,27 @@ from attractorlab.gui.widgets.parts import column, combo, described, label, offe
 
 class CrossTalkPanel(View):
     def __init__(self, session: Session) -> None:
-        super().__init__(session.solver.net_changed)
+        super().__init__(session.solver.solution_changed)
         self._session, self._analysis = session, Analysis(self)
-        self._memory = combo("Memory as the cue", {}, lambda _: self.redraw())
+        self._memory = combo("Memory s", {}, lambda _: self.redraw())
+        self._followed: object = None
         self._memory.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._terms, self._factors = HeatMap("Terms of the recall", keyed=False), Bars("Factors of the terms")
         self._about, self._remark = styled(label(wrap=True), "faint"), described(label(wrap=True), "Cross-talk")
-        choice = row("With the cue s =", (self._memory, 1))
+        choice = row("For the memory s =", (self._memory, 1))
         body = column(choice, self._about, (self._terms, 1), (self._factors, 1), self._remark, margin=5)
         self.setLayout(column(scrolling(body)))
         self._factors.hide()
 
     def redraw(self) -> None:
-        built = self._session.solver.current
-        if built and has_cross_talk(built.net):
-            offer(self._memory, {name: name for name in built.net.memories.names})
+        """It goes to the memory that is nearest to the cue, whenever that is another."""
+        solution = self._session.solver.solution
+        if solution and has_cross_talk(net := solution.net):
+            nearest = net.memories.names[solution.nearest_to_cue]
+            moved, self._followed = self._followed != (nearest, solution.scene.title), (nearest, solution.scene.title)
+            offer(self._memory, {name: name for name in net.memories.names}, nearest if moved else None)
             pattern = self._memory.currentIndex()
-            self._analysis.ask((built.net, pattern), partial(cross_talk, built.net, pattern), self._show)
+            self._analysis.ask((net, pattern), partial(cross_talk, net, pattern), self._show)
 
     def _show(self, found: CrossTalk) -> None:
         few = found.terms.shape[1] <= MOST_UNITS

@@ -89,7 +89,7 @@ class WhyPanel(View):
             self._offers.addWidget(new)
         self._breakdown.setVisible(diagnosis.instability is not None)
         if diagnosis.instability:
-            offer(self._units, {str(unit.unit): f"Unit {unit.unit + 1}" for unit in diagnosis.instability.units})
+            offer(self._units, {str(unit.unit): f"Unit {unit.label}" for unit in diagnosis.instability.units})
             self._show_unit()
 
     def _show_unit(self) -> None:

@@ -5,7 +5,7 @@ import html
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.widgets.parts import combo, label, offer, row
+from attractorlab.gui.widgets.parts import column, combo, label, offer
 
 _OWN = "My own net"
 _ABOUT = "A lab task or a failed trial has its own net. Yours is kept apart."
@@ -17,7 +17,7 @@ class SceneChooser(QWidget):
         self._document = session.document
         self._box = combo("Net on show", {}, self._choose, _ABOUT)
         self._box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setLayout(row(label("On show", bold=True), (self._box, 1)))
+        self.setLayout(column(label("On show", bold=True), self._box))
         self.hide()
         self._document.changed.connect(self._refresh)
 

@@ -111,7 +111,7 @@ class Diagram(QWidget):
             ]
             for ends in sorted(paths, key=strong.__contains__):
                 self._draw_link(painter, paths[ends], links, ends, ends in strong)
-            labelled = paths if len(paths) <= _MOST_LABELLED_LINKS else strong if focus else ()
+            labelled = paths if len(paths) * len(self._sizes) <= _MOST_LABELLED_LINKS else strong if focus else ()
             for ends in labelled:
                 self._draw_weight(painter, paths[ends], links, ends, ends in strong)
             self._draw_units(painter, working)
@@ -174,6 +174,7 @@ class Diagram(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._spotlight.point_at(*self._under(event.position()))
+        self.setToolTip("" if self._spotlight.units else _TIP)  # it would cover what is being pointed at
 
     def leaveEvent(self, event: QEvent) -> None:
         self._spotlight.point_at()

@@ -40,7 +40,7 @@ class Product(QWidget):
     """With the row and column in W, the typed text, and whether w_ji is to follow."""
 
     def __init__(self, spotlight: Spotlight) -> None:
-        super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.TabFocus, toolTip=_TIP)
+        super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.TabFocus)
         make_exportable(self, "Product")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.working: Working | None = None
@@ -96,6 +96,14 @@ class Product(QWidget):
             colour = colours.red if weight > 0 else colours.blue if weight < 0 else colours.faint
             draw_fitted(painter, box, figure(weight), colour)
         heading = layout.box(-_TOP, 0, working.target.size, 0.55)
+        if heading.width() > 11 * self.fontMetrics().height():
+            hint = QRectF(
+                heading.center().x() + 0.4 * layout.width,
+                heading.top(),
+                heading.width() / 2 - 0.4 * layout.width,
+                heading.height(),
+            )
+            draw_fitted(painter, hint, "click to edit", colours.faint, 0, align=Qt.AlignmentFlag.AlignRight)
         draw_fitted(painter, heading, "Wᵀ" if working.backward else "W", colours.ink, 0.85, bold=True)
         for column in range(working.target.size):
             draw_fitted(painter, layout.box(-0.38, column, 1, 0.36), str(column + 1), colours.faint, 0.8)

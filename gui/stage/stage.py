@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from importlib import import_module
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from attractorlab.core.views.stage import StageKind, conventions, problem_stage, stage_kind
 from attractorlab.gui.controllers.session import Session
@@ -45,7 +45,8 @@ class Stage(Card):
         self._title = described(label(bold=True), "What the grid shows")
         self._conventions = described(styled(label(), "faint"), "Conventions")
         self._title.setMinimumWidth(1)
-        self._conventions.setMinimumWidth(1)
+        self._conventions.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._conventions.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._done = button("Done", lambda: session.document.set_editing(None), "Go back to the cue")
         palette = row(*map(icon_tool, self.board.tools.actions()))
         palette.setSpacing(0)
@@ -53,32 +54,26 @@ class Stage(Card):
         self._body = row((panel(self._left), 10), (self._small.product, 12), (self._references, 5))
         self._body.setSpacing(10)
         self._tools = row(palette, self.board.level, None, self.patterns, icon_tool(self.maximise))
-        self._heading, self._presenting = panel(row((self._title, 1), self._conventions, self._done)), False
-        self.setLayout(
-            column(
-                self._tools,
-                self._heading,
-                (self._body, 5),
-                (self._small.equations, 1),
-                self._strip,
-                self._legend,
-                notice,
-                margin=6,
-            )
+        self._heading, self._presenting = panel(row(self._title, (self._conventions, 1), self._done)), False
+        self._column = column(
+            self._tools,
+            self._heading,
+            (self._body, 5),
+            (self._small.equations, 1),
+            self._strip,
+            self._legend,
+            notice,
+            margin=6,
         )
+        self.setLayout(self._column)
         for signal in (session.solver.net_changed, session.document.editing_changed):
             signal.connect(self._arrange)
         session.player.frame_changed.connect(self._retitle)
         self._arrange()
 
     def present(self, presenting: bool) -> None:
-        """In a lecture the heading moves up beside the tools, and the legend goes."""
-        self._presenting, layout = presenting, self.layout()
-        assert isinstance(layout, QBoxLayout)
-        if presenting:
-            self._tools.insertWidget(2, self._heading, 1000)
-        else:
-            layout.insertWidget(1, self._heading)
+        """A lecture needs no legend, and a small net no tools for pictures."""
+        self._presenting = presenting
         self._arrange()
 
     def _arrange(self) -> None:
@@ -108,7 +103,11 @@ class Stage(Card):
         self._legend.setVisible(pictures and not self._presenting)
         self.board.stack(small and scene.layer_count == 2)
         self._left.setStretch(0, 2 + 2 * (scene.layer_count == 2 or scene.shapes[0][0] > 1))
-        self.patterns.setVisible(scene.model_class.stores_patterns and not (self._presenting and small))
+        bare = not scene.model_class.stores_patterns or (self._presenting and small)
+        self.patterns.setHidden(bare)
+        holder = self._tools if bare and self._presenting else self._column  # the heading takes the room that is left
+        if holder.indexOf(self._heading) < 0:
+            holder.insertWidget(2 if holder is self._tools else 1, self._heading, 1000 if holder is self._tools else 0)
         self._conventions.setText(conventions(scene))
         self._retitle()
         if self.kind is not before:

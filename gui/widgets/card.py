@@ -9,8 +9,8 @@ from attractorlab.gui.widgets.parts import Item, action, column, icon_tool
 
 def conceal(widget: QWidget, reason: str, concealed: bool) -> None:
     """Hide a widget for as long as there is any reason to."""
-    reasons = {*(widget.property("concealed") or "").split()} - {reason} | ({reason} if concealed else set())
-    widget.setProperty("concealed", " ".join(reasons))
+    reasons = {*(widget.property("concealed") or ())} - {reason} | ({reason} if concealed else set())
+    widget.setProperty("concealed", list(reasons))
     widget.setHidden(bool(reasons))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, Signal, SignalInstance
+from PySide6.QtCore import QEvent, Qt, Signal, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -43,7 +43,7 @@ class LazyTabs(QTabWidget):
 
     def __init__(self, name: str, makers: dict[str, Callable[[], QWidget]]) -> None:
         super().__init__()
-        configured(self, usesScrollButtons=True, accessibleName=name)
+        configured(self, usesScrollButtons=False, elideMode=Qt.TextElideMode.ElideRight, accessibleName=name)
         self._makers, self._made = makers, dict[str, QWidget]()
         self._holders = {title: column() for title in makers}
         for title, holder in self._holders.items():

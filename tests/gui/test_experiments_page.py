@@ -50,7 +50,6 @@ def saved(ui):
 
 
 def test_run_draws_what_the_function_returns_and_overlay_adds_to_it(ui):
-    assert not ui.find("Overlay").isEnabled()
     run(ui, **{"Patterns P": "5, 20, 30"})
     table = experiments.capacity(patterns=[5, 20, 30], trials=10)
     assert legend(ui) == ["final overlap", "exact recall", "stable share", "one-bit errors corrected"]
@@ -173,3 +172,12 @@ def test_every_experiment_fits_beside_a_lab_sheet(ui):
         assert page.minimumSizeHint().expandedTo(room) == room
         assert area.widget().size().expandedTo(area.viewport().size()) == area.viewport().size()
         assert ui.find("Experiment").width() >= 420
+
+
+def test_a_sample_joins_the_workspace_only_when_it_is_overlaid(ui):
+    ui.tab("Experiments")
+    experimenter = ui.window.pages.part("Experiments").experimenter
+    assert (len(ui.find("Experiment").listDataItems()) > 0, experimenter.kept.tables) == (True, ())
+    ui.type("Trials", "3")
+    ui.click("Overlay")
+    assert [table.experiment.trials for table in experimenter.kept.tables] == [20, 3]

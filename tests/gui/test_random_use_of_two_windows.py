@@ -90,6 +90,7 @@ class Use:
 
     def do_change_the_model(self):
         self.ui.session.requests.page.emit("Recall")
+        self.ui.tab("Recall")
         self.ui.choose("Model", self.random.choice(["Hopfield", "BAM", "Dense memory", "N queens"]))
 
     def do_experiment(self):
@@ -113,6 +114,7 @@ class Use:
 
     def do_show_own_net(self):
         if self.ui.session.document.desk.side:
+            self.ui.tab("Recall")
             self.ui.choose("Net on show", self.ui.find("Net on show").itemText(0))
 
     def do_example(self):

@@ -191,3 +191,22 @@ def test_m_equals_n_replays_the_weights_rising_and_cancelling(ui):
     learner.changed.connect(lambda: learner.replaying and sizes.append(learner.progress.weights["W"].largest))
     ui.click("m = n")
     assert (max(sizes), sizes[-1], learner.progress.presented) == (2, 0, 4)
+
+
+def test_cross_talk_is_of_the_memory_nearest_the_cue_until_another_is_chosen(ui):
+    ui.example("digits")
+    assert ui.find("Factors of the terms").rows[0] == ("4 (principal)", 120)
+    ui.choose("Memory s", "7")
+    ui.drag(0)
+    assert ui.find("Factors of the terms").rows[0] == ("7 (principal)", 120)
+
+
+def test_a_step_of_the_lesson_keeps_its_changes_until_it_is_started_again(ui):
+    ui.click("Lesson")
+    given = ui.grid()
+    ui.drag(0)
+    for key in (Key.Key_PageDown, Key.Key_PageUp):
+        ui.key(key)
+    assert ui.grid() != given
+    ui.click("Start this step again")
+    assert ui.grid() == given

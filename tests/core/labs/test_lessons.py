@@ -86,6 +86,9 @@ def test_what_the_lesson_says_of_its_own_scenes():
     assert run_of(run_edits.set_options(step("cycles"), schedule="sequential")).period == 1
     assert run_of(step("asymmetry")).period == 4
     assert run_of(with_weight(step("asymmetry"), 1, 0, "1")).period == 1
+    bam = run_of(step("bam"))
+    assert (bam.steps, bam.x.tolist(), bam.verdict.pattern) == (2, [1, 0, 1, 0, 1, 0], 0)
+    assert "orthogonal" in str(build_net(step("collapse")).outcome)
     assert run_of(step("hidden")).verdict.pattern is not None
     assert build_net(model_edits.set_model(step("hidden"), "hopfield")).stability.stable.sum() < 3
     assert [run_of(step(name)).verdict.kind for name in ("optimisation", "annealing")] == ["solution"] * 2

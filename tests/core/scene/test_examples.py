@@ -157,7 +157,7 @@ CLAIMS = {
     "willshaw": lambda it: [
         it.stable.all(),
         (it.run.log.start.sum(), it.recalled, it.run.log.changes.tolist()) == (3, "Orion", [1]),
-        not any(with_a_stray_star(it).final),
+        "with every unit off" in with_a_stray_star(it).run.verdict,
         with_a_stray_star(it).set(strictness=0.75).recalled == "Orion",
     ],
     "salesman": lambda it: [it.run.verdict.kind == "solution", it.set(constants="1985").solves() < 10],

@@ -94,7 +94,7 @@ def test_example_8_reads_as_in_the_lecture():
         "$net_{2} = cue_{2} + Σ_{i} y_{i} w_{i,2} = 0 + 1·1 + 0·0 + 1·1 + 0·(−1) = 2$",
         "$2 > θ = 0$, so it turns on (1).",
         "$ΔE = −(net − θ) Δy = −(2 − 0)·1 = −2$",
-        "$E = −½ yWyᵀ − cue·y = −3 + (−1) = −4$, and no state is below $−7$.",
+        "Now $E = −½ yWyᵀ − cue·y = −3 + (−1) = −4$. A lower bound on it is $−7$.",
     )
     assert conventions(example("example-8")) == "zero diagonal · ties keep · cue held"
 

@@ -23,7 +23,7 @@ from attractorlab.gui.sidebar.problem_panel import ProblemPanel
 from attractorlab.gui.sidebar.scene_chooser import SceneChooser
 from attractorlab.gui.sidebar.shelf import Shelf
 from attractorlab.gui.widgets.card import Card, conceal
-from attractorlab.gui.widgets.icons import draw_icons, with_icon
+from attractorlab.gui.widgets.icons import draw_icons, load_icons, with_icon
 from attractorlab.gui.widgets.parts import action, column, configured, panel, row, split, tool
 
 if TYPE_CHECKING:
@@ -91,8 +91,11 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, self._finish_launch)
 
     def _finish_launch(self) -> None:
-        draw_icons(self)
-        self.session.solver.refresh()
+        def draw(_: object) -> None:
+            draw_icons(self)
+            self.session.solver.refresh()
+
+        Worker(self, once=True).start(load_icons, draw)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:

@@ -1,15 +1,11 @@
 """The pages, and the way to any view on them."""
 
 from collections.abc import Sequence
-from functools import partial
-from importlib import import_module
-
-from PySide6.QtWidgets import QWidget
 
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.recall.page import RecallPage
 from attractorlab.gui.widgets.card import Card
-from attractorlab.gui.widgets.lazy import LazyTabs
+from attractorlab.gui.widgets.lazy import LazyTabs, later
 
 _LATER_PAGES = {
     "Learning": "learning.page:LearningPage",
@@ -19,16 +15,10 @@ _LATER_PAGES = {
 """Each is imported when it is first opened."""
 
 
-def _load(path: str, session: Session) -> QWidget:
-    module, name = path.split(":")
-    page: QWidget = getattr(import_module(f"attractorlab.gui.{module}"), name)(session)
-    return page
-
-
 class Pages(LazyTabs):
     def __init__(self, session: Session, recall: RecallPage) -> None:
-        later = {title: partial(_load, path, session) for title, path in _LATER_PAGES.items()}
-        super().__init__("Pages", {"Recall": lambda: recall, **later})
+        others = {title: later(path, session) for title, path in _LATER_PAGES.items()}
+        super().__init__("Pages", {"Recall": lambda: recall, **others})
         self.setObjectName("pages")
         self._session, self._recall = session, recall
         session.requests.page.connect(self.open)

@@ -45,27 +45,16 @@ def account_for(net: Model, log: Log, step: int, unit: int, clamped: Container[i
     sources = dynamics.terms(state, unit)
     if not len(sources.weights):
         return UnitAccount(unit, name.capitalize(), "", "An input keeps the value that the cue gives it.", "", ())
-    products = sources.activities * sources.weights
-    shown = np.arange(len(products))
-    if len(products) > _MOST_TERMS:
-        shown = np.sort(np.argpartition(-np.abs(products), _MOST_TERMS - 1)[: _MOST_TERMS - 1])
-    columns = (column[shown].tolist() for column in (sources.activities, sources.weights, products + 0.0))
-    terms: list[Term] = list(
-        zip((f"{sources.source} {sources.first + index + 1:,}" for index in shown), *columns, strict=True)
-    )
-    parts = products[shown].tolist()
-    if len(shown) < len(products):
-        parts.append(round(products.sum() - sum(parts), 12))
-        terms.append(("the rest", None, None, parts[-1]))
-    if held is not None:
-        parts.insert(0, held[unit])
+    many = len(sources.weights) > _MOST_TERMS
+    votes = _votes(net, state, unit, sources) if many or sources.source == "memory" else []
+    terms = [] if votes else _largest_terms(sources)
+    if held is not None and votes:
+        votes.insert(0, ("cue", float(held[unit])))
+    elif held is not None:
         terms.insert(0, ("cue x", None, None, float(held[unit])))
     temperature = log.plan.segment_at(step).temperature_at(step)
     update = replace(dynamics.unit_update(state, held, unit), temperature=temperature)
-    votes = _votes(net, state, unit, sources) if len(products) > _MOST_TERMS or sources.source == "memory" else []
-    if votes and held is not None:
-        votes.insert(0, ("cue", float(held[unit])))
-    added = " + ".join(number(part, 3) for part in parts).replace("+ −", "−\u00a0").replace("+ ", "+\u00a0")
+    added = " + ".join(number(term[-1], 3) for term in terms).replace("+ −", "−\u00a0").replace("+ ", "+\u00a0")
     decision, new = str(dynamics.units.explain(update)), update.new
     if temperature and made:
         new = log.state(step + 1)[unit]
@@ -76,9 +65,23 @@ def account_for(net: Model, log: Log, step: int, unit: int, clamped: Container[i
     if dynamics.has_energy and not dynamics.units.continuous_time and (made or not temperature):
         energy = f"Energy change ΔE = {number(round(dynamics.energy_change(state, held, unit, new), 10))}"
     total = number(round(update.net, 10) if abs(update.net) > 1e-6 else update.net)
-    written_out = f"net = {total}" if votes or len(products) > _MOST_TERMS else f"net = {added} = {total}"
+    written_out = f"net = {total}" if votes or many else f"net = {added} = {total}"
     weight_map = (int(sources.first > 0), sources.weights) if sources.source == "unit" else None
     return UnitAccount(unit, title, written_out, decision, energy, tuple(terms), tuple(votes), weight_map)
+
+
+def _largest_terms(sources: Terms) -> list[Term]:
+    """By their source, and last the sum of any others."""
+    products = sources.activities * sources.weights
+    shown = np.arange(len(products))
+    if len(products) > _MOST_TERMS:
+        shown = np.sort(np.argpartition(-np.abs(products), _MOST_TERMS - 1)[: _MOST_TERMS - 1])
+    names = (f"{sources.source} {sources.first + index + 1:,}" for index in shown)
+    columns = (column[shown].tolist() for column in (sources.activities, sources.weights, products + 0.0))
+    terms: list[Term] = list(zip(names, *columns, strict=True))
+    if len(shown) < len(products):
+        terms.append(("the rest", None, None, round(float(products.sum() - products[shown].sum()), 12)))
+    return terms
 
 
 def _votes(net: Model, state: Array, unit: int, terms: Terms) -> list[tuple[str, float]]:

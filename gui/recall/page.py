@@ -1,6 +1,7 @@
 """Lays the Recall page out."""
 
 from functools import partial
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
@@ -10,27 +11,24 @@ from attractorlab.core.views.cross_talk_table import has_cross_talk
 from attractorlab.core.views.stage import StageKind
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.recall.banner import Banner
-from attractorlab.gui.recall.breakpoints_panel import BreakpointsPanel
-from attractorlab.gui.recall.cross_talk_panel import CrossTalkPanel
 from attractorlab.gui.recall.run_plots import EnergyPlot, OverlapPlot, RasterPlot, TwinPlot
-from attractorlab.gui.recall.trace_panel import TracePanel
 from attractorlab.gui.recall.transport import Transport
-from attractorlab.gui.recall.unit_panel import UnitPanel
-from attractorlab.gui.recall.weights_panel import WeightsPanel
-from attractorlab.gui.recall.why_panel import WhyPanel
 from attractorlab.gui.stage.stage import Stage
 from attractorlab.gui.widgets.card import Card, conceal
-from attractorlab.gui.widgets.lazy import LazyTabs
+from attractorlab.gui.widgets.lazy import LazyTabs, later
 from attractorlab.gui.widgets.parts import column, described, label, split
+
+if TYPE_CHECKING:
+    from attractorlab.gui.recall.why_panel import WhyPanel
 
 _PLOTS = {"Energy": EnergyPlot, "Overlaps": OverlapPlot, "Raster": RasterPlot, "Twin run": TwinPlot}
 _PANELS = {
-    "Unit": UnitPanel,
-    "Trace": TracePanel,
-    "Weights": WeightsPanel,
-    "Cross-talk": CrossTalkPanel,
-    "Breakpoints": BreakpointsPanel,
-    "Reason": WhyPanel,
+    "Unit": "recall.unit_panel:UnitPanel",
+    "Trace": "recall.trace_panel:TracePanel",
+    "Weights": "recall.weights_panel:WeightsPanel",
+    "Cross-talk": "recall.cross_talk_panel:CrossTalkPanel",
+    "Breakpoints": "recall.breakpoints_panel:BreakpointsPanel",
+    "Reason": "recall.why_panel:WhyPanel",
 }
 
 
@@ -43,7 +41,7 @@ class RecallPage(QWidget):
         self._note = described(label(wrap=True), "About this example")
         self._note.setContentsMargins(6, 4, 6, 0)
         self.plots = LazyTabs("Plots", {title: partial(view, session) for title, view in _PLOTS.items()})
-        self.panels = LazyTabs("Inspector", {title: partial(view, session) for title, view in _PANELS.items()})
+        self.panels = LazyTabs("Inspector", {title: later(path, session) for title, path in _PANELS.items()})
         self._cards = {tabs: Card.of_tabs(tabs) for tabs in (self.plots, self.panels)}
         self._presenting, self._featured = False, self.plots
         side = split(
@@ -106,6 +104,4 @@ class RecallPage(QWidget):
 
     def _explain(self, place: int | None) -> None:
         self._session.requests.page.emit("Recall")
-        panel = self.panels.open("Reason")
-        assert isinstance(panel, WhyPanel)
-        panel.explain(place)
+        cast("WhyPanel", self.panels.open("Reason")).explain(place)

@@ -1,8 +1,5 @@
 """Lays the stage out to suit the net."""
 
-from collections.abc import Callable
-from importlib import import_module
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -16,16 +13,17 @@ from attractorlab.gui.stage.run_strip import RunStrip
 from attractorlab.gui.stage.small_net import SmallNet
 from attractorlab.gui.stage.spotlight import Spotlight
 from attractorlab.gui.widgets.card import Card
+from attractorlab.gui.widgets.lazy import later
 from attractorlab.gui.widgets.parts import Notice, button, column, described, icon_tool, label, panel, row, styled
 
 _COMPANIONS = {
-    StageKind.PLANE: ("phase_view", "PhaseView", 16),
-    StageKind.HIDDEN: ("architecture", "Architecture", 16),
-    StageKind.MAP: ("city_map", "CityMap", 12),
-    StageKind.BOARD: ("chessboard", "Chessboard", 16),
-    StageKind.TWINS: ("twins", "Twins", 30),
+    StageKind.PLANE: ("stage.phase_view:PhaseView", 16),
+    StageKind.HIDDEN: ("stage.architecture:Architecture", 16),
+    StageKind.MAP: ("stage.city_map:CityMap", 12),
+    StageKind.BOARD: ("stage.chessboard:Chessboard", 16),
+    StageKind.TWINS: ("stage.twins:Twins", 30),
 }
-"""What stands beside the grids: its module and class, loaded when needed, and its width where theirs is 10."""
+"""What stands beside the grids: its class, loaded when needed, and its width where theirs is 10."""
 
 
 class Stage(Card):
@@ -88,9 +86,8 @@ class Stage(Card):
             self.kind = None
         kind = self.kind if self._session.document.editing is None else None
         if kind in _COMPANIONS and kind not in self._companions:
-            module, name, width = _COMPANIONS[kind]
-            make: Callable[[Session], QWidget] = getattr(import_module(f"{__package__}.{module}"), name)
-            self._companions[kind] = make(self._session)
+            path, width = _COMPANIONS[kind]
+            self._companions[kind] = later(path, self._session)()
             self._body.addWidget(self._companions[kind], width)
         for own, companion in self._companions.items():
             companion.setVisible(own is kind)

@@ -1,7 +1,7 @@
 """Icons from QtAwesome, in the theme's colours. It is slow to load, so they stay blank until the window is up."""
 
-import sys
 from functools import cache
+from importlib import import_module
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton
 from attractorlab.gui.widgets.theme import theme
 
 _Target = TypeVar("_Target", QAction, QAbstractButton)
+_loaded = False
 
 
 @cache
@@ -22,9 +23,14 @@ def _icon(name: str, colour: str, disabled: str) -> QIcon:
     return icon
 
 
+def load_icons() -> None:
+    """The slow part of the first ``draw_icons``, which any thread may do beforehand."""
+    import_module("qtawesome")
+
+
 def icon(name: str, colour: str = "ink") -> QIcon:
     """A Material Design icon, in the theme's colour of that name."""
-    if "qtawesome" in sys.modules:
+    if _loaded:
         return _icon(name, getattr(theme(), colour), theme().unknown)
     blank = QPixmap(64, 64)
     blank.fill(Qt.GlobalColor.transparent)
@@ -42,8 +48,8 @@ def with_icon(target: _Target, name: str, colour: str = "ink") -> _Target:
 
 def draw_icons(window: QObject) -> None:
     """Draw every icon in the window afresh."""
-    import qtawesome  # noqa: F401
-
+    global _loaded
+    _loaded = True
     targets: list[QAction | QAbstractButton] = [*window.findChildren(QAction), *window.findChildren(QAbstractButton)]
     for target in targets:
         if wanted := target.property("icon_name"):

@@ -1,6 +1,7 @@
 """Views that do no work while nobody can see them."""
 
 from collections.abc import Callable
+from importlib import import_module
 
 from PySide6.QtCore import QEvent, Qt, Signal, SignalInstance
 from PySide6.QtGui import QShowEvent
@@ -33,6 +34,12 @@ class View(QWidget):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.StyleChange):
             self.invalidate()
+
+
+def later(path: str, *arguments: object) -> Callable[[], QWidget]:
+    """A maker of the widget at "module:Class" within the gui, whose module is loaded only when it is called."""
+    module, name = path.split(":")
+    return lambda: getattr(import_module(f"attractorlab.gui.{module}"), name)(*arguments)
 
 
 class LazyTabs(QTabWidget):

@@ -79,6 +79,8 @@ def draw_thumbnails(painter: QPainter, area: QRectF, images: Sequence[QImage], l
         cell = int(cell) if cell >= 4 else cell
         target = QRectF(QPointF(), QSizeF(image.size()) * cell)
         target.moveCenter(QPointF(area.left() + index * (slot + _GAP) + slot / 2, area.center().y()))
+        if cell < 0.5:  # smoothing a far larger image would slow Play down
+            image = image.scaled(target.size().toSize() * 2)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, cell < 1)
         painter.drawImage(target.toRect(), image)
         painter.drawRect(target.toRect().adjusted(-1, -1, 0, 0))

@@ -42,27 +42,28 @@ class StateDiagram:
         """The number of this state, if the diagram has it."""
         return next(iter(np.flatnonzero((self.states == state).all(axis=1)).tolist()), None)
 
-    def chance(self, ways: int) -> str:
-        """Such as 1/4."""
-        return "1" if ways == self.choices else f"{ways}/{self.choices}"
+    @property
+    def chance(self) -> str:
+        """Of any one move, such as 1/4."""
+        return "1" if self.choices == 1 else f"1/{self.choices}"
 
     def rows(self) -> list[tuple[str, float | None, str, str]]:
         """For each state: its label, its energy, its successors with their chances, and what it is."""
-        rows = []
-        for place, label in enumerate(self.labels):
-            ways = {move.target: 1 for move in self.moves if move.source == place}
-            ways[place] = self.choices - sum(ways.values())
-            successors = ",  ".join(
-                ("stays" if target == place else self.labels[target])
-                + f" ({self.chance(count)})" * (count < self.choices)
-                for target, count in ways.items()
-                if count
+        return [
+            (
+                label,
+                None if self.energies is None else float(self.energies[place]) + 0.0,
+                self._successors(place),
+                self.names.get(place, "in a cycle" if self.attractors[place] >= 0 else ""),
             )
-            energy = None if self.energies is None else float(self.energies[place]) + 0.0
-            rows.append(
-                (label, energy, successors, self.names.get(place, "in a cycle" if self.attractors[place] >= 0 else ""))
-            )
-        return rows
+            for place, label in enumerate(self.labels)
+        ]
+
+    def _successors(self, place: int) -> str:
+        targets = [self.labels[move.target] for move in self.moves if move.source == place]
+        if not targets or self.choices == 1:
+            return targets[0] if targets else "itself"
+        return f"{', '.join(targets)}  ({self.chance}{' each' if targets[1:] else ''})"
 
 
 def fits_a_diagram(net: Model, free: int) -> bool:

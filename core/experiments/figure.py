@@ -176,8 +176,8 @@ class Overlay:
     def _marks(self) -> dict[str, float]:
         """Those of the latest run. Where sizes are overlaid, each says which size it is for."""
         marks = [table.experiment.marks() for table in self.tables] or [{}]
-        if all(other == marks[-1] for other in marks):
-            return marks[-1]
+        if all([*other.values()] == [*marks[-1].values()] for other in marks):
+            return min(marks, key=lambda each: len("".join(each)))
         latest = _phrases(self.tables[-1], self.tables[-1].family_value(0))
         sizes = ", ".join(latest[name] for name in ("units", "y_units") if name in latest)
         return {f"{name} ({sizes})": x for name, x in marks[-1].items()}

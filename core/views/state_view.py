@@ -38,9 +38,7 @@ def traced_diagram(solution: Solution) -> TracedDiagram:
     visits = [(step, diagram.place_of(log.state(step))) for step in [0, *log.changes[:_MOST_CHANGES].tolist()]]
     visits += [(step, None) for step in log.changes[_MOST_CHANGES : _MOST_CHANGES + 1].tolist()]
     height = "steps from an attractor" if diagram.energies is None else "energy, in order"
-    arrow = (
-        "a step of all the units" if at_once else f"one flip, with chance {diagram.chance(1)} if a random unit updates"
-    )
+    arrow = "a step of all the units" if at_once else f"one flip, with chance {diagram.chance} if a random unit updates"
     cold = " at temperature 0" if log.plan.warm else ""
     return TracedDiagram(
         diagram,

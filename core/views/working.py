@@ -108,7 +108,7 @@ def _title(net: Model, units: Array, target: Layer, step: int, made: bool) -> st
         who = f"{target.name or 'unit'} {units[0] - target.span.start + 1} updates"
     else:
         which = "all" if len(units) == target.size else "the free"
-        who = " ".join(filter(None, [which, target.name, "units update at once"]))
+        who = " ".join(filter(None, [which, target.name, "units update"]))
     return f"Step {step:,}: {who}" if made else f"If {who}"
 
 

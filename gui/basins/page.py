@@ -17,7 +17,7 @@ from attractorlab.gui.basins.state_views import StateDiagramView, StateTable
 from attractorlab.gui.controllers.attractor_finder import AttractorFinder
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.busy import BusyBar
-from attractorlab.gui.widgets.card import Card, conceal
+from attractorlab.gui.widgets.card import Card, TabCard, conceal
 from attractorlab.gui.widgets.lazy import LazyTabs, View
 from attractorlab.gui.widgets.parts import (
     Notice,
@@ -69,7 +69,7 @@ class BasinsPage(View):
             self._method, self._schedule, self._samples, self._go, (BusyBar(analysis.worker, analysis.drop), 3), None
         )
         self._controls = panel(column(controls, row((self._notice, 1), self._sample), self._summary, margin=2))
-        self._table, self._pictures = Card(self.list, corner=self.list.heading), Card.of_tabs(self.views)
+        self._table, self._pictures = Card(self.list, corner=self.list.heading), TabCard(self.views)
         body = split(Qt.Orientation.Horizontal, (self._table, 1), (self._pictures, 1))
         self.setLayout(column(self._controls, (body, 1)))
         self.finder.changed.connect(self._report)

@@ -113,7 +113,7 @@ class StatePicture(QWidget):
                     box = QRectF(0, 0, 1.5 * boxes[0].height(), 0.8 * boxes[0].height())
                     box.moveCenter(path.pointAtPercent(0.45))
                     painter.fillRect(box, QColor(colours.paper))
-                    draw_fitted(painter, box, diagram.chance(1), colours.blue, 0.8)
+                    draw_fitted(painter, box, diagram.chance, colours.blue, 0.8)
 
     def _draw_axis(self, painter: QPainter, diagram: StateDiagram, boxes: list[QRectF]) -> None:
         heights = diagram.levels if diagram.energies is None else diagram.energies

@@ -66,7 +66,7 @@ class StateTable(_StatesView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table = PagedTable("States", ("state", "energy", "successors, with their chances", "what it is"))
-        for place, letters in enumerate((11, 8, 34, 20)):
+        for place, letters in enumerate((9, 7, 34, 18)):
             self.table.widen(place, letters)
         self.table.elastic = 2
         self.table.activated.connect(lambda index: self._make_cue(index.row()))
@@ -76,9 +76,9 @@ class StateTable(_StatesView):
     def draw(self, diagram: StateDiagram | None, path: list[int]) -> None:
         if diagram is not self._listed:
             self._listed, rows = diagram, diagram.rows() if diagram else []
-            self.table.widen(2, max([30, *(len(each[2]) * 3 // 2 for each in rows)]))
+            self.table.widen(2, max([28, *(len(each[2]) * 9 // 8 for each in rows)]))
             self.table.show_rows(rows)
         if diagram:
-            self._key.setText("The run is in the selected state. Double-click another to start there.")
+            self._key.setText("With the chance that is left, a state stays. Double-click one to start there.")
         if path:
             self.table.selectRow(path[-1])

@@ -53,9 +53,11 @@ class Chart(Plot):
         self._fit_words()
 
     def _mark(self, name: str, x: float) -> Any:
-        style = {"color": theme().ink, "fill": theme().paper, "anchors": [(0, 0.5), (0, 0.5)]}
+        paper = pg.mkColor(theme().paper)
+        paper.setAlpha(200)
+        style = {"color": theme().ink, "fill": paper, "anchors": [(0, 0.5), (0, 0.5)]}
         line = pg.InfiniteLine(x, pen=pen(theme().faint, 1, Qt.PenStyle.DashLine), label=name, labelOpts=style)
-        line.setZValue(-2 - x)  # a label then covers the lines to its right, not the reverse
+        line.setZValue(1e6 - x)  # its label then covers the curves, and the lines to its right
         self.addItem(line)
         return line.label
 

@@ -11,7 +11,7 @@ from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.learning.compare_panel import ComparePanel
 from attractorlab.gui.learning.patterns_panel import PatternsPanel
 from attractorlab.gui.learning.stepper import Stepper
-from attractorlab.gui.widgets.card import Card
+from attractorlab.gui.widgets.card import Card, TabCard
 from attractorlab.gui.widgets.lazy import LazyTabs
 from attractorlab.gui.widgets.parts import column, split
 
@@ -33,7 +33,7 @@ class LearningPage(QWidget):
                 split(
                     Qt.Orientation.Horizontal,
                     (Card(self.stepper, corner=self.stepper.heading), 13),
-                    (Card.of_tabs(self.panels), 7),
+                    (TabCard(self.panels), 7),
                 )
             )
         )

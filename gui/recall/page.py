@@ -14,7 +14,7 @@ from attractorlab.gui.recall.banner import Banner
 from attractorlab.gui.recall.run_plots import EnergyPlot, OverlapPlot, RasterPlot, TwinPlot
 from attractorlab.gui.recall.transport import Transport
 from attractorlab.gui.stage.stage import Stage
-from attractorlab.gui.widgets.card import Card, conceal
+from attractorlab.gui.widgets.card import Card, TabCard, conceal
 from attractorlab.gui.widgets.lazy import LazyTabs, later
 from attractorlab.gui.widgets.parts import column, described, label, split
 
@@ -42,7 +42,7 @@ class RecallPage(QWidget):
         self._note.setContentsMargins(6, 4, 6, 0)
         self.plots = LazyTabs("Plots", {title: partial(view, session) for title, view in _PLOTS.items()})
         self.panels = LazyTabs("Inspector", {title: later(path, session) for title, path in _PANELS.items()})
-        self._cards = {tabs: Card.of_tabs(tabs) for tabs in (self.plots, self.panels)}
+        self._cards = {tabs: TabCard(tabs) for tabs in (self.plots, self.panels)}
         self._presenting, self._featured = False, self.plots
         side = split(
             Qt.Orientation.Vertical, (self._cards[self.plots], 10), (self._cards[self.panels], 11), name="inspector"
@@ -98,6 +98,7 @@ class RecallPage(QWidget):
         self._note.setVisible(bool(scene.note))
         if solution:
             self.plots.setTabText(0, "Energy" if solution.has_energy else "Changes")
+            self.plots.offers_changed.emit()
             self.plots.offer("Twin run", solution.twin is not None)
             self.plots.offer("Overlaps", bool(len(solution.net.memories)))
             self.panels.offer("Cross-talk", has_cross_talk(solution.net))

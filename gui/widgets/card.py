@@ -1,10 +1,14 @@
 """The panels of which a page is made. Any of them can take the whole page."""
 
-from PySide6.QtWidgets import QBoxLayout, QFrame, QSplitter, QWidget
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QFrame, QSplitter, QWidget
 
 from attractorlab.gui.widgets.icons import with_icon
 from attractorlab.gui.widgets.lazy import LazyTabs
-from attractorlab.gui.widgets.parts import Item, action, column, icon_tool
+from attractorlab.gui.widgets.parts import Item, action, column, combo, icon_tool, offer, panel, row
+
+_TAB_PADDING = 13
 
 
 def conceal(widget: QWidget, reason: str, concealed: bool) -> None:
@@ -25,14 +29,6 @@ class Card(QFrame):
         if corner is not None:
             corner.addWidget(icon_tool(self.maximise))
 
-    @classmethod
-    def of_tabs(cls, tabs: LazyTabs) -> "Card":
-        """With the button that maximises it beside the tabs."""
-        card = cls()
-        card.setLayout(column(tabs, margin=3))
-        tabs.setCornerWidget(icon_tool(card.maximise))
-        return card
-
     def set_maximised(self, maximised: bool) -> None:
         """As its button would."""
         if self.maximise.isChecked() != maximised:
@@ -47,3 +43,37 @@ class Card(QFrame):
                 if (other := splitter.widget(index)) is not part and other is not None:
                     conceal(other, "maximised", maximised)
             part = splitter
+
+
+class TabCard(Card):
+    """A card of tabs. Where their titles do not fit side by side, a list takes their place."""
+
+    def __init__(self, tabs: LazyTabs) -> None:
+        super().__init__()
+        self._tabs, self._corner = tabs, icon_tool(self.maximise)
+        self._list = combo(f"{tabs.accessibleName()}: what to show", {}, tabs.open)
+        self._list.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._heading = panel(row((self._list, 1), icon_tool(self.maximise), margin=2))
+        tabs.setCornerWidget(self._corner)
+        self.setLayout(column(self._heading, (tabs, 1), margin=3))
+        self._heading.hide()
+        for signal in (tabs.currentChanged, tabs.offers_changed):
+            signal.connect(self._fit)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit()
+
+    def _fit(self) -> None:
+        tabs = self._tabs
+        shown = {title: tabs.tabText(place) for place, title in enumerate(tabs.titles) if tabs.isTabVisible(place)}
+        offer(self._list, shown, tabs.current)
+        needed = sum(self.fontMetrics().horizontalAdvance(text) + _TAB_PADDING for text in shown.values())
+        crowded = needed + self._corner.sizeHint().width() + _TAB_PADDING > self.width()
+        self._heading.setVisible(crowded)
+        for part in (tabs.tabBar(), self._corner):
+            part.setHidden(crowded)

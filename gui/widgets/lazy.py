@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from importlib import import_module
 
-from PySide6.QtCore import QEvent, Qt, Signal, SignalInstance
+from PySide6.QtCore import QEvent, Signal, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -48,9 +48,11 @@ class LazyTabs(QTabWidget):
     opened = Signal()
     """By ``open``, and not by a click."""
 
+    offers_changed = Signal()
+
     def __init__(self, name: str, makers: dict[str, Callable[[], QWidget]]) -> None:
         super().__init__()
-        configured(self, usesScrollButtons=False, elideMode=Qt.TextElideMode.ElideRight, accessibleName=name)
+        configured(self, usesScrollButtons=True, accessibleName=name)
         self._makers, self._made = makers, dict[str, QWidget]()
         self._holders = {title: column() for title in makers}
         for title, holder in self._holders.items():
@@ -85,7 +87,7 @@ class LazyTabs(QTabWidget):
         return self._made[title]
 
     def open(self, title: str) -> QWidget:
-        self.setTabVisible(self.titles.index(title), True)
+        self.offer(title, True)
         self.setCurrentIndex(self.titles.index(title))
         self.opened.emit()
         return self.part(title)
@@ -98,3 +100,4 @@ class LazyTabs(QTabWidget):
             )
         if self.isTabVisible(index) != offered:
             self.setTabVisible(index, offered)
+            self.offers_changed.emit()

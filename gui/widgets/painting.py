@@ -28,8 +28,8 @@ def draw_fitted(
     font, usual = painter.font(), QFontInfo(QGuiApplication.font()).pixelSize()
     font.setBold(bold)
     font.setPixelSize(max(8, round(max(share * box.height(), min(usual, 0.72 * box.height())))))
-    if (width := QFontMetricsF(font).horizontalAdvance(text)) > box.width() - 3:
-        font.setPixelSize(max(6, int(font.pixelSize() * (box.width() - 3) / (width or 1))))
+    if (width := QFontMetricsF(font).horizontalAdvance(text)) > (room := 0.88 * box.width()):
+        font.setPixelSize(max(6, int(font.pixelSize() * room / (width or 1))))
     painter.setFont(font)
     painter.setPen(QColor(colour))
     painter.drawText(box, int(align | Qt.AlignmentFlag.AlignVCenter) | int(Qt.TextFlag.TextDontClip), text)

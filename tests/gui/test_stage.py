@@ -210,3 +210,11 @@ def test_a_step_of_the_lesson_keeps_its_changes_until_it_is_started_again(ui):
     assert ui.grid() != given
     ui.click("Start this step again")
     assert ui.grid() == given
+
+
+def test_tabs_that_do_not_fit_become_a_list(ui):
+    ui.begin_lab("Hebb by hand")
+    ui.click("Why?")
+    assert ("Reason" in tabs_on_show(ui), ui.find("Inspector: what to show").currentText()) == (False, "Reason")
+    ui.choose("Inspector: what to show", "Weights")
+    assert ui.find("View of the weights")

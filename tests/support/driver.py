@@ -112,6 +112,10 @@ class Driver:
         self.settle()
 
     def tab(self, title):
+        for box in self.shown(QComboBox):
+            if box.accessibleName().endswith("what to show") and box.findText(title) >= 0:
+                self.choose(box.accessibleName(), title)
+                return
         ((bar, index),) = [
             (bar, i)
             for bar in self.shown(QTabBar)

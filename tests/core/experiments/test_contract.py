@@ -189,7 +189,7 @@ def test_curves_are_named_by_what_sets_them_apart():
         "Dense memory, interaction polynomial, 1 trial",
     ]
     assert [line.x.tolist() for line in figure.lines] == [[1], [9]]
-    assert 2 ** figure.marks["0.15 n for Hebb (n = 100)"] == pytest.approx(15)
+    assert 2 ** figure.marks["0.15 n"] == pytest.approx(15)
 
 
 @pytest.mark.parametrize(

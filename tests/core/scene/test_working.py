@@ -163,8 +163,11 @@ def test_the_state_diagram_is_the_plain_rule_on_every_state(synchronous):
         successors = {tuple(each) for each in ([wanted] if synchronous else flips)} - {tuple(state)}
         assert {tuple(diagram.states[move.target]) for move in diagram.moves if move.source == place} == successors
         assert diagram.energies[place] == -state @ weights @ state / 2
-        chances = [eval(each) for each in re.findall(r"\((\d/\d)\)", diagram.rows()[place][2])]
-        assert sum(chances or [1]) == pytest.approx(1)
+        listed = diagram.rows()[place][2]
+        assert set(re.findall("[−+]{5}", listed)) == {
+            "".join("−+"[each > 0] for each in state) for state in np.array([*successors]).tolist()
+        }
+        assert ("(1/5" in listed) == (bool(successors) and not synchronous)
         assert synchronous or (diagram.attractors[place] >= 0) == (not successors)
 
 

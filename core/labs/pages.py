@@ -44,7 +44,7 @@ def page_of(variant: Variant, task: Exercise) -> Page:
         None
         if task.scene is None
         else replace(evaluator.scene, title=task.title, note="" if variant.lab.is_lesson else evaluator.scene.note),
-        f"Lesson: {task.title}"
+        f"Step {variant.lab.tasks.index(task) + 1}: {task.title} ({variant.lab.id})"
         if variant.lab.is_lesson
         else f"Task {variant.lab.tasks.index(task) + 1}: {task.title} ({variant.lab.id}, {variant.student})",
         destination_of(task),

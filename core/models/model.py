@@ -1,12 +1,11 @@
 """What every model offers. A model is weights from a rule, joined to dynamics and to its defaults."""
 
 import copy
-import inspect
 import reprlib
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
-from functools import cache, cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, ClassVar, Self, Unpack
 
 import numpy as np
@@ -22,17 +21,17 @@ from attractorlab.core.engine.engine import Engine
 from attractorlab.core.engine.plan import Plan, TemperatureSchedule
 from attractorlab.core.learning.outcome import Outcome, outcome_of
 from attractorlab.core.learning.training import StopReason, TrainedState, Training
+from attractorlab.core.models.configured import Configured
 from attractorlab.core.models.planning import Planner
 from attractorlab.core.models.run_options import RunKeywords, RunOptions, takes_run_options
 from attractorlab.core.patterns.cities import Cities
 from attractorlab.core.patterns.coding import as_rows, in_coding, infer_coding, numeric, unmasked
 from attractorlab.core.problems.problem import Problem
-from attractorlab.core.public import Tidy, warn_caller
 from attractorlab.core.runs.memories import Memories
 from attractorlab.core.runs.run import Run
 from attractorlab.core.runs.stability import Stability, stability_of
 from attractorlab.core.settings import catalogue
-from attractorlab.core.settings.declaring import Declared, declarations, declared
+from attractorlab.core.settings.declaring import declared
 from attractorlab.core.settings.kinds import Number, Setting
 from attractorlab.core.units.unit_rule import UnitRule
 from attractorlab.core.wording import counted
@@ -46,13 +45,9 @@ STOP_AFTER = Number(
     whole=True,
 )
 
-_NOT_SETTINGS = ("names", "stop_after", "learnt", "given_weights", "rule_settings")
-
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class Model(Tidy):
-    """Each keyword that is ``declared`` is a setting: it is checked, shown in forms and saved."""
-
+class Model(Configured):
     public: ClassVar[tuple[str, ...]] = (
         "recall",
         "recall_many",
@@ -90,8 +85,6 @@ class Model(Tidy):
     memories: Memories = field(init=False)
     dynamics: Dynamics = field(init=False)
     training: Training | None = field(init=False, default=None)
-    values: dict[str, Any] = field(init=False)
-    """Every setting, checked."""
     blocks: dict[str, Weights] = field(init=False)
     """Each block of weights, by name."""
 
@@ -114,24 +107,6 @@ class Model(Tidy):
         self._wire()
         if self.training and self.training.halt is StopReason.DIVERGED and self.stop_after is None:
             raise ValueError(str(self.outcome))
-
-    def _checked_values(self) -> dict[str, Any]:
-        given = self.defaults() | vars(self)
-        return {setting.name: setting.check(given[setting.name]) for setting in self.settings()}
-
-    def _warn_of_idle_settings(self) -> None:
-        defaults = self.defaults()
-        for name in sorted(self._idle() & defaults.keys() - {"coding"}):
-            if self.values[name] != defaults[name]:
-                warn_caller(f"{name} has no effect with this net's other settings.")
-
-    def _idle(self) -> set[str]:
-        return self.idle_settings(self.values, typed_weights=False)
-
-    def __setattr__(self, name: str, value: object) -> None:
-        if "dynamics" in vars(self) and name in self.values:
-            raise AttributeError(f"A net's settings are fixed. Make another: dataclasses.replace(net, {name}=...).")
-        super().__setattr__(name, value)
 
     @abstractmethod
     def _read_memories(self) -> Memories: ...
@@ -160,31 +135,12 @@ class Model(Tidy):
         return twin
 
     @classmethod
-    def declared_settings(cls) -> list[Declared]:
-        """With their defaults, in the order of a form: the rule, the model's own, and then those that it shares."""
-        return _in_form_order(cls)
-
-    @classmethod
-    def settings(cls) -> list[Setting]:
-        return [each.setting for each in cls.declared_settings()]
-
-    @classmethod
-    def defaults(cls) -> dict[str, Any]:
-        return {each.setting.name: each.default for each in cls.declared_settings()}
-
-    @classmethod
-    def keywords(cls, values: Mapping[str, Any]) -> dict[str, Any]:
-        """Settings by name, as the constructor takes them."""
-        return dict(values)
-
-    @classmethod
     @abstractmethod
     def unit_rule(cls, values: Mapping[str, Any]) -> UnitRule:
         """What its units do under these settings."""
 
     @classmethod
     def idle_settings(cls, values: Mapping[str, Any], *, typed_weights: bool) -> set[str]:
-        """The settings that have no effect, given the others."""
         return set() if cls.takes_temperature(values) else {"temperature", "cooled_to"}
 
     @classmethod
@@ -394,9 +350,6 @@ class Model(Tidy):
         """
         return self._batch(self.read_states(cues, "cues", many=True), None, options)
 
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self.values]
-
     def __repr__(self) -> str:
         defaults = self.defaults()
         defaults["coding"] = defaults["coding"] or "bipolar"
@@ -405,13 +358,3 @@ class Model(Tidy):
         )
         content = f"{counted(self.size, 'unit')}, {counted(len(self.memories), self.memories.noun)}"
         return f"<{type(self).__name__}{changed and f'({changed})'}: {content}>"
-
-
-@cache
-def _in_form_order(model: type[Model]) -> list[Declared]:
-    found = {each.setting.name: each for each in declarations(model)}
-    for item in fields(model):
-        if item.init and item.kw_only and item.name not in (*found, *_NOT_SETTINGS):
-            raise TypeError(f"{model.__name__}.{item.name} must be declared(setting, default), to be shown and saved.")
-    nearest_first = [name for base in model.__mro__ for name in inspect.get_annotations(base)]
-    return [found[name] for name in dict.fromkeys(["rule", *nearest_first]) if name in found]

@@ -46,16 +46,19 @@ def cross_talk(net: Model, pattern: int) -> CrossTalk:
         rows.insert(len(listed), total - np.sum(rows, axis=0))
         labels.insert(len(listed), counted(unlisted, "other"))
     terms = np.array([*rows, total]) + 0.0
-    return CrossTalk([*labels, "= net input"], overlaps[listed].tolist(), terms, _remark(overlaps, pattern))
+    remark = _remark(overlaps, pattern, as_learnt=np.array_equal(cue, outer.sources[pattern]))
+    return CrossTalk([*labels, "= net input"], overlaps[listed].tolist(), terms, remark)
 
 
-def _remark(overlaps: Floats, pattern: int) -> str:
+def _remark(overlaps: Floats, pattern: int, *, as_learnt: bool) -> str:
     others = np.abs(np.delete(overlaps, pattern))
+    coding = "" if as_learnt else "Here s is in 0/1, and each s(p) and t(p) in ±1. "
     if not len(others):
-        return "There is one memory, and so no cross-talk."
+        return f"{coding}There is one memory, and so no cross-talk."
     if not others.any():
-        return "It is orthogonal to every other memory, so the cross-talk vanishes."
+        cause = "It is orthogonal to every other memory" if as_learnt else "Every other factor is 0"
+        return f"{coding}{cause}, so the cross-talk vanishes."
     return (
-        f"The principal term has the factor {figure(overlaps[pattern])}. "
+        f"{coding}The principal term has the factor {figure(overlaps[pattern])}. "
         f"The factors of the cross-talk add up to {figure(others.sum())} in size."
     )

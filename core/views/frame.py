@@ -118,8 +118,10 @@ def frame_at(solution: Solution, step: int, selected: int | None) -> Frame:
         account,
         products,
         log.plan.segment_at(step).temperature_at(step),
-        working_at(net, log, step, selected) if is_small(net) else None,
-        references(net, _cue(solution), state, overlaps) if solution.stage is StageKind.PICTURES else (),
+        working_at(net, log, step, selected, solution.scene.options.clamped) if is_small(net) else None,
+        references(net, _cue(solution), state, overlaps, solution.nearest_to_cue if step == 0 else None)
+        if solution.stage is StageKind.PICTURES
+        else (),
         forward_pass(net, log, step) if solution.stage is StageKind.HIDDEN else None,
         net.memories.problem.drawing(state) if net.memories.problem else None,
     )

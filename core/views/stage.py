@@ -64,8 +64,13 @@ class Reference:
     """A mask of the units in which it differs from the present state."""
 
 
-def references(net: Model, cue: Array, state: Array, overlaps: Floats) -> tuple[Reference, ...]:
-    """The bipolar ``cue``, and the nearest memory or, in a dense memory, the few that carry the weight."""
+def references(
+    net: Model, cue: Array, state: Array, overlaps: Floats, nearest_input: int | None
+) -> tuple[Reference, ...]:
+    """The bipolar ``cue``, and the nearest memory or, in a dense memory, the few that carry the weight.
+
+    ``nearest_input`` is given at the cue, where a net that makes one pass has no output to be judged by.
+    """
     memories, unknown = net.memories, int(np.count_nonzero(cue[net.layers[0].span] == 0))
     shown = [Reference("Cue", cue, "" if net.dynamics.units.grey or not unknown else f"{unknown:,} unknown")]
     if (weights := net.dynamics.memory_weights(state)) is not None:
@@ -74,13 +79,15 @@ def references(net: Model, cue: Array, state: Array, overlaps: Floats) -> tuple[
             caption = f"{number(round(100 * weights[index], 1))}% of the weight"
             shown.append(Reference(memories.names[index], memories.bipolar(memories.states[index]), caption))
     elif len(memories):
-        index = int(overlaps.argmax())
+        index, compared = int(overlaps.argmax()), memories.compared
+        if net.one_way and nearest_input is not None:
+            index, compared = nearest_input, net.layers[0].span
         title, nearest = f"Nearest: {memories.names[index]}", memories.bipolar(memories.states[index])
         if memories.grey:
             shown.append(Reference(title, nearest, f"overlap {number(round(overlaps[index], 2))}"))
         else:
             marked = np.zeros(net.size, np.bool_)
-            marked[memories.compared] = (memories.signs_of(state) != nearest)[memories.compared]
+            marked[compared] = (memories.signs_of(state) != nearest)[compared]
             count, noun = int(np.count_nonzero(marked)), "sign" if net.dynamics.units.grey else "bit"
             caption = (
                 f"{counted(count, noun)} {'differs' if count == 1 else 'differ'}" if count else f"no {noun} differs"

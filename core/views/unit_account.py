@@ -59,7 +59,7 @@ def account_for(net: Model, log: Log, step: int, unit: int, clamped: Container[i
     if temperature and made:
         new = log.state(step + 1)[unit]
         decision += f" By the draw it {dynamics.units.change_in_words(update.old, new)}."
-    if unit in clamped:
+    if unit in clamped and not made:
         decision += " But it is clamped, and the schedule passes it by."
     energy = ""
     if dynamics.has_energy and not dynamics.units.continuous_time and (made or not temperature):

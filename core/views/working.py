@@ -1,5 +1,6 @@
 """One step of a small net as the lecture would write it on the board: the product, and then the equations."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -50,7 +51,7 @@ def is_small(net: Model) -> bool:
     )
 
 
-def working_at(net: Model, log: Log, step: int, selected: int | None) -> Working:
+def working_at(net: Model, log: Log, step: int, selected: int | None, clamped: Collection[int]) -> Working:
     """The step that led to ``step``. At the cue, or for a ``selected`` unit that it left out, one that could follow."""
     dynamics, units = net.dynamics, log.updated(step)
     if selected is not None and (selected >= net.size or (net.one_way and selected < net.layers[0].size)):
@@ -88,10 +89,13 @@ def working_at(net: Model, log: Log, step: int, selected: int | None) -> Working
     )
     if (unit := int(units[0]) if len(units) == 1 else selected) is None:
         lines = _whole_vector(net, working, nets[target.span], after[target.span], temperature)
+        lines[0] += ", at temperature 0" if temperature and not made else ""
     else:
         update = replace(dynamics.unit_update(before, held, unit), temperature=temperature)
         lines = [_sum(working, unit, update), _decision(net, update, after[unit] if made else None)]
-    if dynamics.has_energy and not flowing and (made or not temperature):
+    if not made and all(each in clamped for each in units.tolist()):
+        lines.append("But a clamped unit keeps its value, for the schedule passes it by.")
+    elif dynamics.has_energy and not flowing and (made or not temperature):
         one = len(units) == 1
         lines.append((change_by_one if one else change_by_many)(net, before, after, held, units))
     if dynamics.has_energy:

@@ -152,6 +152,10 @@ class Document(QObject):
             self._ready_made.add(scene)
         self._push(label, _Parts(Desk(self.desk.own, side, key)))
 
+    def has_changed_side(self, key: str) -> bool:
+        """Whether there is a side scene of this key that holds the user's own changes."""
+        return key in self.desk.side and self.desk.side[key] not in self._ready_made
+
     def begin_example(self, scene: Scene) -> None:
         """Leave the file and the user's own scene. Lab work and results come along, as saved or unsaved as they are."""
         self._ready_made.add(scene)

@@ -26,7 +26,7 @@ class Guide(QObject):
         self._session, self._worker = session, Worker(self)
         self.lesson, self.place = built_in_lesson(), 0
         self.page: Page | None = None
-        self._scene_key: str | None = None
+        self._scene_keys = set[str]()
 
     def begin(self, lesson: Lab) -> None:
         self.lesson = lesson
@@ -56,15 +56,15 @@ class Guide(QObject):
     def leave(self) -> None:
         """Go back to the user's own net."""
         self._worker.cancel()
-        if self._session.document.desk.showing == self._scene_key:
+        if self._session.document.desk.showing in self._scene_keys:
             self._session.document.show_side("Leave the lesson", "")
         self._session.requests.view.emit([])
 
     def _show(self, page: Page, afresh: bool) -> None:
         self.page, session, task = page, self._session, page.task
         if page.scene is not None:
-            self._scene_key = page.scene_key
-            kept = page.scene_key in session.document.desk.side and not afresh
+            self._scene_keys.add(page.scene_key)
+            kept = session.document.has_changed_side(page.scene_key) and not afresh
             session.document.show_side(f"Show “{task.title}”", page.scene_key, None if kept else page.scene)
             session.player.select(None)
             session.player.go_to(task.step)

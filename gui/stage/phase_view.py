@@ -88,7 +88,8 @@ class PhaseView(View):
         found = "  ".join(
             f"{mark}\u00a0{kinds.count(kind)}\u00a0{kind}" for kind, (_, mark) in _SYMBOLS.items() if kind in kinds
         )
-        self._key.setText(f"{found}. Thick lines are nullclines, and thin ones energy contours. Click to start a run.")
+        ending = "It leaves the clamps out." if self._session.scene.options.clamped else "Click to start a run."
+        self._key.setText(f"{found}. Thick lines are nullclines, and thin ones energy contours. {ending}")
         self.redraw()
 
     def _slide(self, notch: int) -> None:

@@ -194,6 +194,8 @@ class Product(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusOut:
             self._editor.hide()
+        elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            event.setAccepted(event.key() == Qt.Key.Key_Escape)  # it closes the editor, before it ends Present
         return False
 
     def _open_editor(self, working: Working) -> None:

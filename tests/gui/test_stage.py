@@ -218,3 +218,25 @@ def test_tabs_that_do_not_fit_become_a_list(ui):
     assert ("Reason" in tabs_on_show(ui), ui.find("Inspector: what to show").currentText()) == (False, "Reason")
     ui.choose("Inspector: what to show", "Weights")
     assert ui.find("View of the weights")
+
+
+def test_steps_of_the_same_title_have_their_own_nets_and_undo_does_not_strand_the_user(ui, tmp_path):
+    source = built_in_lesson().source.replace("A net of threshold units", "Association")
+    (tmp_path / "twice.toml").write_text(source, "utf-8")
+    mine = ui.scene
+    ui.menu("Open a lesson")
+    ui.pick_file(tmp_path / "twice.toml")
+    ui.click("Next")
+    assert ui.scene.model == "heteroassociator"
+    ui.menu("Undo")
+    ui.click("Close the lesson")
+    assert ui.scene is mine
+
+
+def test_escape_closes_the_weights_editor_before_it_ends_present(ui):
+    ui.example("example-8")
+    ui.key(Key.Key_F11)
+    QTest.mouseClick(product := ui.find("Product"), LEFT, pos=product.weight_rect(0, 1).center().toPoint())
+    editor = ui.find("Weight")
+    ui.key(Key.Key_Escape)
+    assert (editor.isVisible(), ui.window.isFullScreen()) == (False, True)

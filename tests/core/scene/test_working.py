@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from attractorlab.core.analysis.state_diagram import state_diagram
-from attractorlab.core.edits import model_edits
+from attractorlab.core.edits import model_edits, run_edits
 from attractorlab.core.scene.building import build_net
 from attractorlab.core.views.cross_talk_table import cross_talk
 from attractorlab.core.views.frame import frame_at
@@ -175,3 +175,21 @@ def test_the_run_moves_across_the_diagram_through_undecided_states():
     traced = traced_diagram(solved(example("example-4")))
     assert [traced.diagram.labels[place] for place in traced.path_until(2)] == ["+000", "0++−", "+++−"]
     assert len(traced.path_until(1)) == 2
+
+
+def test_the_working_allows_for_clamps_heat_and_coding():
+    keys = {"patterns": [[1, 1, 1, -1]], "cue": [-1, 1, 1, -1], "schedule": "sync"}
+    clamped = frame_at(solved(run_edits.clamp(scene_with(**keys), range(4), True)), 0, None).working.equations
+    assert ("clamped" in clamped[1], any("ΔE" in line for line in clamped)) == (True, False)
+    assert (
+        frame_at(solved(scene_with(**keys, temperature=5)), 0, None).working.equations[0].endswith("at temperature 0")
+    )
+    binary = build_net(scene_with(settings={"coding": "binary"}, patterns=[[1, 1, 0, 0, 0], [1, 0, 0, 0, 0]]))
+    assert ("orthogonal" in cross_talk(binary, 0).remark, "vanishes" in cross_talk(binary, 0).remark) == (False, True)
+
+
+def test_before_its_one_pass_a_net_is_compared_by_its_input():
+    scene = model_edits.set_model(example("words"), "heteroassociator")
+    nearest = frame_at(solved(scene), 0, None).references[1]
+    wrong = np.count_nonzero(scene.cues[0] != scene.shelf[1].sides[0])
+    assert (nearest.title, nearest.caption) == ("Nearest: moon", f"{wrong} bits differ")

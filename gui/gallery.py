@@ -5,10 +5,11 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QDialog, QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from attractorlab.core.edits.spec import SceneSpec, examples, scene_of
+from attractorlab.gui.widgets.grid import ARROWS
 from attractorlab.gui.widgets.icons import icon
 from attractorlab.gui.widgets.parts import button, column, configured, described, label, row, scrolling, styled
 from attractorlab.gui.widgets.pictures import draw_thumbnails, pattern_image, signed_image
@@ -58,7 +59,8 @@ class Gallery(QDialog):
                     groups[spec.group].setColumnStretch(place, 1)
             groups[spec.group].addWidget(self._tile(key, spec), *divmod(groups[spec.group].count(), _ACROSS))
         close = configured(button("Close", self.reject), autoDefault=False)
-        self.setLayout(column((scrolling(body), 1), row((self._note, 1), close), margin=10))
+        self._scroll = scrolling(body)
+        self.setLayout(column((self._scroll, 1), row((self._note, 1), close), margin=10))
         self.resize(QSize(1180, 760).boundedTo(window.size() - QSize(40, 40)))
 
     def _tile(self, key: str, spec: SceneSpec) -> QToolButton:
@@ -80,4 +82,18 @@ class Gallery(QDialog):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Enter, QEvent.Type.FocusIn) and isinstance(watched, QWidget):
             self._note.setText(watched.accessibleDescription())
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and isinstance(watched, QToolButton):
+            return self._take_key(watched, Qt.Key(event.key()))
         return False
+
+    def _take_key(self, tile: QToolButton, key: Qt.Key) -> bool:
+        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            tile.click()
+        elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            way = ARROWS[key][0]
+            beyond = [each for each in self.findChildren(QToolButton) if way * (each.y() - tile.y()) > 0]
+            min(beyond, key=lambda each: (abs(each.y() - tile.y()), abs(each.x() - tile.x())), default=tile).setFocus()
+            self._scroll.ensureWidgetVisible(self.focusWidget() or tile)
+        else:
+            return False
+        return True

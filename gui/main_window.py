@@ -185,8 +185,9 @@ class MainWindow(QMainWindow):
         if not self.files.safeguard.may_close():
             event.ignore()
             return
+        if not self.presenting.command.isChecked():  # or else it was remembered as Present began
+            self.appearance.remember_layout()
         self.presenting.leave()
-        self.appearance.remember_layout()
         self.hide()  # at once, even if some work takes a moment to stop
         self.statusBar().clearMessage()
         self._collector.stop()

@@ -31,6 +31,8 @@ class Presenting(QObject):
 
     def _follow_command(self) -> None:
         window, appearance, presenting = self._window, self._appearance, self.command.isChecked()
+        if presenting:
+            appearance.remember_layout()
         self._escape.setEnabled(presenting)
         window.menuBar().setHidden(presenting)
         self.changed.emit(presenting)

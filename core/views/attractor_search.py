@@ -55,7 +55,7 @@ class AttractorSearch:
             self.method.endswith("odds")
             or old.options.clamped
             or old.options.hold_cue
-            or not isinstance(self.schedule, str)
+            or (not isinstance(self.schedule, str) and len({*self.schedule}) < sum(old.sizes))
         )
         same_cue = not reads_cue or all(map(np.array_equal, old.cues, scene.cues))
         return not (

@@ -55,7 +55,7 @@ def diagnose_run(solution: Solution) -> Diagnosis:
     elif identity.kind is Kind.MIXTURE:
         answer = f"It is a {identity.text}: each unit takes the majority vote of the three."
     elif memories.sparse and not run.log.final.any():
-        answer = "Every unit is off, and so no unit gets any input from another."
+        answer, parts = _why_all_off(run), []
     elif not (memories.grey or memories.output_only) and (voters := majority_vote(run.log.final, memories)):
         names = listed(memories.names[index] + (" (inverted)" if sign < 0 else "") for index, sign in voters)
         whole = "all " if len(voters) == len(memories) else ""
@@ -74,6 +74,17 @@ def diagnose_run(solution: Solution) -> Diagnosis:
     if solution.net.stability.emptiness:
         answer += f" {why_empty(solution.net)}"
     return Diagnosis(scene, question, answer, _beside_the_end(run, parts), marked)
+
+
+def _why_all_off(run: Run) -> str:
+    log, answer = run.log, "Every unit is off, and so no unit gets any input from another."
+    if not len(log.changes):
+        return answer
+    step = int(log.changes[-1])
+    before = log.state(step - 1)
+    unit = int(np.where(before > 0, log.dynamics.net_input(before, log.held), -np.inf).argmax())
+    reason = log.dynamics.units.explain(log.dynamics.unit_update(before, log.held, unit))
+    return f"{answer} Of the last active units, unit {run.memories.unit_label(unit)} had the most input: {reason}"
 
 
 def _off_the_vote(run: Run) -> Array:

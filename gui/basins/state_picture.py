@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
+    QFocusEvent,
     QFont,
     QFontMetricsF,
     QKeyEvent,
@@ -20,7 +21,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from attractorlab.core.analysis.state_diagram import Move, StateDiagram
 from attractorlab.core.wording import figure
 from attractorlab.gui.widgets.exporting import make_exportable
-from attractorlab.gui.widgets.grid import ARROWS
+from attractorlab.gui.widgets.grid import ARROWS, CHOOSING_KEYS
 from attractorlab.gui.widgets.painting import draw_arrowhead, draw_fitted
 from attractorlab.gui.widgets.theme import theme
 
@@ -31,7 +32,7 @@ class StatePicture(QWidget):
     chosen = Signal(int)
 
     def __init__(self) -> None:
-        super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.TabFocus)
+        super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
         make_exportable(self, "State diagram")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.diagram: StateDiagram | None = None
@@ -54,10 +55,10 @@ class StatePicture(QWidget):
         left, longest = 3 * line, max(diagram.labels, key=len)
         by_place = np.argsort(diagram.order.round(6), kind="stable")
         levels = [by_place[diagram.levels[by_place] == level] for level in np.unique(diagram.levels)[::-1]]
-        for size in range(round(1.5 * line), 5, -1):
+        for size in range(round(2.4 * line), 5, -1):
             font.setPixelSize(size)
             width, height = QFontMetricsF(font).horizontalAdvance(longest.replace("0", "+")) + 0.7 * size, 1.35 * size
-            across = max(1, int((self.width() - left) / (1.2 * width)))
+            across = max(1, int((self.width() - left) / ((1.2 if size <= line else 1.7) * width)))
             rows = [
                 level[first::count]
                 for level in levels
@@ -102,7 +103,10 @@ class StatePicture(QWidget):
                 )
                 edge = colours.orange if here else colours.green if ends else colours.faint
                 painter.setPen(
-                    QPen(QColor(colours.purple if state == self._pointed else edge), 3 if here or ends else 1)
+                    QPen(
+                        QColor(colours.purple if state == self._pointed else edge),
+                        3 if here or ends or state == self._pointed else 1,
+                    )
                 )
                 rounding = 0 if ends else box.height() / 2.5
                 painter.drawRoundedRect(box, rounding, rounding)
@@ -141,13 +145,22 @@ class StatePicture(QWidget):
         if self._pointed is not None and event.button() == Qt.MouseButton.LeftButton:
             self.chosen.emit(self._pointed)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._point_at(self.path[-1] if self.path else None)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._point_at(None)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
         if self.diagram and key in ARROWS:
-            self._point_at(
-                0 if self._pointed is None else (self._pointed + sum(ARROWS[key])) % len(self.diagram.labels)
-            )
-        elif key == Qt.Key.Key_Space and self._pointed is not None:
+            centres = np.array([(box.center().y(), box.center().x()) for box in self._arranged(self.diagram)[1]])
+            offsets = centres - centres[self._pointed or 0]
+            ahead, aside = offsets @ ARROWS[key], np.abs(offsets @ ARROWS[key][::-1])
+            if (ahead > 0).any():  # along a row, or to the nearest state of the next one
+                costs = ahead + 1000 * aside if ARROWS[key][1] else 1000 * ahead + aside
+                self._point_at(int(np.where(ahead > 0, costs, np.inf).argmin()))
+        elif key in CHOOSING_KEYS and self._pointed is not None:
             self.chosen.emit(self._pointed)
         else:
             super().keyPressEvent(event)

@@ -28,6 +28,9 @@ class _StatesView(View):
         if frame and has_state_diagram(frame.solution):
             work = partial(traced_diagram, frame.solution)
             self._analysis.ask(frame.solution, work, partial(self._show, frame.step), self._fail)
+        elif frame or self._session.solver.problem:
+            self._analysis.drop()
+            self._fail(ValueError(self._session.solver.problem))
 
     def _show(self, step: int, traced: TracedDiagram) -> None:
         self._traced = traced
@@ -66,7 +69,7 @@ class StateTable(_StatesView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table = PagedTable("States", ("state", "energy", "successors, with their chances", "what it is"))
-        for place, letters in enumerate((9, 7, 34, 18)):
+        for place, letters in enumerate((9, 7, 34, 24)):
             self.table.widen(place, letters)
         self.table.elastic = 2
         self.table.activated.connect(lambda index: self._make_cue(index.row()))

@@ -115,8 +115,11 @@ class LabWork(QObject):
             self.page, document = page, self._session.document
             if with_its_scene and page.scene_key in document.desk.side:
                 document.show_side(f"Go back to “{page.task.title}”", page.scene_key)
+            elif with_its_scene and page.task.kind == "predict" and not self.entry.checks and leaving_a_task:
+                document.show_side("Put the last task's net away", "")  # its working might give the answer away
             self.changed.emit()
 
+        leaving_a_task = self.is_set_up
         variant, task, self.page, self.remark = self.variant, self.task, None, ""
         self.worker.cancel()
         if variant and task:

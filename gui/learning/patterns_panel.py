@@ -90,9 +90,10 @@ class PatternsPanel(View):
         self._overlaps.setVisible(len(names) > 0)
         self._spectrum.setVisible(len(values) > 0)
         self._products.show_matrix(found.products, rows=names, columns=names)
+        size = 12 if len(values) <= 16 else 5
         if np.iscomplexobj(values):
             self._spectrum.start("eigenvalues of W: real part", "imaginary part")
-            self._spectrum.dots(values.real, values.imag, theme().blue, 5)
+            self._spectrum.dots(values.real, values.imag, theme().blue, size)
         else:
             self._spectrum.start(f"{found.spectrum_name} of W, largest first", "", counts="x")
-            self._spectrum.dots(np.arange(1, len(values) + 1), values.round(9), theme().blue, 5)
+            self._spectrum.dots(np.arange(1, len(values) + 1), values.round(9), theme().blue, size)

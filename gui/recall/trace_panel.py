@@ -23,6 +23,9 @@ class TracePanel(View):
         )
         self._only_flips.toggled.connect(self.invalidate)
         self.table = PagedTable("Trace", trace.COLUMNS)
+        for place, letters in {2: 7, 3: 4, 4: 4, 5: 6, 6: 8}.items():
+            self.table.widen(place, letters)
+        self.table.elastic = 6
         self.table.selectionModel().currentRowChanged.connect(self._go_to_row)
         self.setLayout(column(self._only_flips, (self.table, 1), margin=4))
 
@@ -32,8 +35,10 @@ class TracePanel(View):
         if shown != self._shown:
             self._shown = shown
             if shown:
+                digits = len(f"{len(shown[0].log.start):,}")
                 in_blocks = trace.in_blocks(shown[0])  # such steps have no one net input, old value or new value
-                self.table.widen(1, 22 if in_blocks else 10 if len(shown[0].log.plan.segments) > 1 else 6)
+                self.table.widen(0, len(f"{shown[0].steps:,}") + 3)
+                self.table.widen(1, 18 if in_blocks else 10 if len(shown[0].log.plan.segments) > 1 else digits + 3)
                 for place in (2, 3, 4):
                     self.table.setColumnHidden(place, in_blocks)
                 for place in (5, 6):

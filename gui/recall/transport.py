@@ -41,7 +41,7 @@ _ICONS = (
     "play",
     "skip-forward",
 )
-_ROOMY = 62
+_ROOMY = 66
 """The width, in lines of text, from which there is room for every word."""
 
 
@@ -105,6 +105,7 @@ class Transport(QWidget):
             "Update order",
             "Units from 1, such as 1 4 3 2. The order repeats.",
         )
+        self._order.hide()
         self._order.setMaxLength(2**24)
         self._order.editingFinished.connect(self._type_order)
         self._notice = Notice()
@@ -130,11 +131,15 @@ class Transport(QWidget):
         return super().minimumSizeHint() - QSize(words, 0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a narrow window the steps keep only their icons."""
-        roomy = self.width() >= (_ROOMY - 13 * self._extras.isHidden()) * self.fontMetrics().height()
-        style = Qt.ToolButtonStyle.ToolButtonTextBesideIcon if roomy else Qt.ToolButtonStyle.ToolButtonIconOnly
-        for each in self._worded:
-            each.setToolButtonStyle(style)
+        self._fit_words()
+
+    def _fit_words(self) -> None:
+        """Where the timeline would be squeezed, the longer steps keep only their icons, and then all of them do."""
+        line = self.fontMetrics().height()
+        spare = self.width() / line - _ROOMY + 13 * self._extras.isHidden() - 7 * (not self._order.isHidden())
+        for each, needed in zip(self._worded, (-7, -7, 0, 0), strict=True):
+            styles = Qt.ToolButtonStyle
+            each.setToolButtonStyle(styles.ToolButtonTextBesideIcon if spare >= needed else styles.ToolButtonIconOnly)
         self._play_button.setMinimumWidth(self.fontMetrics().horizontalAdvance("Pause") * 2 + 12)
 
     def present(self, presenting: bool) -> None:
@@ -172,7 +177,9 @@ class Transport(QWidget):
             labels | ({_TYPED: "Typed order"} if "sequential" in labels else {}),
             _TYPED if typed else str(schedule),
         )
-        self._order.setVisible(typed)
+        if typed == self._order.isHidden():
+            self._order.setVisible(typed)
+            self._fit_words()
         if schedule is not self._shown_order:
             self._shown_order = schedule
             self._order.setText("" if isinstance(schedule, str) else " ".join(str(unit + 1) for unit in schedule))

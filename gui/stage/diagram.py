@@ -52,7 +52,7 @@ class Diagram(QWidget):
         # The room that the picture needs, in radii.
         across = 2.5 * max(sizes) + 2 if len(sizes) == 2 else max(7.5, 3.5 + sizes[0]) + 6 * loops
         down = 7.5 if len(sizes) == 2 else max(7.5, 3.5 + sizes[0])
-        return float(min(self.width() / across, self.height() / down, 48))
+        return float(min(self.width() / across, self.height() / down, 64))
 
     def places(self) -> list[QPointF]:
         """The centre of each unit."""
@@ -111,7 +111,13 @@ class Diagram(QWidget):
             ]
             for ends in sorted(paths, key=strong.__contains__):
                 self._draw_link(painter, paths[ends], links, ends, ends in strong)
-            labelled = paths if len(paths) * len(self._sizes) <= _MOST_LABELLED_LINKS else strong if focus else ()
+            labelled = (
+                paths
+                if len(paths) * len(self._sizes) <= _MOST_LABELLED_LINKS
+                else strong
+                if focus and len(strong) <= 7
+                else ()
+            )
             for ends in labelled:
                 self._draw_weight(painter, paths[ends], links, ends, ends in strong)
             self._draw_units(painter, working)

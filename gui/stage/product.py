@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QGuiApplication, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
@@ -13,7 +13,7 @@ from attractorlab.core.views.working import Working
 from attractorlab.core.wording import figure
 from attractorlab.gui.stage.spotlight import Spotlight
 from attractorlab.gui.widgets.exporting import make_exportable
-from attractorlab.gui.widgets.grid import ARROWS
+from attractorlab.gui.widgets.grid import ARROWS, CHOOSING_KEYS
 from attractorlab.gui.widgets.painting import draw_fitted, unit_colours
 from attractorlab.gui.widgets.parts import configured, described
 from attractorlab.gui.widgets.theme import theme
@@ -33,6 +33,10 @@ class _Layout:
         """Counted in cells from W's first entry."""
         left, top = self.corner.x() + column * self.width, self.corner.y() + row * self.height
         return QRectF(left, top, columns * self.width, rows * self.height)
+
+
+def _begins_a_number(event: QKeyEvent) -> bool:
+    return len(event.text()) == 1 and event.text() in "0123456789-+.,"
 
 
 class Product(QWidget):
@@ -63,7 +67,7 @@ class Product(QWidget):
     def _layout(self, working: Working) -> _Layout:
         across, down = _LEFT + working.target.size, _TOP + working.source.size + _GAP + len(working.rows)
         width, height = (self.width() - 4) / across, (self.height() - 4) / down
-        largest = 5.5 * self.fontMetrics().height()
+        largest = 8 * self.fontMetrics().height()
         width, height = min(width, 2 * height, 1.2 * largest), min(height, 1.1 * width, largest)
         corner = QPointF((self.width() - across * width) / 2, (self.height() - down * height) / 2)
         return _Layout(corner + QPointF(_LEFT * width, _TOP * height), width, height)
@@ -186,10 +190,19 @@ class Product(QWidget):
             row, column = np.clip(np.add(self._cursor, ARROWS[key]), 0, np.subtract(working.weights.shape, 1)).tolist()
             self._cursor = row, column
             self._point_at(working, row, column)
-        elif working and key in (Qt.Key.Key_Space, Qt.Key.Key_F2):
+        elif working and key in (*CHOOSING_KEYS, Qt.Key.Key_F2):
             self._open_editor(working)
+        elif working and _begins_a_number(event):
+            self._open_editor(working)
+            self._editor.insert(event.text())
         else:
             super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and _begins_a_number(event):
+            event.accept()  # elsewhere the digits choose tools
+            return True
+        return super().event(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusOut:
@@ -201,6 +214,9 @@ class Product(QWidget):
     def _open_editor(self, working: Working) -> None:
         box = self.weight_rect(*self._cursor).toRect()
         self._editor.setGeometry(box.adjusted(0, 0, max(0, 48 - box.width()), max(0, 24 - box.height())))
+        font = self.font()
+        font.setPixelSize(max(12, box.height() * 2 // 5))
+        self._editor.setFont(font)
         self._editor.setText(setting_text(float(working.weights[self._cursor])))
         self._editor.selectAll()
         self._editor.show()
@@ -211,6 +227,6 @@ class Product(QWidget):
         row, column = self._cursor[::-1] if self.working.backward else self._cursor
         mirrored = bool(QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier)
         text, changed = self._editor.text(), self._editor.isModified()
-        self.setFocus()
+        QTimer.singleShot(0, self, self.setFocus)  # not at once, or this same Enter would open the editor again
         if changed:
             self.edited.emit(row, column, text, mirrored)

@@ -56,11 +56,15 @@ class Equations(QWidget):
         font.setFamilies(_SERIFS)
         document.setDocumentMargin(2)
         document.setHtml("".join(f'<p style="margin: 0; line-height: 95%">{typeset(each)}</p>' for each in self.lines))
-        document.setTextWidth(self.width())
-        roomy = max(1.0, self.height() / self.sizeHint().height())
+        roomy = max(1.0, min(1.7, self.height() / self.sizeHint().height()))
         for size in _SIZES:
             font.setPixelSize(round(size * line * roomy))
             document.setDefaultFont(font)
+            document.setTextWidth(-1)
+            wraps = document.idealWidth() > self.width()
+            document.setTextWidth(self.width())
+            if wraps and size * roomy > 1.1:  # large text is not worth a broken line
+                continue
             if document.size().height() <= self.height():
                 break
         return document

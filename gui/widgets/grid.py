@@ -22,11 +22,12 @@ from attractorlab.core.wording import number
 from attractorlab.gui.widgets.pictures import mask_image, pattern_image
 from attractorlab.gui.widgets.theme import theme
 
-_LARGEST_CELL = 6.0
+_LARGEST_CELL = 9.0
 """In lines of text."""
 _SMALLEST_MARKED_CELL = 9
 _SMALLEST_LABELLED_CELL = 30
 _MOST_LABELLED_UNITS = 72
+CHOOSING_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 ARROWS = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
 
 
@@ -253,7 +254,7 @@ class Grid(QWidget):
             if not QRectF(self.rect()).contains(target := self.unit_rect(self._cursor)):
                 self._pan += QRectF(self.rect()).center() - target.center()
             self.walked.emit(self._cursor)
-        elif key == Qt.Key.Key_Space:
+        elif key in CHOOSING_KEYS:
             self.walked.emit(self._cursor)
             self.pressed.emit(self._cursor)
             self.released.emit()

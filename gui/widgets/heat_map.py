@@ -64,7 +64,7 @@ class HeatMap(QWidget):
         room = QRectF(self.rect()).adjusted(
             left, top, -3.8 * line if self._keyed else -2, -3 - line * bool(self.margins)
         )
-        width, height = min(room.width() / columns, 8 * line), min(room.height() / rows, 7 * line)
+        width, height = min(room.width() / columns, 13 * line), min(room.height() / rows, 12 * line)
         if max(rows, columns) <= 16:
             width, height = min(width, 3 * height), min(height, width)
         if min(rows, columns) > 16 and rows == columns:

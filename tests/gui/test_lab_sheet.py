@@ -231,3 +231,13 @@ def test_set_up_keeps_the_students_changes_until_they_start_again(ui):
     assert ui.grid() == changed != given
     ui.click("Start again")
     assert ui.grid() == given
+
+
+def test_the_last_tasks_working_is_put_away_before_a_prediction(ui):
+    ui.begin_lab("Hebb by hand")
+    ui.type("Answer", "1 1 1; 1 1 1; 1 1 1; 1 1 1", enter=False)
+    ui.click("Check")
+    ui.click("Run it")
+    assert ui.find("Product")
+    ui.click("Next ›")
+    assert ui.session.document.desk.showing == ""

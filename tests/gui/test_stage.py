@@ -240,3 +240,28 @@ def test_escape_closes_the_weights_editor_before_it_ends_present(ui):
     editor = ui.find("Weight")
     ui.key(Key.Key_Escape)
     assert (editor.isVisible(), ui.window.isFullScreen()) == (False, True)
+
+
+def test_the_product_the_state_diagram_and_the_gallery_work_from_the_keyboard(ui):
+    ui.example("example-9")
+    ui.find("Product").setFocus()
+    for key in (Key.Key_Right, "3", Key.Key_Return):
+        ui.key(key)
+    assert (ui.session.solver.current.net.weights[0, 1], ui.window.focusWidget()) == (3, ui.find("Product"))
+    ui.tab("Basins")
+    (picture := ui.find("State diagram")).setFocus()
+    start = picture.path[-1]
+    for key in (Key.Key_Down, Key.Key_Return):
+        ui.key(key)
+    assert picture.state_rect(picture.path[0]).top() > picture.state_rect(start).top()
+    assert "out of date" not in ui.text()
+    ui.menu("New")
+    ui.discard()
+    ui.tab("Basins")
+    assert picture.diagram is None
+    ui.click("Examples")
+    ui.find("Letters").setFocus()
+    for key in (Key.Key_Down, Key.Key_Return):
+        QTest.keyClick(ui.dialog.focusWidget(), key)
+    ui.settle()
+    assert ui.scene.title == "1. A heteroassociator"

@@ -10,8 +10,10 @@ import pytest
 
 from attractorlab.core import Willshaw, census, experiments
 from attractorlab.core.cli import main
+from attractorlab.core.edits import grid_edits
 from attractorlab.core.scene.building import build_net
 from attractorlab.core.views.frame import frame_at
+from attractorlab.core.views.run_diagnosis import diagnose_run
 from attractorlab.core.views.solution import solve
 from support.scenes import example
 
@@ -60,3 +62,9 @@ def test_its_setting_is_an_option_of_the_command_line(tmp_path, capsys):
     for strictness, recalled in (("1", False), ("0.6", True)):
         assert main([*arguments, "--strictness", strictness]) == 0
         assert ("stored pattern 1" in capsys.readouterr().out) is recalled
+
+
+def test_why_shows_the_threshold_that_a_stray_unit_puts_out_of_reach():
+    scene = grid_edits.paint(example("willshaw"), None, 0, np.array([0]), 1)
+    answer = diagnose_run(solve(scene, build_net(scene))).answer
+    assert ("4 active" in answer, "3 < θ" in answer) == (True, True)

@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QObject, QSize, Qt
+from PySide6.QtCore import QByteArray, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QFont, QFontMetrics
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
 
@@ -37,7 +37,6 @@ class Appearance(QObject):
             ),
         ]
         QApplication.setPalette(palette_of(theme()))
-        self._restyle()
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
     @property
@@ -55,7 +54,7 @@ class Appearance(QObject):
         self.notches, font = max(_SMALLEST, min(_LARGEST, notches)), QFont(self._usual_font)
         font.setPointSizeF(font.pointSizeF() * _GROWTH**self.notches)
         QApplication.setFont(font)
-        self._restyle()
+        QTimer.singleShot(0, self, self._restyle)  # each takes a moment, and the window answers between them
 
     def fit_lines(self, height: float) -> None:
         """Take the size of text whose lines are about so many pixels high."""
@@ -81,6 +80,8 @@ class Appearance(QObject):
         return {f"splitters/{splitter.objectName()}": splitter for splitter in named if splitter.objectName()}
 
     def restore_layout(self) -> None:
+        """Once the window is built: styling it then is quicker than styling each part as it is added."""
+        self._restyle()
         kept = preferences()
         for name, restore in {
             "geometry": self._window.restoreGeometry,

@@ -23,7 +23,7 @@ from attractorlab.gui.sidebar.problem_panel import ProblemPanel
 from attractorlab.gui.sidebar.scene_chooser import SceneChooser
 from attractorlab.gui.sidebar.shelf import Shelf
 from attractorlab.gui.widgets.card import Card, conceal
-from attractorlab.gui.widgets.icons import draw_icons, load_icons, with_icon
+from attractorlab.gui.widgets.icons import draw_icons, with_icon
 from attractorlab.gui.widgets.parts import action, column, configured, panel, row, split, tool
 
 if TYPE_CHECKING:
@@ -86,16 +86,17 @@ class MainWindow(QMainWindow):
         self._corner.setHidden(hidden)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self._painted:  # loading the icons and numba would hold the first paint up
+        if not self._painted:  # loading the icons, the plots and numba would hold the first paint up
             self._painted = True
             QTimer.singleShot(0, self, self._finish_launch)
 
     def _finish_launch(self) -> None:
         def draw(_: object) -> None:
             draw_icons(self)
+            self.recall.plots.make_current()
             self.session.solver.refresh()
 
-        Worker(self, once=True).start(load_icons, draw)
+        Worker(self, once=True).start(lambda: [import_module(name) for name in ("qtawesome", "pyqtgraph")], draw)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:

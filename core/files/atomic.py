@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,7 +16,7 @@ def open_atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     A symbolic link is followed, and permissions are kept. An ``OSError`` names ``path``, not the temporary file.
     """
     target = Path(os.path.realpath(path))
-    temporary = target.parent / f".{target.name[:40]}.{secrets.token_hex(6)}.tmp"
+    temporary = target.parent / f".{target.name[:40]}.{os.urandom(6).hex()}.tmp"
     try:
         # Replacing needs only the folder's permission, so it would overrule a file that was made read-only.
         if target.exists() and not os.access(target, os.W_OK):

@@ -69,7 +69,7 @@ def references(
 ) -> tuple[Reference, ...]:
     """The bipolar ``cue``, and the nearest memory or, in a dense memory, the few that carry the weight.
 
-    ``nearest_input`` is given at the cue, where a net that makes one pass has no output to be judged by.
+    ``nearest_input`` is given at the cue, where a second layer that is still blank cannot be judged.
     """
     memories, unknown = net.memories, int(np.count_nonzero(cue[net.layers[0].span] == 0))
     shown = [Reference("Cue", cue, "" if net.dynamics.units.grey or not unknown else f"{unknown:,} unknown")]
@@ -80,7 +80,7 @@ def references(
             shown.append(Reference(memories.names[index], memories.bipolar(memories.states[index]), caption))
     elif len(memories):
         index, compared = int(overlaps.argmax()), memories.compared
-        if net.one_way and nearest_input is not None:
+        if nearest_input is not None and len(net.layers) == 2 and not cue[net.layers[1].span].any():
             index, compared = nearest_input, net.layers[0].span
         title, nearest = f"Nearest: {memories.names[index]}", memories.bipolar(memories.states[index])
         if memories.grey:

@@ -3,7 +3,7 @@
 import base64
 import html
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFontInfo, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QLabel
@@ -32,7 +32,9 @@ class ProseLabel(QLabel):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() in (QEvent.Type.FontChange, QEvent.Type.PaletteChange) and vars(self).get("_rich"):
-            self.say(self.source, rich=True)
+            QTimer.singleShot(
+                5, self, lambda: self.say(self.source, rich=self._rich)
+            )  # once the window has been restyled
 
     def _image(self, latex: str) -> str:
         size = QFontInfo(self.font()).pixelSize() * (1.45 if self._displayed else 1.15)

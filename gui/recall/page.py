@@ -11,7 +11,6 @@ from attractorlab.core.views.cross_talk_table import has_cross_talk
 from attractorlab.core.views.stage import StageKind
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.recall.banner import Banner
-from attractorlab.gui.recall.run_plots import EnergyPlot, OverlapPlot, RasterPlot, TwinPlot
 from attractorlab.gui.recall.transport import Transport
 from attractorlab.gui.stage.stage import Stage
 from attractorlab.gui.widgets.card import Card, TabCard, conceal
@@ -21,7 +20,7 @@ from attractorlab.gui.widgets.parts import column, described, label, split
 if TYPE_CHECKING:
     from attractorlab.gui.recall.why_panel import WhyPanel
 
-_PLOTS = {"Energy": EnergyPlot, "Overlaps": OverlapPlot, "Raster": RasterPlot, "Twin run": TwinPlot}
+_PLOTS = {"Energy": "EnergyPlot", "Overlaps": "OverlapPlot", "Raster": "RasterPlot", "Twin run": "TwinPlot"}
 _PANELS = {
     "Unit": "recall.unit_panel:UnitPanel",
     "Trace": "recall.trace_panel:TracePanel",
@@ -40,7 +39,8 @@ class RecallPage(QWidget):
         self.board = self.stage.board
         self._note = described(label(wrap=True), "About this example")
         self._note.setContentsMargins(6, 4, 6, 0)
-        self.plots = LazyTabs("Plots", {title: partial(view, session) for title, view in _PLOTS.items()})
+        plots = {title: later(f"recall.run_plots:{name}", session) for title, name in _PLOTS.items()}
+        self.plots = LazyTabs("Plots", plots, at_once=False)
         self.panels = LazyTabs("Inspector", {title: later(path, session) for title, path in _PANELS.items()})
         self._cards = {tabs: TabCard(tabs) for tabs in (self.plots, self.panels)}
         self._presenting, self._featured = False, self.plots

@@ -1,7 +1,6 @@
 """Icons from QtAwesome, in the theme's colours. It is slow to load, so they stay blank until the window is up."""
 
 from functools import cache
-from importlib import import_module
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt
@@ -21,11 +20,6 @@ def _icon(name: str, colour: str, disabled: str) -> QIcon:
     icon = QIcon(qtawesome.icon(f"mdi6.{name}", color=colour).pixmap(64))
     icon.addPixmap(qtawesome.icon(f"mdi6.{name}", color=disabled).pixmap(64), QIcon.Mode.Disabled)
     return icon
-
-
-def load_icons() -> None:
-    """The slow part of the first ``draw_icons``, which any thread may do beforehand."""
-    import_module("qtawesome")
 
 
 def icon(name: str, colour: str = "ink") -> QIcon:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from importlib import import_module
 
-from PySide6.QtCore import QEvent, Signal, SignalInstance
+from PySide6.QtCore import QEvent, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -16,6 +16,8 @@ class View(QWidget):
     def __init__(self, *signals: SignalInstance) -> None:
         super().__init__()
         self._stale = True
+        self._restyled = QTimer(self, singleShot=True)  # a new look comes as several events, and needs one redraw
+        self._restyled.timeout.connect(self.invalidate)
         for signal in signals:
             signal.connect(self.invalidate)
 
@@ -33,7 +35,7 @@ class View(QWidget):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.StyleChange):
-            self.invalidate()
+            self._restyled.start()
 
 
 def later(path: str, *arguments: object) -> Callable[[], QWidget]:
@@ -50,15 +52,17 @@ class LazyTabs(QTabWidget):
 
     offers_changed = Signal()
 
-    def __init__(self, name: str, makers: dict[str, Callable[[], QWidget]]) -> None:
+    def __init__(self, name: str, makers: dict[str, Callable[[], QWidget]], *, at_once: bool = True) -> None:
+        """Unless it is wanted ``at_once``, even the first tab waits for ``make_current``."""
         super().__init__()
         configured(self, usesScrollButtons=True, accessibleName=name)
         self._makers, self._made = makers, dict[str, QWidget]()
         self._holders = {title: column() for title in makers}
         for title, holder in self._holders.items():
             self.addTab(panel(holder), title)
-        self.currentChanged.connect(self._make_current)
-        self._make_current()
+        self.currentChanged.connect(self.make_current)
+        if at_once:
+            self.make_current()
 
     def event(self, event: QEvent) -> bool:
         # Any label's new text asks for a layout, and a tab widget answers by repainting everything in it.
@@ -76,7 +80,7 @@ class LazyTabs(QTabWidget):
     def current(self) -> str:
         return self.titles[self.currentIndex()]
 
-    def _make_current(self) -> None:
+    def make_current(self) -> None:
         self.part(self.current)
 
     def part(self, title: str) -> QWidget:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from time import perf_counter
 
 from attractorlab.core.edits.run_edits import with_options
+from attractorlab.core.edits.spec import examples
 from attractorlab.gui.app import prepare_application, prepare_process
 
 prepare_process()
@@ -152,6 +153,31 @@ def play(watch, side, target):
     )
 
 
+def lecture(watch):
+    ui, before = watch.ui, watch.stall
+    watch.open(scene_of(examples()["example-12"]))
+    steps = []
+    for _ in range(30):
+        frame = ui.frame
+        steps.append(watch.until(lambda frame=frame: watch.paints[-1] not in (frame, None), ui.find("Step").click))
+        watch.seconds(0.03)
+    show("A step to its repaint, a small net written out, median", np.median(steps), "ms", 16)
+
+    def stall(what, *actions):
+        watch.stall = 0.0
+        for action in actions:
+            watch.idle(action)
+            watch.seconds(0.1)
+        show(f"The longest stall, {what}", 1000 * watch.stall, "ms", 100)
+
+    stall("opening the gallery", ui.find("Examples").click, lambda: ui.dialog.reject())
+    stall("opening the lesson", ui.find("Lesson").click)
+    stall("entering Present", ui.window.presenting.command.trigger)
+    stall("walking through the lesson", *[ui.find("Next").click] * 26)
+    stall("leaving Present", ui.window.presenting.leave, ui.find("Close the lesson").click)
+    watch.stall = before
+
+
 def every_model(watch):
     for key, model in MODELS.items():
         scenes = (
@@ -236,5 +262,6 @@ if __name__ == "__main__":
         play(watch, side, target)
     every_model(watch)
     cancel(watch)
+    lecture(watch)
     show("The longest stall in all of that", 1000 * watch.stall, "ms", 100)
     watch.ui.dispose()

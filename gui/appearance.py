@@ -3,13 +3,13 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QObject, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics
-from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
 
 from attractorlab.gui.controllers.filing import preferences
 from attractorlab.gui.widgets.icons import draw_icons
-from attractorlab.gui.widgets.parts import action
+from attractorlab.gui.widgets.parts import action, in_proportion
 from attractorlab.gui.widgets.style import palette_of, style_sheet
 from attractorlab.gui.widgets.theme import DARK, LIGHT, Theme, theme
 
@@ -36,6 +36,8 @@ class Appearance(QObject):
                 tip="Until the next launch, which follows the system again",
             ),
         ]
+        # Without this a new size of text would need the whole window to be styled again.
+        QApplication.setAttribute(Qt.ApplicationAttribute.AA_UseStyleSheetPropagationInWidgetStyles)
         QApplication.setPalette(palette_of(theme()))
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
@@ -54,14 +56,16 @@ class Appearance(QObject):
         self.notches, font = max(_SMALLEST, min(_LARGEST, notches)), QFont(self._usual_font)
         font.setPointSizeF(font.pointSizeF() * _GROWTH**self.notches)
         QApplication.setFont(font)
-        QTimer.singleShot(0, self, self._restyle)  # each takes a moment, and the window answers between them
+        self._window.setFont(font)
+        for part in self._window.findChildren(QWidget):
+            in_proportion(part)
 
     def fit_lines(self, height: float) -> None:
         """Take the size of text whose lines are about so many pixels high."""
         self.set_text_size(round(math.log(height / QFontMetrics(self._usual_font).height(), _GROWTH)))
 
     def _restyle(self) -> None:
-        self._window.setStyleSheet(style_sheet(theme(), QApplication.font()))
+        self._window.setStyleSheet(style_sheet(theme()))
 
     def _follow_system(self, scheme: Qt.ColorScheme) -> None:
         self.set_theme(DARK if scheme is Qt.ColorScheme.Dark else LIGHT)

@@ -6,6 +6,7 @@ from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.recall.page import RecallPage
 from attractorlab.gui.widgets.card import Card
 from attractorlab.gui.widgets.lazy import LazyTabs, later
+from attractorlab.gui.widgets.parts import embolden
 
 _LATER_PAGES = {
     "Learning": "learning.page:LearningPage",
@@ -20,6 +21,7 @@ class Pages(LazyTabs):
         others = {title: later(path, session) for title, path in _LATER_PAGES.items()}
         super().__init__("Pages", {"Recall": lambda: recall, **others})
         self.setObjectName("pages")
+        embolden(self.tabBar())
         self._session, self._recall = session, recall
         session.requests.page.connect(self.open)
         session.requests.view.connect(self._show_view)

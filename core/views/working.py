@@ -40,6 +40,11 @@ class Working:
     """Lines of text, with formulas between dollar signs."""
 
     @property
+    def has_whole_weights(self) -> bool:
+        """Whether they are so plain that every sum is short to write."""
+        return bool((self.links % 1 == 0).all() and np.abs(self.links).sum() < 200)
+
+    @property
     def backward(self) -> bool:
         return bool(self.source.span.start > self.target.span.start)
 

@@ -70,7 +70,8 @@ class BasinsPage(View):
         )
         self._controls = panel(column(controls, row((self._notice, 1), self._sample), self._summary, margin=2))
         self._table, self._pictures = Card(self.list, corner=self.list.heading), TabCard(self.views)
-        body = split(Qt.Orientation.Horizontal, (self._table, 1), (self._pictures, 1))
+        body = split(Qt.Orientation.Horizontal, (self._table, 0), (self._pictures, 1))
+        body.setSizes([35 * self.fontMetrics().height(), 500])  # the width of the table's columns
         self.setLayout(column(self._controls, (body, 1)))
         self.finder.changed.connect(self._report)
         session.requests.preparation.connect(self._prepare)

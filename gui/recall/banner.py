@@ -15,6 +15,7 @@ from attractorlab.gui.widgets.parts import (
     configured,
     described,
     enable,
+    in_proportion,
     label,
     row,
     styled,
@@ -33,7 +34,7 @@ class Banner(QFrame):
         super().__init__()
         self._session, self._problem = session, Notice()
         self._status = described(styled(label(wrap=True), "heading"), "Verdict")
-        self._sign = configured(QToolButton(), autoRaise=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._sign = configured(in_proportion(QToolButton()), autoRaise=True, focusPolicy=Qt.FocusPolicy.NoFocus)
         self._sign.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._why = action(
             self, "Why?", lambda: session.requests.explanation.emit(None), tip="Explain how this run ends"

@@ -23,8 +23,6 @@ class TracePanel(View):
         )
         self._only_flips.toggled.connect(self.invalidate)
         self.table = PagedTable("Trace", trace.COLUMNS)
-        for place, letters in {2: 7, 3: 4, 4: 4, 5: 6, 6: 8}.items():
-            self.table.widen(place, letters)
         self.table.elastic = 6
         self.table.selectionModel().currentRowChanged.connect(self._go_to_row)
         self.setLayout(column(self._only_flips, (self.table, 1), margin=4))
@@ -39,6 +37,9 @@ class TracePanel(View):
                 in_blocks = trace.in_blocks(shown[0])  # such steps have no one net input, old value or new value
                 self.table.widen(0, len(f"{shown[0].steps:,}") + 3)
                 self.table.widen(1, 18 if in_blocks else 10 if len(shown[0].log.plan.segments) > 1 else digits + 3)
+                small = bool(frame and frame.working and frame.working.has_whole_weights)
+                for place, letters in enumerate((4, 4, 4, 4, 4) if small else (7, 4, 4, 6, 8), 2):
+                    self.table.widen(place, letters)
                 for place in (2, 3, 4):
                     self.table.setColumnHidden(place, in_blocks)
                 for place in (5, 6):

@@ -62,7 +62,7 @@ class HeatMap(QWidget):
         )
         top = len(self.margins.top) * self._strip(rows) + 6 if self.margins else line + 2
         room = QRectF(self.rect()).adjusted(
-            left, top, -3.8 * line if self._keyed else -2, -3 - line * bool(self.margins)
+            left, top, -4.4 * line if self._keyed else -2, -3 - line * bool(self.margins)
         )
         width, height = min(room.width() / columns, 13 * line), min(room.height() / rows, 12 * line)
         if max(rows, columns) <= 16:

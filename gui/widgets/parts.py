@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, QSignalBlocker, Qt
-from PySide6.QtGui import QAction, QFont, QKeySequence
+from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QAction, QFont, QFontMetrics, QKeySequence
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QComboBox,
     QFrame,
@@ -137,7 +138,7 @@ def button(text: str, slot: Callable[[], object], tip: str = "") -> QPushButton:
 
 
 def tool(source: QAction) -> QToolButton:
-    made = QToolButton()
+    made = in_proportion(QToolButton())
     made.setDefaultAction(source)
     made.setAccessibleName(source.iconText())
     if not source.icon().isNull():
@@ -151,8 +152,22 @@ def icon_tool(source: QAction) -> QToolButton:
 
 
 def styled(widget: _Widget, role: str) -> _Widget:
-    """Give it one of the style sheet's roles: faint, heading or primary."""
+    """Give it a role: faint, heading or primary."""
     widget.setProperty("role", role)
+    if role == "primary":
+        embolden(widget)
+    return in_proportion(widget)
+
+
+def in_proportion(widget: _Widget) -> _Widget:
+    """Size a heading, or a tool's icon, by the application's text."""
+    font = QApplication.font()
+    if widget.property("role") == "heading":
+        font.setPointSizeF(1.2 * font.pointSizeF())
+        font.setBold(True)
+        widget.setFont(font)
+    elif isinstance(widget, QToolButton) and widget.toolButtonStyle() != Qt.ToolButtonStyle.ToolButtonTextUnderIcon:
+        widget.setIconSize(QSize(1, 1) * round(1.35 * QFontMetrics(font).height()))
     return widget
 
 

@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPalette
+from PySide6.QtGui import QColor, QPalette
 
 from attractorlab.gui.widgets.theme import Theme
 
@@ -28,13 +28,11 @@ def palette_of(colours: Theme) -> QPalette:
     return palette
 
 
-def style_sheet(colours: Theme, font: QFont) -> str:
-    """``style.qss`` in these colours, and in proportion to this font."""
+def style_sheet(colours: Theme) -> str:
+    """``style.qss`` in these colours."""
     folder = files("attractorlab.resources")
     return Template((folder / "style.qss").read_text("utf-8")).safe_substitute(
         asdict(colours),
         **{f"{name}_tint": colours.tint(getattr(colours, name)) for name in ("blue", "green", "orange")},
-        heading=f"{1.2 * font.pointSizeF():.1f}pt",
-        icon=f"{round(1.35 * QFontMetrics(font).height())}px",
         folder=Path(str(folder / "down.svg")).parent.as_posix(),
     )

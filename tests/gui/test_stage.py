@@ -140,6 +140,7 @@ def test_present_keeps_the_stage_one_plot_and_the_keys(ui):
     ui.key("s")
     assert ui.frame.step == 1
     ui.key(Key.Key_Escape)
+    assert {each.font().pointSizeF() for each in (ui.find("Play"), *ui.shown(QTabBar))} == {font.pointSizeF()}
     assert (ui.window.isFullScreen(), ui.window.shelf.isVisible(), QApplication.font()) == (False, True, font)
 
 

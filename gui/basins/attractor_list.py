@@ -128,7 +128,9 @@ class AttractorList(View):
             (6, found.table.transients is not None),
         ):
             self.table.setColumnHidden(place, not wanted)
-        for place, letters in enumerate((9, 17, 6, 8, 6, 16 if found.table.sampled else 9, 9)):
+        for place, letters in enumerate(
+            (9, 17, 6, 13 if sum(found.scene.sizes) > 30 else 8, 7, 18 if found.table.sampled else 10, 9)
+        ):
             self.table.widen(place, letters)
         self.table.show_paged(len(order), partial(attractor_rows, found.table, order))
         self._count.setText(

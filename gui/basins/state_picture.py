@@ -26,6 +26,8 @@ from attractorlab.gui.widgets.painting import draw_arrowhead, draw_fitted
 from attractorlab.gui.widgets.theme import theme
 
 _MOST_LABELLED_MOVES = 14
+_MOST_PLAIN_MOVES = 40
+"""More arrows than this are drawn faintly, so that those of the present state stand out."""
 
 
 class StatePicture(QWidget):
@@ -86,13 +88,14 @@ class StatePicture(QWidget):
         colours, (font, boxes) = theme(), self._arranged(diagram)
         focus = self.path[-1] if self._pointed is None and self.path else self._pointed
         taken = {Move(*pair) for pair in zip(self.path, self.path[1:], strict=False)}
+        quiet = colours.unknown if len(diagram.moves) <= _MOST_PLAIN_MOVES else colours.line
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._draw_axis(painter, diagram, boxes)
             paths = {move: _arc(boxes[move.source], boxes[move.target]) for move in diagram.moves}
             for move in sorted(paths, key=lambda move: move in taken or move.source == focus):
-                colour = colours.orange if move in taken else colours.blue if move.source == focus else colours.unknown
-                painter.setPen(QPen(QColor(colour), 1 if colour == colours.unknown else 2.5))
+                colour = colours.orange if move in taken else colours.blue if move.source == focus else quiet
+                painter.setPen(QPen(QColor(colour), 1 if colour == quiet else 2.5))
                 painter.drawPath(paths[move])
                 draw_arrowhead(painter, paths[move], 0, 0.45 * boxes[0].height() + 2)
             painter.setFont(font)

@@ -61,6 +61,9 @@ class Banner(QFrame):
         self._unbranch.setVisible(self._session.scene.previous_branch is not None)
         text, mood = headline_of(frame) if frame else ("", "going")
         self._status.setText(text)
+        self._status.setMinimumHeight(0)
+        if mood != "going":  # a verdict with its notes may take several lines
+            self._status.setMinimumHeight(self._status.heightForWidth(max(300, self._status.width())))
         if mood != self.property("mood"):
             self.setProperty("mood", mood)
             with_icon(self._sign, *_SIGNS[mood])

@@ -36,7 +36,7 @@ class TracePanel(View):
                 digits = len(f"{len(shown[0].log.start):,}")
                 in_blocks = trace.in_blocks(shown[0])  # such steps have no one net input, old value or new value
                 self.table.widen(0, len(f"{shown[0].steps:,}") + 3)
-                self.table.widen(1, 18 if in_blocks else 10 if len(shown[0].log.plan.segments) > 1 else digits + 3)
+                self.table.widen(1, 20 if in_blocks else 10 if len(shown[0].log.plan.segments) > 1 else digits + 3)
                 small = bool(frame and frame.working and frame.working.has_whole_weights)
                 for place, letters in enumerate((4, 4, 4, 4, 4) if small else (7, 4, 4, 6, 8), 2):
                     self.table.widen(place, letters)

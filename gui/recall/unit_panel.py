@@ -56,15 +56,18 @@ class UnitPanel(View):
         )
         self.setToolTip("Right-click any unit to inspect it.")
         self._terms = PagedTable("Terms of the net input", ("from", "y", "w", "y × w"))
-        self._terms.pages.digits, self._terms.pages.decimals = 2, 4
+        self._terms.pages.digits, self._terms.pages.decimals = 2, 2
         self._terms.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        for place, letters in enumerate((9, 7, 7, 7)):
+            self._terms.widen(place, letters)
+        self._terms.elastic = 0
         self._terms.setMinimumHeight(4 * self.fontMetrics().height())
         self._votes, self._map = Bars("Each memory's vote"), _WeightMap()
         self._votes_part, self._map_part = (
             panel(column(styled(label(title), "faint"), (part, 1)))
             for title, part in (("Each memory's vote", self._votes), ("Its weights", self._map))
         )
-        middle = row((self._votes_part, 4), (self._terms, 5), (self._map_part, 2))
+        middle = row((self._votes_part, 4), (self._terms, 8), (self._map_part, 2))
         middle.setSpacing(10)
         body = column(
             row((self._title, 1), self._follow), (middle, 1), self._sum, self._decision, self._energy, margin=5

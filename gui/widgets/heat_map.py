@@ -64,9 +64,9 @@ class HeatMap(QWidget):
         room = QRectF(self.rect()).adjusted(
             left, top, -4.4 * line if self._keyed else -2, -3 - line * bool(self.margins)
         )
-        width, height = min(room.width() / columns, 13 * line), min(room.height() / rows, 12 * line)
+        width, height = room.width() / columns, room.height() / rows
         if max(rows, columns) <= 16:
-            width, height = min(width, 3 * height), min(height, width)
+            width, height = min(width, (3 if rows > 2 else 1.3) * height), min(height, width)
         if min(rows, columns) > 16 and rows == columns:
             width = height = min(width, height)
         area = QRectF(0, 0, width * columns, height * rows)

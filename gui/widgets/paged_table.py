@@ -48,6 +48,7 @@ class PagedTable(QTableView):
             )
         )
         self._fit_text()
+        self.pages.dataChanged.connect(self._fit_numbers)
         self.setProperty("exportable", True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
@@ -63,6 +64,17 @@ class PagedTable(QTableView):
             self.setColumnWidth(column, letters * self.fontMetrics().averageCharWidth() + 10)
         if self.elastic is not None and (spare := self.viewport().width() - self.horizontalHeader().length()) > 0:
             self.setColumnWidth(self.elastic, self.columnWidth(self.elastic) + spare)
+
+    def _fit_numbers(self) -> None:
+        """Widen any column of a fixed width in which a number on show would be cut short."""
+        metrics, first = self.fontMetrics(), max(0, self.rowAt(0))
+        rows = range(first, min(self.pages.rowCount(), first + 1 + self.height() // metrics.height()))
+        for column, letters in list(self._widths.items()) if self.isVisible() else ():
+            cells = (self.pages.index(row, column) for row in rows)
+            texts = [cell.data() for cell in cells if isinstance(cell.data(Qt.ItemDataRole.UserRole), int | float)]
+            needed = 1 + max(map(metrics.horizontalAdvance, texts), default=0) // metrics.averageCharWidth()
+            if needed >= letters:
+                self.widen(column, needed + 1)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

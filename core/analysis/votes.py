@@ -27,7 +27,7 @@ def votes_for(net: Model, state: Array, unit: int, terms: Terms) -> Votes | None
     products = terms.activities * terms.weights
     if terms.source == "memory":
         return Votes(products, 0.0)
-    projection = next((each for each in net.dynamics.projections if each.target.start <= unit < each.target.stop), None)
+    projection = net.dynamics.projection_into(unit)
     if (
         projection is None
         or net.training is None

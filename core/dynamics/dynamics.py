@@ -52,6 +52,10 @@ class Dynamics(ABC):
     def terms(self, state: Array, unit: int) -> Terms:
         """The parts of one unit's net input."""
 
+    def projection_into(self, unit: int) -> Projection | None:
+        """The weights that lead straight to this unit, if any do."""
+        return next((each for each in self.projections if each.target.start <= unit < each.target.stop), None)
+
     def respond(self, states: Array, held: Array | None = None) -> Array:
         """The value that each unit would take if it alone were updated."""
         return self.units.update(self.net_input(states, held), self.units.thresholds(self.thresholds, states), states)

@@ -61,9 +61,6 @@ class WeightedDynamics(Dynamics):
         )
         inner[:, units] = self.units.update(net, self.units.thresholds(self.thresholds[units], inner), inner[:, units])
 
-    def projection_into(self, unit: int) -> Projection | None:
-        return next((p for p in self.projections if p.target.start <= unit < p.target.stop), None)
-
     def terms(self, state: Array, unit: int) -> Terms:
         if (projection := self.projection_into(unit)) is None:
             return Terms(np.empty(0), np.empty(0))

@@ -49,9 +49,13 @@ class Memories:
         """Whether under a quarter of their units are on. Most threes of them then vote every unit off."""
         return bool(len(self)) and self.layers[0].coding == "binary" and float(self.states.mean()) < 0.25
 
+    def layer_of(self, unit: int) -> Layer:
+        """Units are numbered through all the layers."""
+        return next(layer for layer in self.layers if unit < layer.span.stop)
+
     def unit_label(self, unit: int) -> str:
         """Its number from 1, as on its grid. In a net of two layers its layer's name comes first."""
-        layer = next(layer for layer in self.layers if unit < layer.span.stop)
+        layer = self.layer_of(unit)
         return f"{layer.name} {unit - layer.span.start + 1:,}".strip()
 
     def bipolar(self, states: Array) -> Array:

@@ -49,9 +49,7 @@ class Frame:
         shown = f"State at step {self.step:,}" if self.step else "Cue (step 0)"
         if self.working:
             return (
-                self.working.title
-                if self.working.title.startswith("Step")
-                else f"{shown if self.step else 'Cue'}. {self.working.title}:"
+                self.working.title if self.working.made else f"{shown if self.step else 'Cue'}. {self.working.title}:"
             )
         return f"{shown}   {self.direction}".strip()
 

@@ -34,8 +34,8 @@ class UnitAccount:
 
 
 def unit_name(net: Model, unit: int) -> str:
-    layer = next(layer for layer in net.layers if unit < layer.span.stop)
-    return f"unit {unit + 1:,}" + (layer.name and f" ({layer.name} {unit - layer.span.start + 1:,})")
+    name = f"unit {unit + 1:,}"
+    return f"{name} ({net.memories.unit_label(unit)})" if len(net.layers) > 1 else name
 
 
 def account_for(net: Model, log: Log, step: int, unit: int, clamped: Container[int], *, made: bool) -> UnitAccount:

@@ -23,6 +23,8 @@ class Working:
     """The arrays are of the state before the step, and of the layer that it updates."""
 
     title: str
+    made: bool
+    """Whether the run has taken this step. If not, it is one that could come next."""
     source: Layer
     target: Layer
     letters: tuple[str, str]
@@ -67,7 +69,7 @@ def working_at(net: Model, log: Log, step: int, selected: int | None, clamped: C
         units = np.array([selected]) if selected is not None else log.updated(step + 1)
     if not len(units):
         units = np.arange(net.size)[net.layers[-1].span]
-    target = next(layer for layer in net.layers if units[0] < layer.span.stop)
+    target = net.memories.layer_of(units[0])
     source = next((layer for layer in net.layers if layer is not target), target)
     before, held, temperature = log.state(since), log.held, log.plan.segment_at(since).temperature_at(since)
     nets, wanted, after = dynamics.net_input(before, held), dynamics.respond(before, held), before.copy()
@@ -81,7 +83,8 @@ def working_at(net: Model, log: Log, step: int, selected: int | None, clamped: C
     rows["heads for" if flowing else f"new {letters[1]}"] = wanted
     links = links_of(dynamics.projections, net.size)
     working = Working(
-        _title(net, units, target, step, made),
+        _title(units, target, step, made),
+        made,
         source,
         target,
         letters,
@@ -112,7 +115,7 @@ def _letter(net: Model, layer: Layer) -> str:
     return "y" if layer is net.layers[-1] else "x"
 
 
-def _title(net: Model, units: Array, target: Layer, step: int, made: bool) -> str:
+def _title(units: Array, target: Layer, step: int, made: bool) -> str:
     if len(units) == 1:
         who = f"{target.name or 'unit'} {units[0] - target.span.start + 1} updates"
     else:

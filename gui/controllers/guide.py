@@ -28,9 +28,9 @@ class Guide(QObject):
         self.page: Page | None = None
         self._scene_keys = set[str]()
 
-    def begin(self, lesson: Lab) -> None:
-        self.lesson = lesson
-        self.go_to(0)
+    def take_up(self, lesson: Lab) -> None:
+        """Make this the lesson, at its first step. ``go_to`` then shows it."""
+        self.lesson, self.place = lesson, 0
 
     def read(self, path: Path) -> None:
         """Begin the lesson in this file."""

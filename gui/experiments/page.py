@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from attractorlab.core.experiments import EXPERIMENTS
 from attractorlab.gui.controllers.experimenter import Experimenter
@@ -18,6 +18,7 @@ from attractorlab.gui.widgets.parts import (
     column,
     combo,
     enable,
+    let_shrink,
     offer,
     panel,
     row,
@@ -37,7 +38,7 @@ class ExperimentsPage(QWidget):
         self.results = Results(self.experimenter)
         self._forms, self._form_holder = dict[str, SetupForm](), column()
         self._choice = combo("Experiment to run", {}, self._choose)
-        self._choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        let_shrink(self._choice)
         run = button(
             "Run",
             lambda: self._start(overlay=False),

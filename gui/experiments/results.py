@@ -1,7 +1,7 @@
 """The figure and the table of the chosen experiment, and the way from a point to its failed trials."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QHeaderView, QMenu
+from PySide6.QtWidgets import QHeaderView, QMenu
 
 from attractorlab.core.experiments import Table
 from attractorlab.core.experiments.experiment import Experiment
@@ -19,6 +19,7 @@ from attractorlab.gui.widgets.parts import (
     described,
     enable,
     label,
+    let_shrink,
     menu_tool,
     offer,
     row,
@@ -35,7 +36,7 @@ class Results(View):
         self._overlay, self._chosen_views = Overlay(self._kind, []), dict[str, str]()
         self.chart, self.table = Chart(), PagedTable("Results", [])
         self._view = combo("Show", {}, self._choose_view, "What the figure shows. Bars are 95% intervals.")
-        self._view.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        let_shrink(self._view)
         exports = QMenu(self)
         exports.addActions([*self.chart.actions(), *self.table.actions()])
         self._export = menu_tool("Export", exports)

@@ -13,7 +13,7 @@ from attractorlab.gui.controllers.filing import Filing, orphans
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.files.export_menu import ExportMenu
 from attractorlab.gui.files.safeguard import Safeguard
-from attractorlab.gui.widgets.exporting import complain
+from attractorlab.gui.widgets.exporting import ask_which, complain
 from attractorlab.gui.widgets.parts import action
 
 _Key = QKeySequence.StandardKey
@@ -91,13 +91,8 @@ class FileMenu(QMenu):
     def _choose(
         self, title: str, kinds: str, mode: QFileDialog.FileMode, take: Callable[[list[Path]], None] | None = None
     ) -> None:
-        dialog = QFileDialog(
-            self._window, title, str(self.filing.path.parent) if self.filing.path else "", f"{kinds};;All files (*)"
-        )
-        dialog.setFileMode(mode)
-        dialog.filesSelected.connect(lambda names: (take or self.take_paths)([Path(name) for name in names]))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.open()
+        folder = str(self.filing.path.parent) if self.filing.path else ""
+        ask_which(self._window, title, kinds, take or self.take_paths, mode, folder)
 
     def _open(self) -> None:
         self._choose("Open", f"Workspaces (*{SUFFIX})", QFileDialog.FileMode.ExistingFile)

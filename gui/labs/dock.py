@@ -1,10 +1,9 @@
 """Lays the lab sheet out: the choice of lab, id and task, the task itself, and handing in."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtWidgets import QComboBox, QDockWidget, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QDockWidget, QLineEdit, QWidget
 
 from attractorlab.core.labs.journal import Entry
 from attractorlab.core.labs.reading import built_in_labs
@@ -16,6 +15,7 @@ from attractorlab.gui.labs.handing_in import HandingIn
 from attractorlab.gui.labs.prose_label import ProseLabel
 from attractorlab.gui.labs.task_view import TaskView
 from attractorlab.gui.widgets.busy import BusyBar
+from attractorlab.gui.widgets.exporting import ask_which
 from attractorlab.gui.widgets.parts import (
     Notice,
     action,
@@ -24,6 +24,7 @@ from attractorlab.gui.widgets.parts import (
     combo,
     described,
     enable,
+    let_shrink,
     offer,
     row,
     scrolling,
@@ -48,7 +49,7 @@ class _Sheet(QWidget):
         work = self._work = LabWork(session, self)
         self._labs, self._tasks = combo("Lab", {}, self._choose_lab), combo("Task", {}, work.show_task)
         for box in (self._labs, self._tasks):
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            let_shrink(box)
         self._student = described(QLineEdit(maxLength=LONGEST_ID), "Student id", "Each id has its own answers")
         self._student.editingFinished.connect(lambda: work.set_student(self._student.text()))
         self._back = action(self, "‹", partial(self._move, -1), tip="Previous task")
@@ -86,11 +87,7 @@ class _Sheet(QWidget):
                 self._student.setFocus()
 
     def _browse(self) -> None:
-        dialog = QFileDialog(self.window(), "Open a lab", "", "Labs (*.toml);;All files (*)")
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(lambda name: self._work.open_lab(Path(name)))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.open()
+        ask_which(self, "Open a lab", "Labs (*.toml)", lambda paths: self._work.open_lab(paths[0]))
 
     def _begin(self) -> None:
         self._work.set_student(self._student.text())

@@ -1,18 +1,17 @@
 """The lesson, across the top of the window: a few sentences, a formula, and something to try."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from attractorlab.core.labs.lab import Lab
 from attractorlab.gui.controllers.guide import Guide
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.labs.prose_label import ProseLabel
 from attractorlab.gui.widgets.card import Card
-from attractorlab.gui.widgets.exporting import complain
+from attractorlab.gui.widgets.exporting import ask_which, complain
 from attractorlab.gui.widgets.icons import with_icon
 from attractorlab.gui.widgets.parts import action, column, combo, embolden, enable, icon_tool, offer, row, tool
 
@@ -69,16 +68,12 @@ class LessonBar(Card):
             self._guide.leave()
 
     def begin(self, lesson: Lab) -> None:
-        self._guide.begin(lesson)
+        self._guide.take_up(lesson)
         self.set_open(True)
 
     def browse(self) -> None:
         """Ask for a lesson's file."""
-        dialog = QFileDialog(self.window(), "Open a lesson", "", "Lessons (*.toml);;All files (*)")
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(lambda name: self._guide.read(Path(name)))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.open()
+        ask_which(self, "Open a lesson", "Lessons (*.toml)", lambda paths: self._guide.read(paths[0]))
 
     def _refresh(self) -> None:
         guide, page = self._guide, self._guide.page

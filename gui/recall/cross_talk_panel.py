@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox
-
 from attractorlab.core.views.cross_talk_table import CrossTalk, cross_talk, has_cross_talk
 from attractorlab.core.views.working import MOST_UNITS
 from attractorlab.gui.controllers.analysis import Analysis
@@ -11,7 +9,7 @@ from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.recall.bars import Bars
 from attractorlab.gui.widgets.heat_map import HeatMap
 from attractorlab.gui.widgets.lazy import View
-from attractorlab.gui.widgets.parts import column, combo, described, label, offer, row, scrolling, styled
+from attractorlab.gui.widgets.parts import column, combo, described, label, let_shrink, offer, row, scrolling, styled
 
 
 class CrossTalkPanel(View):
@@ -20,7 +18,7 @@ class CrossTalkPanel(View):
         self._session, self._analysis = session, Analysis(self)
         self._memory = combo("Memory s", {}, lambda _: self.redraw())
         self._followed: object = None
-        self._memory.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        let_shrink(self._memory)
         self._terms, self._factors = HeatMap("Terms of the recall", keyed=False), Bars("Factors of the terms")
         self._about, self._remark = styled(label(wrap=True), "faint"), described(label(wrap=True), "Cross-talk")
         choice = row("For the memory s =", (self._memory, 1))

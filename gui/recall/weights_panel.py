@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QComboBox
 
 from attractorlab.core.edits import model_edits
 from attractorlab.core.patterns.typed import parse_matrix
@@ -13,7 +12,7 @@ from attractorlab.core.views.frame import has_products
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.heat_map import HeatMap
 from attractorlab.gui.widgets.lazy import View
-from attractorlab.gui.widgets.parts import button, column, combo, label, offer, row, styled
+from attractorlab.gui.widgets.parts import button, column, combo, label, let_shrink, offer, row, styled
 from attractorlab.gui.widgets.text_dialog import ask_text
 
 _PRODUCTS = "xW, term by term"
@@ -25,7 +24,7 @@ class WeightsPanel(View):
         super().__init__(session.solver.net_changed, session.player.frame_changed)
         self._session = session
         self._view = combo("View of the weights", {}, lambda _: self.redraw())
-        self._view.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        let_shrink(self._view)
         self._map, self._caption = HeatMap("Weights"), styled(label(wrap=True), "faint")
         self._type = button("Type a matrix…", self._type_matrix, "Use weights of your own")
         self._learnt = button(

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from attractorlab.core.views.diagnosis import Diagnosis, Offer
 from attractorlab.core.views.memory_diagnosis import diagnose_memory
@@ -15,7 +15,19 @@ from attractorlab.gui.recall.bars import Bars
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.film_strip import FilmStrip, Picture
 from attractorlab.gui.widgets.lazy import View
-from attractorlab.gui.widgets.parts import button, column, combo, described, label, offer, panel, row, scrolling, styled
+from attractorlab.gui.widgets.parts import (
+    button,
+    column,
+    combo,
+    described,
+    label,
+    let_shrink,
+    offer,
+    panel,
+    row,
+    scrolling,
+    styled,
+)
 from attractorlab.gui.widgets.pictures import layer_images
 
 
@@ -25,7 +37,7 @@ class WhyPanel(View):
         self._session, self._analysis = session, Analysis(self)
         self.diagnosis: Diagnosis | None = None
         self._subject = combo("What to explain", {}, lambda _: self.redraw())
-        self._subject.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        let_shrink(self._subject)
         self._question, self._answer = label(bold=True, wrap=True), described(label(wrap=True), "Explanation")
         self._strip, self._bars, self._need = FilmStrip("States"), Bars(), label(wrap=True)
         self._units = combo("Wrong bit", {}, lambda _: self._show_unit())

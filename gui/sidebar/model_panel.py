@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QToolButton, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from attractorlab.core.edits import model_edits, run_edits
 from attractorlab.core.models.registry import MODELS
@@ -18,6 +18,7 @@ from attractorlab.gui.widgets.parts import (
     combo,
     configured,
     label,
+    let_shrink,
     offer,
     panel,
     scrolling,
@@ -30,7 +31,7 @@ class ModelPanel(QWidget):
         super().__init__()
         self._session, self._notice = session, Notice()
         self._model = combo("Model", {}, self._set_model)
-        self._model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        let_shrink(self._model)
         self._common, self._rare = SettingsForm(self._set), SettingsForm(self._set)
         self._heat = TemperatureSlider(session)
         self._origin = label(wrap=True)

@@ -2,10 +2,10 @@
 
 import html
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from attractorlab.gui.controllers.session import Session
-from attractorlab.gui.widgets.parts import column, combo, label, offer
+from attractorlab.gui.widgets.parts import column, combo, label, let_shrink, offer
 
 _OWN = "My own net"
 _ABOUT = "A lab task or a failed trial has its own net. Yours is kept apart."
@@ -16,7 +16,7 @@ class SceneChooser(QWidget):
         super().__init__()
         self._document = session.document
         self._box = combo("Net on show", {}, self._choose, _ABOUT)
-        self._box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        let_shrink(self._box)
         self.setLayout(column(label("On show", bold=True), self._box))
         self.hide()
         self._document.changed.connect(self._refresh)

@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QFrame, QSplitter, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QSplitter, QWidget
 
 from attractorlab.gui.widgets.icons import with_icon
 from attractorlab.gui.widgets.lazy import LazyTabs
-from attractorlab.gui.widgets.parts import Item, action, column, combo, icon_tool, offer, panel, row
+from attractorlab.gui.widgets.parts import Item, action, column, combo, icon_tool, let_shrink, offer, panel, row
 
 _TAB_PADDING = 13
 
@@ -52,7 +52,7 @@ class TabCard(Card):
         super().__init__()
         self._tabs, self._corner = tabs, icon_tool(self.maximise)
         self._list = combo(f"{tabs.accessibleName()}: what to show", {}, tabs.open)
-        self._list.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        let_shrink(self._list)
         self._heading = panel(row((self._list, 1), icon_tool(self.maximise), margin=2))
         tabs.setCornerWidget(self._corner)
         self.setLayout(column(self._heading, (tabs, 1), margin=3))

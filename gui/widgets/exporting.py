@@ -71,6 +71,22 @@ def ask_where(parent: QWidget, title: str, name: str, kinds: dict[str, str], cho
     dialog.open()
 
 
+def ask_which(
+    parent: QWidget,
+    title: str,
+    kinds: str,
+    chosen: Callable[[list[Path]], None],
+    mode: QFileDialog.FileMode = QFileDialog.FileMode.ExistingFile,
+    folder: str = "",
+) -> None:
+    """Ask for files to read. ``kinds`` is the dialog's filter, and all files are offered beside it."""
+    dialog = QFileDialog(parent.window(), title, folder, f"{kinds};;All files (*)")
+    dialog.setFileMode(mode)
+    dialog.filesSelected.connect(lambda names: chosen([Path(name) for name in names]))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
 def write_later(parent: QWidget, title: str, write: Callable[[], object]) -> None:
     """Off the UI thread, with its progress in the status bar."""
     errand = run_errand(parent.window(), write, lambda _: None, lambda error: complain(parent, title, error))

@@ -202,6 +202,11 @@ def combo(
     return box
 
 
+def let_shrink(box: QComboBox) -> None:
+    """Let it be narrower than its longest option."""
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+
+
 def offer(box: QComboBox, options: Mapping[str, str], current: str | None = None) -> None:
     """Set a combo box's values and labels. Without ``current`` the choice stays, if it is still offered."""
     current = box.currentData() if current is None else current

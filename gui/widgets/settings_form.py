@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWid
 
 from attractorlab.core.patterns.typed_setting import parse_setting, setting_text
 from attractorlab.core.settings.kinds import Choice, Number, Setting
-from attractorlab.gui.widgets.parts import Notice, combo, described, offer
+from attractorlab.gui.widgets.parts import Notice, combo, described, let_shrink, offer
 
 
 class SettingsForm(QWidget):
@@ -64,7 +64,7 @@ class SettingsForm(QWidget):
         field: QWidget
         if isinstance(setting, Choice):
             field = box = combo(setting.label, setting.options, lambda value: submit(lambda: value))
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            let_shrink(box)
         elif isinstance(setting, Number):
             field = line = QLineEdit(placeholderText=setting.automatic, maxLength=2**24)
 

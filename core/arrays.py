@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from attractorlab.core.progress import checkpoint
+
 Array = NDArray[Any]
 Floats = NDArray[np.float64]
 Shape = tuple[int, int]
@@ -61,7 +63,18 @@ def stacked(rows: Sequence[Array]) -> Array:
         and all(row.base is whole and row.ctypes.data == first + at * row.nbytes for at, row in enumerate(rows))
     ):
         return frozen(whole.reshape(shape))
-    return frozen(np.array(rows, np.float32 if any(row.dtype == np.float32 for row in rows) else None))
+    stack = np.empty(shape, stacked_type(rows))
+    for band in bands(stack):
+        checkpoint()  # or quick edits would each be making a copy at the same time
+        stack[band] = rows[band]
+    return frozen(stack)
+
+
+def stacked_type(rows: Sequence[Array]) -> np.dtype[Any]:
+    """The type of ``stacked(rows)``. One row in float64 does not widen a large set that is in float32."""
+    kinds = {row.dtype for row in rows}
+    is_single = np.dtype(np.float32) in kinds and len(rows) * len(rows[0]) >= LARGE
+    return np.dtype(np.float32) if is_single else np.result_type(*kinds)
 
 
 def largest(values: Array, count: int) -> Array:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QLayout, QMainWindow, QMenu
 
 from attractorlab.core.edits.spec import examples, scene_of
 from attractorlab.gui.appearance import Appearance
+from attractorlab.gui.controllers.analysis import Analysis
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.files.menu import FileMenu
@@ -76,6 +77,8 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         self.files.filing.opened.connect(self._follow_notebook)
+        self.session.solver.give_way_to(self.files.filing.reader)
+        self.session.solver.released.connect(self._forget_analyses)
         self.statusBar().messageChanged.connect(lambda message: self.statusBar().setVisible(bool(message)))
         self.session.requests.marking.connect(self._show_marking)
         self.session.requests.lab.connect(self._open_lab)
@@ -86,6 +89,10 @@ class MainWindow(QMainWindow):
         for command in (self.presenting.command, self._guide):
             command.toggled.connect(self._spare_the_tabs)
         self.presenting.changed.connect(partial(conceal, self._sidebar, "presenting"))
+
+    def _forget_analyses(self) -> None:
+        for analysis in self.findChildren(Analysis):
+            analysis.forget()
 
     def _spare_the_tabs(self) -> None:
         """A lesson turns the pages itself, and on a projector needs their row."""

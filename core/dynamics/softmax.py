@@ -1,5 +1,6 @@
 """The softmax memory."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
@@ -49,6 +50,7 @@ def usual_beta(patterns: Array) -> float:
     squares = _squares(sample)[:, None]
     with one_blas_thread():
         for band in bands(patterns):
+            checkpoint()
             rows = patterns[band].astype(np.float64, copy=False)
             gaps = squares + _squares(rows) - 2 * (sample @ rows.T)
             nearest = gaps.min(where=gaps > 1e-9 * rows.shape[1], initial=nearest)
@@ -103,8 +105,13 @@ class SoftmaxDynamics(Dynamics):
 
     @cached_property
     def _coarse_patterns(self) -> Array:
-        parts = [_coarse(self._patterns[band]).astype(np.float32) for band in bands(self._patterns)]
-        return np.column_stack([np.vstack(parts), (self._rounding - self._lengths).astype(np.float32)])
+        """Each pattern's coarse numbers, and last what is added to its product to bound its score."""
+        coarse = np.empty((len(self._patterns), math.ceil(self.size / _POOLED) + 2), np.float32)
+        for band in bands(self._patterns):
+            checkpoint()
+            coarse[band, :-1] = _coarse(self._patterns[band])
+        coarse[:, -1] = self._rounding - self._lengths
+        return coarse
 
     @cached_property
     def _singles(self) -> Array:

@@ -1,7 +1,8 @@
 """The user's work as one immutable value. An edit makes a new scene, which is all that undo and saving need."""
 
 import math
-from collections.abc import Callable, Mapping
+from array import array
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import cached_property
@@ -184,10 +185,12 @@ class Scene(Setup):
         return self.model_class.problem_of(self.values, self.cities)
 
     @cached_property
-    def stored(self) -> list[int]:
+    def stored(self) -> Sequence[int]:
         """The places on the shelf of the net's patterns, in order: the memories that are switched on."""
         shelf = self.shelf if self.model_class.stores_patterns else ()
-        return [place for place, memory in enumerate(shelf) if memory.enabled]
+        places = [place for place, memory in enumerate(shelf) if memory.enabled]
+        # Each scene in the undo history keeps its own, and a list takes ten times the memory.
+        return range(len(shelf)) if len(places) == len(shelf) else array("i", places)
 
     @property
     def first_schedule(self) -> str | tuple[int, ...]:

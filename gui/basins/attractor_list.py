@@ -94,6 +94,7 @@ class AttractorList(View):
         header.sortIndicatorChanged.connect(self.invalidate)
         self._open = button("Open on Recall", self._open_chosen, "Make this attractor the cue. A double click does too")
         self._save = button("Save figure…", self._save_sheet, "A picture of each listed attractor, for a report")
+        session.solver.released.connect(self._clear)
         self.table.activated.connect(self._open_chosen)
         self.table.selectionModel().currentRowChanged.connect(self._show_states)
         self.table.pages.dataChanged.connect(self._show_states)
@@ -117,19 +118,22 @@ class AttractorList(View):
         found, header = self._finder.search, self.table.horizontalHeader()
         enable(self._open, "Select an attractor first")
         if found is None:
-            self._analysis.drop()
-            self._listed = None
-            self.table.show_rows([])
-            self._count.clear()
-            self._strip.hide()
-            self._save.hide()
-        if found and not (self._listed and self._listed[0].scene.has_net_of(found.scene)):
+            self._clear()
+            return
+        if not (self._listed and self._listed[0].scene.has_net_of(found.scene)):
             self._kind.setCurrentIndex(0)  # a filter left from another net would hide its attractors
-        if found:
-            sort = list(COLUMNS.values())[header.sortIndicatorSection()] or "weights"
-            descending, kind = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder, self._kind.currentData()
-            work = partial(found.table.arranged, sort, descending, Kind(kind) if kind else None)
-            self._analysis.ask((found, sort, descending, kind), work, partial(self._list, found))
+        sort = list(COLUMNS.values())[header.sortIndicatorSection()] or "weights"
+        descending, kind = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder, self._kind.currentData()
+        work = partial(found.table.arranged, sort, descending, Kind(kind) if kind else None)
+        self._analysis.ask((found, sort, descending, kind), work, partial(self._list, found))
+
+    def _clear(self) -> None:
+        self._analysis.drop()
+        self._listed = None
+        self.table.show_rows([])
+        self._count.clear()
+        self._strip.hide()
+        self._save.hide()
 
     def _list(self, found: AttractorSearch, order: Array) -> None:
         self._listed, self._thumbnails.shapes = (found, order), found.scene.shapes[: found.scene.layer_count]

@@ -28,7 +28,6 @@ class Analysis(QObject):
         super().__init__(view)
         self._view, self.worker = view, Worker(self)
         self._open: _Question | None = None
-        self._working_on: object = None
         self._answered: tuple[object, Any] | None = None
         view.installEventFilter(self)
 
@@ -50,14 +49,18 @@ class Analysis(QObject):
             self.drop()
             done(self._answered[1])
             return
-        self._open = _Question(key, work, done, failed, partial)
-        if not (self.worker.busy and self._working_on == key):
+        before, self._open = self._open, _Question(key, work, done, failed, partial)
+        if not (self.worker.busy and before and before.key == key):
             self._start()
 
     def drop(self) -> None:
         """Withdraw the question."""
         self._open = None
         self.worker.cancel()
+
+    def forget(self) -> None:
+        """Let go of the last answer and its key, which may hold a net."""
+        self._answered = None
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Hide and not event.spontaneous():  # a minimised window goes on
@@ -68,7 +71,6 @@ class Analysis(QObject):
 
     def _start(self) -> None:
         if self._open and self._view.isVisible():
-            self._working_on = self._open.key
             self.worker.start(self._open.work, self._take, self._fail, self._open.partial)
 
     def _take(self, result: object) -> None:

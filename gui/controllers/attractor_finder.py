@@ -20,6 +20,7 @@ class AttractorFinder(QObject):
         self.search: AttractorSearch | None = None
         self.problem: ValueError | None = None
         session.document.changed.connect(self._follow_scene)
+        session.solver.released.connect(self.forget)
 
     def _follow_scene(self) -> None:
         """A table of a slightly different net is kept, and marked. One of other units would only mislead."""

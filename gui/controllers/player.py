@@ -39,6 +39,7 @@ class Player(QObject):
         self._clock.timeout.connect(self._tick)
         self._ticked, self._owed = 0.0, 0.0
         solver.solution_changed.connect(self._follow_solution)
+        solver.released.connect(self._drop_frame)
         document.editing_changed.connect(self.pause)
 
     @property
@@ -49,14 +50,17 @@ class Player(QObject):
     def steps_per_second(self) -> float:
         return self.pace * self._usual_rate
 
+    def _drop_frame(self) -> None:
+        self.pause()
+        self._frames.cancel()
+        self.frame = None
+
     def _follow_solution(self) -> None:
         before, scene = self._scene, self._document.scene
         self._scene = scene
         if not scene.has_run_of(before):
-            self.pause()
+            self._drop_frame()
             self._waiting.clear()
-            self._frames.cancel()
-            self.frame = None
             if not run_edits.unbranched(scene).has_run_of(run_edits.unbranched(before)):
                 self.step = 0
             if scene.sizes != before.sizes:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from attractorlab.core.models.model import Model
 from attractorlab.core.runs.stability import Stability
@@ -15,6 +15,8 @@ from attractorlab.core.views.stability_survey import is_quick_to_survey, stabili
 from attractorlab.gui.controllers.document import Document
 from attractorlab.gui.controllers.worker import Worker
 
+_MOST_SPARE_BYTES = 2**25
+"""A net whose memories take more is released before the next is built, so that there are never two."""
 _Held = tuple[Scene, frozenset[str]]
 """A scene, and the names of the memories that its net holds."""
 
@@ -56,13 +58,15 @@ class Solver(QObject):
     solution_changed = Signal()
     stability_changed = Signal()
     """More of the memories have been tested."""
+    released = Signal()
+    """A large net has been given up. Whatever keeps it, or a run of it, must let go now, even if hidden."""
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
         self.worker = Worker(self, threads=3)
         self.built: BuiltNet | None = None
-        """The last net that could be built, which may be of an earlier scene."""
+        """The last net that could be built, which may be of an earlier scene. None once it is released."""
         self.solution: Solution | None = None
         """Always of the present scene."""
         self.problem = ""
@@ -83,10 +87,32 @@ class Solver(QObject):
             self.net_changed.emit()
             self._solve()
         else:
+            self._release_large_net()
             before = self._last_held
             self.worker.start(lambda: BuiltNet.of(scene, before), self._take_net, self._fail)
             self.net_changed.emit()
         self.solution_changed.emit()
+
+    def give_way_to(self, reader: Worker) -> None:
+        """Do without a large net while this worker reads a workspace, which may be as large."""
+
+        def follow() -> None:
+            if reader.busy:
+                self._release_large_net()
+            elif not (self.built or self.worker.busy or self.problem):  # nothing was opened
+                self.refresh()
+
+        # Queued, so that a workspace which has been read is on show by then.
+        reader.busy_changed.connect(lambda: QTimer.singleShot(0, self, follow))
+
+    def _release_large_net(self) -> None:
+        if self.built and self.built.net.memories.states.nbytes > _MOST_SPARE_BYTES:
+            self.worker.cancel()
+            self.surveyor.cancel()
+            self.built = self.solution = None
+            self.released.emit()
+            self.net_changed.emit()
+            self.solution_changed.emit()
 
     def stop(self) -> None:
         self.worker.cancel()

@@ -57,6 +57,10 @@ def show(measure, value, unit, target, at_least=False):
     print(f"{measure}: {value:.3g} {unit} (target {target}, {'met' if met else 'MISSED'})", flush=True)
 
 
+def peak_megabytes():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 10**6
+
+
 def launch():
     times = best_times(
         {
@@ -243,7 +247,7 @@ def endless_play(watch, minutes):
     for _ in range(10):
         watch.seconds(6 * minutes)
         watch.paints.clear()
-        peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+        peaks.append(peak_megabytes())
     assert watch.ui.session.player.playing
     print(f"Peak memory in {minutes:g} minutes of Play: {peaks[0]:.0f} MB at a tenth of it, {peaks[-1]:.0f} MB at last")
 
@@ -251,6 +255,7 @@ def endless_play(watch, minutes):
 def large_shelf(watch, model, path):
     """Import a file of many pictures as a user would, and draw on the grid while their stability is being found."""
     ui, grid = watch.ui, watch.ui.window.recall.board.grids[0]
+    grid.removeEventFilter(watch)  # the frames that it notes would keep every net alive
     watch.open(model_edits.set_model(ui.scene, model))
     watch.stall = 0.0
     reading = watch.until(
@@ -274,7 +279,50 @@ def large_shelf(watch, model, path):
     show(f"{model}: Add noise to its run", noise, "ms", 200)
     show(f"{model}: the longest stall", 1000 * watch.stall, "ms", 100)
     print(f"{model}: after 30 s, {ui.text('Shelf')}", flush=True)
-    show(f"{model}: peak memory", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, "MB", 1000)
+    show(f"{model}: peak memory", peak_megabytes(), "MB", 1000)
+    shelf_edits_and_files(watch, model)
+
+
+def shelf_edits_and_files(watch, model):
+    """Each of these makes another net of nearly the whole shelf, or another copy of the shelf."""
+    ui, path = watch.ui, Path(os.environ["XDG_DATA_HOME"]) / "large.alab"
+    document, filing = ui.session.document, ui.window.files.filing
+    ticks = ui.find("Memories").model()
+
+    def switch(place, state):
+        return lambda: ticks.setData(ticks.index(place), state, Qt.ItemDataRole.CheckStateRole)
+
+    def edit(change, *arguments):
+        return lambda: document.edit("Benchmark", lambda scene: change(scene, *arguments))
+
+    def ready():
+        is_filing = filing.reader.busy or filing.when_written(int)
+        return not is_filing and ui.frame is not None and ui.frame.solution.scene is ui.scene
+
+    def rush():
+        for place in range(100, 112):
+            switch(place, off)()
+            watch.seconds(0.15)
+
+    off, on = Qt.CheckState.Unchecked, Qt.CheckState.Checked
+    save, reopen = (lambda: filing.save(path)), (lambda: filing.open(path, int))
+    for what, actions in {
+        "switching memories off and on": [switch(5, off), switch(9, off), switch(20, off), switch(5, on)],
+        "twelve such edits in a rush": [rush],
+        "Undo and Redo": [document.history.undo] * 16 + [document.history.redo] * 2,
+        "saving and reopening twice": [save, reopen, switch(30, off), save, reopen],
+        "deleting, moving and storing": [
+            edit(shelf_edits.delete, [3]),
+            edit(shelf_edits.move, 1, 50),
+            ui.window.shelf.store.trigger,
+        ],
+        "saving and reopening those": [save, reopen, switch(40, off)],
+    }.items():
+        waits = []
+        for action in actions:
+            waits.append(watch.until(ready, action))
+            watch.seconds(1)
+        show(f"{model}: {what}, at most {max(waits) / 1000:.1f} s each, peak memory", peak_megabytes(), "MB", 1000)
 
 
 if __name__ == "__main__":

@@ -1,17 +1,20 @@
 """Many patterns, noisy training, and the attractors of grey nets."""
 
+import weakref
+
 import numpy as np
 import pytest
 
 from attractorlab.core import DenseMemory, HiddenLayerMemory, Hopfield, SoftmaxMemory, sample_attractors
 from attractorlab.core.arrays import LARGE, frozen, largest, stacked
 from attractorlab.core.edits import exchange, grid_edits, model_edits, shelf_edits
+from attractorlab.core.edits.sharing import sharing_patterns
 from attractorlab.core.files.workspace import read_workspace, write_workspace
 from attractorlab.core.models.registry import MODELS
 from attractorlab.core.patterns import edits
 from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.patterns.pattern_set import PatternSet
-from attractorlab.core.progress import Task
+from attractorlab.core.progress import Cancelled, Task
 from attractorlab.core.runs.identity import identify
 from attractorlab.core.scene.building import build_net
 from attractorlab.core.scene.scene import Scene
@@ -58,6 +61,30 @@ def test_a_large_grey_shelf_is_held_once_and_recalls_as_it_does_in_float64():
     assert ours.energies == pytest.approx(theirs.energies)
     moved = [memory.sides[0] for memory in shelf_edits.move(scene, 5, 2).shelf]
     assert np.array_equal(stacked(moved)[:6], values[[0, 1, 5, 2, 3, 4]])
+
+
+def test_a_reopened_large_shelf_shares_the_patterns_that_are_known(tmp_path):
+    values = frozen((2 * Draws(4).uniform(LARGE // 1024 + 2, 1024) - 1).astype(np.float32))
+    known = scene_with(values, (32, 32), "softmax")
+    edited = shelf_edits.switch(shelf_edits.delete(known, [0]), 5, False)
+    edited = grid_edits.redraw(edited, 2, 0, np.negative)
+    write_workspace(Workspace(Desk(edited)), tmp_path / "large.alab")
+    read = read_workspace(tmp_path / "large.alab")
+    file_array = weakref.ref(read.scene.shelf[0].sides[0].base)
+    shared = sharing_patterns(read, known).scene
+    assert [(each.name, each.enabled) for each in shared.shelf] == [(each.name, each.enabled) for each in edited.shelf]
+    assert np.array_equal(*(stacked([each.sides[0] for each in scene.shelf]) for scene in (shared, read.scene)))
+    assert [place for place, each in enumerate(shared.shelf) if not np.shares_memory(each.sides[0], values)] == [2]
+    assert sharing_patterns(read, Scene.blank((32, 32))) is read
+    del read
+    assert file_array() is None
+
+
+def test_a_cancelled_task_stops_copying_a_large_shelf():
+    task = Task()
+    task.cancel()
+    with task.active(), pytest.raises(Cancelled):
+        stacked([np.ones(1024, np.int8)] * (LARGE // 1024))
 
 
 @pytest.mark.parametrize("beta", [0.01, 1, 30])

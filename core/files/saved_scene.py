@@ -9,10 +9,11 @@ import numpy as np
 
 from attractorlab.core import limits
 from attractorlab.core.analysis.breakpoints import Breakpoint
-from attractorlab.core.arrays import Array, compact, frozen, stacked
+from attractorlab.core.arrays import Array, compact, frozen
 from attractorlab.core.edits import grid_edits, model_edits
 from attractorlab.core.engine.schedules import Detour
 from attractorlab.core.files.readers.limits import require_within
+from attractorlab.core.files.rows import Rows
 from attractorlab.core.learning.training import StopReason, TrainedState
 from attractorlab.core.models.registry import MODELS
 from attractorlab.core.models.run_options import RunOptions
@@ -82,18 +83,20 @@ def within(arrays: Arrays, folder: str) -> Arrays:
     return {name.removeprefix(folder): values for name, values in arrays.items() if name.startswith(folder)}
 
 
-def taken_apart(scene: Scene, learnt: TrainedState | None) -> tuple[SavedScene, Arrays]:
+def taken_apart(scene: Scene, learnt: TrainedState | None) -> tuple[SavedScene, dict[str, Array | Rows]]:
     """``learnt`` is what the scene's net has learnt. Without it, any that came from a file is kept."""
     trained = scene
     if learnt is None and scene.saved_learning:
         trained, learnt = scene.saved_learning
         if not model_edits.set_model(scene, trained.model).has_net_of(trained):
             learnt = None
-    arrays = {f"learnt/{name}": values for name, values in learnt.arrays.items()} if learnt else {}
+    arrays: dict[str, Array | Rows] = (
+        {f"learnt/{name}": values for name, values in learnt.arrays.items()} if learnt else {}
+    )
     for layer, (patterns, cue) in enumerate((("patterns", "cue"), ("partners", "second_cue"))):
         rows = [memory.sides[layer] for memory in scene.shelf if len(memory.sides) > layer]
         arrays[cue] = scene.pattern_cues[layer]
-        arrays[patterns] = stacked(rows) if rows else np.empty((0, len(arrays[cue])))
+        arrays[patterns] = Rows(rows) if rows else np.empty((0, len(scene.pattern_cues[layer])))
         if scene.cue_list:
             arrays[f"{cue}_list"] = np.array([each.sides[layer] for each in scene.cue_list])
     matrices = [each for each in (scene.typed, *scene.spare_weights) if each]

@@ -1,7 +1,6 @@
 """The .alab workspace: a zip of one JSON document and some arrays. ``docs/workspace-format.md`` describes it."""
 
 import hashlib
-import io
 import os
 import zipfile
 from pathlib import Path
@@ -16,6 +15,7 @@ from attractorlab.core.files.migrations import from_version_1, from_version_3
 from attractorlab.core.files.readers.errors import decoding, naming
 from attractorlab.core.files.readers.limits import MAX_UNPACKED_BYTES, require_within
 from attractorlab.core.files.readers.numpy_files import unpack
+from attractorlab.core.files.rows import Rows
 from attractorlab.core.files.saved_scene import Count, SavedScene, put_together, taken_apart, within
 from attractorlab.core.learning.registry import BUILT_IN_RULES, LONGEST_RULE_NAME, RULES, expect_rule
 from attractorlab.core.learning.training import TrainedState
@@ -86,7 +86,10 @@ def write_workspace(workspace: Workspace, path: str | os.PathLike[str], learnt: 
             plain = values.nbytes > _LARGEST_DEFLATED and values.itemsize > 1
             archive.compression = zipfile.ZIP_STORED if plain else zipfile.ZIP_DEFLATED
             with archive.open(f"{name}.npy", "w") as member:
-                np.save(member, values, allow_pickle=False)
+                if isinstance(values, Rows):
+                    values.save(member)
+                else:
+                    np.save(member, values, allow_pickle=False)
 
 
 def is_workspace(path: Path) -> bool:
@@ -120,15 +123,14 @@ def read_workspace(path: str | os.PathLike[str]) -> Workspace:
     fixed point: stored pattern A
     """
     path = Path(path)
-    with naming(path.name):
+    with naming(path.name), path.open("rb") as file:
         require_within(path.stat().st_size, MAX_UNPACKED_BYTES + _MOST_DOCUMENT_BYTES, "bytes to read")
-        data = path.read_bytes()
-        if not data.startswith(b"PK"):
+        if (start := file.read(2)) != b"PK":
             raise ValueError(
-                "It is empty." if not data else "It is not a workspace. To read patterns from it, import it."
+                "It is empty." if not start else "It is not a workspace. To read patterns from it, import it."
             )
         with decoding("workspace"):
-            archive = zipfile.ZipFile(io.BytesIO(data))
+            archive = zipfile.ZipFile(file)
             size = archive.getinfo(_DOCUMENT).file_size
         require_within(size, _MOST_DOCUMENT_BYTES, "bytes of settings and results")
         with decoding("workspace"):
@@ -141,7 +143,7 @@ def read_workspace(path: str | os.PathLike[str]) -> Workspace:
                 f"It was saved by a newer version of Attractor Lab (format {header.version}; this one reads up to "
                 f"{VERSION}). Update Attractor Lab to open it."
             )
-        arrays = {name: numeric(values, name) for name, values in unpack(data).items() if values is not None}
+        arrays = {name: numeric(values, name) for name, values in unpack(file).items() if values is not None}
         with decoding("workspace"):
             fields = msgspec.json.decode(text)
             if header.version == 1:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attractorlab.core import limits
-from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.arrays import LARGE, Array, Floats, bands
 from attractorlab.core.patterns.pattern_set import PatternSet
 from attractorlab.core.progress import slices
 from attractorlab.core.wording import counted
@@ -81,10 +81,16 @@ def numeric(values: ArrayLike, what: str) -> Array:
             raise ValueError(f"The {what} must be numbers, in rows of equal length.") from None
     if array.dtype.kind not in "biuf":
         raise ValueError(f"The {what} must be real numbers, such as [1, -1, 1], not {values!r:.40}.")
-    if array.dtype.kind == "f" and not np.isfinite(array).all():
+    if array.dtype.kind == "f" and not _is_finite(array):
         place = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0]
         raise ValueError(f"There is a NaN or an infinite value in the {what}, at {_place(place)}. Put a number there.")
     return array
+
+
+def _is_finite(values: Array) -> bool:
+    if values.size < LARGE:
+        return bool(np.isfinite(values).all())
+    return all(np.isfinite(values[band]).all() for band in bands(values))
 
 
 def _ragged(rows: object, what: str) -> str:
@@ -147,8 +153,8 @@ def in_coding(values: Array, coding: str, what: str, *, grey: bool = False, unkn
         return grey or part.dtype.kind != "f" or bool((copy[rows] == part).all())
 
     # In bands, so that a large batch is read from memory once.
-    bands = slices(len(values), max(1, _BAND * len(values) // values.size)) if values.size > _BAND else [slice(None)]
-    if all(map(converts, bands)):
+    parts = slices(len(values), max(1, _BAND * len(values) // values.size)) if values.size > _BAND else [slice(None)]
+    if all(map(converts, parts)):
         if grey or unknown or off == 0 or copy.all():
             return copy
         if copy.min() < 0:

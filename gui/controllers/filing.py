@@ -8,8 +8,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QSettings, QStandardPaths, QTimer, Signal
 
+from attractorlab.core.edits.sharing import sharing_patterns
 from attractorlab.core.files import SUFFIX
 from attractorlab.core.learning.training import TrainedState
+from attractorlab.core.scene.scene import Scene
 from attractorlab.core.scene.workspace import Origin, Workspace
 from attractorlab.gui.controllers.document import Home
 from attractorlab.gui.controllers.session import Session
@@ -29,13 +31,13 @@ def preferences() -> QSettings:
     return QSettings(str(data_folder() / "preferences.ini"), QSettings.Format.IniFormat)
 
 
-def _read(path: Path) -> tuple[Workspace, Origin]:
+def _read(path: Path, known: Scene) -> tuple[Workspace, Origin]:
     from attractorlab.core.files.workspace import (
         read_workspace,  # the readers are slow to import, and launch needs none
     )
 
     origin = _origin_now(path)  # first, so that a change in between is taken for someone else's
-    return read_workspace(path), origin
+    return sharing_patterns(read_workspace(path), known), origin
 
 
 def _origin_now(path: Path) -> Origin:
@@ -143,7 +145,7 @@ class Filing(QObject):
         self, title: str, path: Path, show: Callable[[Workspace, Origin], None], again: Callable[[], object]
     ) -> None:
         document = self._document
-        asked_about = document.desk, document.notebook
+        asked_about, own = (document.desk, document.notebook), document.desk.own
 
         def done(found: tuple[Workspace, Origin]) -> None:
             if (document.desk, document.notebook) == asked_about:
@@ -151,7 +153,7 @@ class Filing(QObject):
             else:
                 again()
 
-        self.reader.start(lambda: _read(path), done, lambda error: self.failed.emit(title, error))
+        self.reader.start(lambda: _read(path, own), done, lambda error: self.failed.emit(title, error))
 
     def _show(self, label: str, workspace: Workspace, home: Home) -> None:
         self._document.begin(label, workspace, home)

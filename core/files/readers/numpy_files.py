@@ -35,9 +35,9 @@ def read_npz(data: bytes) -> dict[str, Content]:
     return contents
 
 
-def unpack(data: bytes) -> dict[str, Array | None]:
+def unpack(data: bytes | IO[bytes]) -> dict[str, Array | None]:
     with decoding("archive"):
-        archive = zipfile.ZipFile(io.BytesIO(data))
+        archive = zipfile.ZipFile(io.BytesIO(data) if isinstance(data, bytes) else data)
     members = [member for member in archive.infolist() if member.filename.endswith(".npy")]
     if not members:
         raise ValueError("This archive holds no NumPy arrays. Unpack it first.")

@@ -7,8 +7,7 @@ import pytest
 
 from attractorlab.core import DenseMemory, HiddenLayerMemory, Hopfield, SoftmaxMemory, sample_attractors
 from attractorlab.core.arrays import LARGE, frozen, largest, stacked
-from attractorlab.core.edits import exchange, grid_edits, model_edits, shelf_edits
-from attractorlab.core.edits.sharing import sharing_patterns
+from attractorlab.core.edits import exchange, grid_edits, model_edits, sharing, shelf_edits
 from attractorlab.core.files.workspace import read_workspace, write_workspace
 from attractorlab.core.models.registry import MODELS
 from attractorlab.core.patterns import edits
@@ -71,11 +70,11 @@ def test_a_reopened_large_shelf_shares_the_patterns_that_are_known(tmp_path):
     write_workspace(Workspace(Desk(edited)), tmp_path / "large.alab")
     read = read_workspace(tmp_path / "large.alab")
     file_array = weakref.ref(read.scene.shelf[0].sides[0].base)
-    shared = sharing_patterns(read, known).scene
+    shared = sharing.sharing_patterns(read, known).scene
     assert [(each.name, each.enabled) for each in shared.shelf] == [(each.name, each.enabled) for each in edited.shelf]
     assert np.array_equal(*(stacked([each.sides[0] for each in scene.shelf]) for scene in (shared, read.scene)))
     assert [place for place, each in enumerate(shared.shelf) if not np.shares_memory(each.sides[0], values)] == [2]
-    assert sharing_patterns(read, Scene.blank((32, 32))) is read
+    assert sharing.sharing_patterns(read, Scene.blank((32, 32))) is read
     del read
     assert file_array() is None
 
@@ -172,3 +171,12 @@ def test_sampling_a_grey_net_of_one_memory_finds_it_and_its_inverse(key):
     table = sample_attractors(MODELS[key]([[1, 1, -1, 1, -1]]), 100)
     assert sorted(each.name for each in table) == ["inverse of pattern 1", "the signs of stored pattern 1"]
     assert all(0.3 < each.share < 0.7 for each in table)
+
+
+def test_saved_weights_still_serve_a_shelf_that_shares_its_patterns(tmp_path, monkeypatch):
+    monkeypatch.setattr(sharing, "LARGE", 1)
+    known = scene_with(Draws(2).signs(3, 16), (4, 4), "hopfield", rule="delta")
+    write_workspace(Workspace(Desk(known)), tmp_path / "learnt.alab", build_net(known).trained_state())
+    shared = sharing.sharing_patterns(read_workspace(tmp_path / "learnt.alab"), known).scene
+    assert shared.shelf == known.shelf
+    assert build_net(shared).learnt is shared.saved_learning[1]

@@ -58,7 +58,7 @@ class Reference:
 
     title: str
     values: Array
-    """Bipolar."""
+    """Bipolar. It is never a view of the memories, which it would keep alive."""
     caption: str
     marked: Array | None = None
     """A mask of the units in which it differs from the present state."""
@@ -77,12 +77,12 @@ def references(
         heaviest = [index for index in largest(weights, _MOST_CARRIERS) if weights[index] >= 0.001]
         for index in heaviest or [int(weights.argmax())]:
             caption = f"{number(round(100 * weights[index], 1))}% of the weight"
-            shown.append(Reference(memories.names[index], memories.bipolar(memories.states[index]), caption))
+            shown.append(Reference(memories.names[index], memories.bipolar(memories.states[index].copy()), caption))
     elif len(memories):
         index, compared = int(overlaps.argmax()), memories.compared
         if nearest_input is not None and len(net.layers) == 2 and not cue[net.layers[1].span].any():
             index, compared = nearest_input, net.layers[0].span
-        title, nearest = f"Nearest: {memories.names[index]}", memories.bipolar(memories.states[index])
+        title, nearest = f"Nearest: {memories.names[index]}", memories.bipolar(memories.states[index].copy())
         if memories.grey:
             shown.append(Reference(title, nearest, f"overlap {number(round(overlaps[index], 2))}"))
         else:

@@ -1,6 +1,7 @@
 """Plots of the run against its steps, each with a cursor on the step that is on show."""
 
 from typing import Any
+from weakref import ref
 
 import numpy as np
 import pyqtgraph as pg
@@ -30,7 +31,8 @@ class RunPlot(View):
         self._session, self.plots, self.caption = session, [Plot(name) for name in names], label(wrap=True)
         self.parts = column(*((plot, 1) for plot in self.plots), self.caption, margin=3)
         self.setLayout(self.parts)
-        self._drawn: tuple[Solution, object] | None = None
+        self._drawn: tuple[ref[Solution], object] | None = None
+        """Weak, so that a hidden plot does not keep an old net alive."""
         self._growing: list[tuple[Any, Array, Array]] = []
         self._cursors: list[Any] = []
         self._furthest = -1
@@ -74,8 +76,8 @@ class RunPlot(View):
                 for plot in self.plots:
                     plot.show_chart(Chart())
             return
-        if self._drawn != (frame.solution, theme()):
-            self._drawn, self._growing, self._furthest = (frame.solution, theme()), [], -1
+        if self._drawn != (ref(frame.solution), theme()):
+            self._drawn, self._growing, self._furthest = (ref(frame.solution), theme()), [], -1
             self.draw(frame.solution)
             self._cursors = [self._add_cursor(plot) for plot in self.plots]
         if frame.step > self._furthest:
@@ -124,6 +126,7 @@ class OverlapPlot(RunPlot):
         super().__init__(session, "Overlaps")
         self._stretch = Stretch()
         self.parts.addWidget(self._stretch)
+        session.solver.released.connect(self._stretch.forget)
 
     def draw(self, solution: Solution) -> None:
         many = len(solution.curves) > 5

@@ -55,6 +55,10 @@ class Stretch(QWidget):
         plot.addItem(self._band, ignoreBounds=True)
         self._choose(*ends)
 
+    def forget(self) -> None:
+        """Let go of the run."""
+        self._solution = None
+
     def _choose(self, first: int, last: int) -> None:
         set_quietly(self._first, first)
         set_quietly(self._last, last)

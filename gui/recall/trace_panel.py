@@ -24,6 +24,7 @@ class TracePanel(View):
         self._only_flips.toggled.connect(self.invalidate)
         self.table = PagedTable("Trace", trace.COLUMNS)
         self.table.elastic = 6
+        session.solver.released.connect(self.redraw)  # which empties the table, even while it is hidden
         self.table.selectionModel().currentRowChanged.connect(self._go_to_row)
         self.setLayout(column(self._only_flips, (self.table, 1), margin=4))
 

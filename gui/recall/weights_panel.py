@@ -43,6 +43,7 @@ class WeightsPanel(View):
         self._histogram, self._analysis = Plot("Histogram of the weights"), Analysis(self)
         self._counted: object = None
         self._histogram.hide()
+        session.solver.released.connect(self.redraw)  # which lets go of the weights, even while it is hidden
         choice, footer = row((self._view, 1), self._type, self._random), row((self._caption, 1), self._learnt)
         self.setLayout(column(choice, (self._map, 1), (self._histogram, 1), footer, margin=4))
 

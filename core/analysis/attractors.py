@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations, product
 from typing import overload
 
@@ -141,18 +141,24 @@ class AttractorTable(Sequence[Attractor]):
             and len(memories) <= _MOST_PATTERNS_TO_MIX
             and self.net.size <= 64
         )
-        named = self._named_states() if by_list else []
+        kinds_of = partial(self._listed_kinds, self._named_states()) if by_list else self._identified_kinds
         for rows in self.bands(fixed):
-            states = self.first_states(rows)
-            if by_list:
-                keys = _keys(memories.signs_of(states)[:, memories.compared])
-                kinds[rows] = KINDS.index(Kind.SPURIOUS if len(memories) else Kind.UNNAMED)
-                for kind, known in named:
-                    kinds[rows[np.isin(keys, known)]] = KINDS.index(kind)
-            else:
-                for row, state in zip(rows, states, strict=True):
-                    checkpoint()
-                    kinds[row] = KINDS.index(identify(state, memories).kind)
+            kinds[rows] = kinds_of(self.first_states(rows))
+        return kinds
+
+    def _identified_kinds(self, states: Array) -> Array:
+        kinds = []
+        for state in states:
+            checkpoint()
+            kinds.append(KINDS.index(identify(state, self.net.memories).kind))
+        return np.array(kinds)
+
+    def _listed_kinds(self, named: list[tuple[Kind, Array]], states: Array) -> Array:
+        memories = self.net.memories
+        keys = _keys(memories.signs_of(states)[:, memories.compared])
+        kinds = np.full(len(states), KINDS.index(Kind.SPURIOUS if len(memories) else Kind.UNNAMED))
+        for kind, known in named:
+            kinds[np.isin(keys, known)] = KINDS.index(kind)
         return kinds
 
     def _named_states(self) -> list[tuple[Kind, Array]]:
@@ -179,9 +185,9 @@ class AttractorTable(Sequence[Attractor]):
         if (column == "weights" and descending) or (column == "energies" and not self.net.dynamics.has_energy):
             return rows  # tables are built largest first
         values = getattr(self, column)
-        return (
-            rows if values is None else rows[np.argsort(-values[rows] if descending else values[rows], kind="stable")]
-        )
+        if values is None:
+            return rows
+        return rows[np.argsort(-values[rows] if descending else values[rows], kind="stable")]
 
 
 class ListedAttractors(AttractorTable):

@@ -87,8 +87,10 @@ class Stops:
         found = []
         for _, steps in self.hits:
             low, high = np.searchsorted(steps, sorted((after, until)), side="right" if after < until else "left")
-            found += steps[low:high][[0, -1] if high > low else []].tolist()
+            if high > low:
+                found.append(int(steps[low if after < until else high - 1]))
         return min(found, key=lambda step: abs(step - after), default=None)
 
     def at(self, step: int) -> list[Breakpoint]:
+        """The breakpoints that hold at this step."""
         return [point for point, steps in self.hits if step in steps[np.searchsorted(steps, step) :][:1]]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attractorlab.core.analysis.attractors import AttractorTable
-from attractorlab.core.analysis.starts import fixed_part, state_space
+from attractorlab.core.analysis.starts import fixed_part, require_values, state_space
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.engine.plan import Plan
 from attractorlab.core.engine.schedules import Segment
@@ -60,7 +60,7 @@ def census(
     >>> sorted((each.period, each.basin_size) for each in census(net))
     [(1, 1), (1, 1), (2, 2)]
     """
-    template, units = fixed_part(net, cue, clamped, needed=hold_cue)
+    template, units = fixed_part(net, cue, clamped)
     keywords = {"schedule": schedule, "clamped": units, "hold_cue": hold_cue, "temperature": 0}
     order = net.plan(RunOptions.checked(keywords, net.size)).schedule
     if not order.deterministic:
@@ -68,17 +68,16 @@ def census(
             f"A census needs a schedule that is the same every time: 'sync', 'sequential' or a list of units, not "
             f"{schedule!r}. For random updates, use outcome_odds or sample_attractors."
         )
-    free = order.units
+    free, start_size = order.units, net.size
     if net.memories.output_only:
-        free = np.setdiff1d(
-            np.arange(net.layers[0].size), unit_indices([] if units is None else units, net.size, "clamped units")
-        )
+        start_size = net.layers[0].size
+        fixed = unit_indices([] if units is None else units, net.size, "clamped units")
+        free = np.setdiff1d(np.arange(start_size), fixed)
         template[net.memories.compared] = 0
     space = state_space(net, template, free)
     space.require_at_most(_MOST_INPUTS_POWER if net.memories.output_only else MOST_STATES_POWER, "A census")
-    fixed_part(
-        net, cue, clamped, needed=len(space.free) < (net.layers[0].size if net.memories.output_only else net.size)
-    )
+    if hold_cue or len(space.free) < start_size:
+        require_values(cue, clamped)
     return Census(net, space, Plan((Segment(order, 0, order.sweep),)), template if hold_cue else None)
 
 

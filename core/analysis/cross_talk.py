@@ -1,10 +1,12 @@
 """Why a memory is not stable: each wrong unit's net input, broken into parts that add up to it."""
 
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 
 from attractorlab.core.arrays import Array, Floats, largest
+from attractorlab.core.dynamics.weights import OuterProducts
 from attractorlab.core.models.model import Model
 
 _MOST_BARS = 12
@@ -33,51 +35,56 @@ class Instability:
     """The other memories whose cross-talk pushes the wrong way, worst first. Empty for rules other than Hebb's."""
 
 
+_Breakdown = tuple[int, tuple[str, ...], Floats]
+"""A unit, and the labels and sizes of the parts of its net input."""
+
+
 def instability(net: Model, pattern: int) -> Instability:
+    """What one update gets wrong, starting from the memory with this number."""
     dynamics, memories = net.dynamics, net.memories
     state, wanted = memories.states[pattern], memories.signs_of(net.expected()[pattern])
     wrong = np.flatnonzero((memories.signs_of(dynamics.respond(state)) != wanted) & (wanted != 0))
-    nets, units, harm = dynamics.net_input(state), [], np.zeros(len(memories))
-    thresholds, by_pattern = np.broadcast_to(dynamics.units.thresholds(dynamics.thresholds, state), state.shape), False
-    for projection in dynamics.projections:
-        if (weights := projection.weights.by_pattern()) is None or len(weights.sources) != len(memories):
-            continue
-        by_pattern, source = True, state[projection.source].astype(np.int64)
-        overlaps = np.einsum("ij,j->i", weights.sources, source)
+    outer_products = [
+        (projection, weights)
+        for projection in dynamics.projections
+        if (weights := projection.weights.by_pattern()) is not None and len(weights.sources) == len(memories)
+    ]
+    breakdowns = [] if outer_products else [_by_source(net, state, unit) for unit in wrong[:_MOST_UNITS].tolist()]
+    harm = np.zeros(len(memories))
+    for projection, weights in outer_products:
+        overlaps = np.einsum("ij,j->i", weights.sources, state[projection.source].astype(np.int64))
         reached = wrong[(wrong >= projection.target.start) & (wrong < projection.target.stop)]
         targets = weights.targets[:, reached - projection.target.start]
         harm -= overlaps * np.einsum("ij,j->i", targets, wanted[reached].astype(np.int64))
-        others = np.delete(np.arange(len(memories)), pattern)
-        names = [memories.names[index] for index in others.tolist()]
         for unit, column in zip(reached[:_MOST_UNITS].tolist(), targets.T, strict=False):
-            terms = overlaps * column / weights.divisor
-            labels, parts = _largest(names, terms[others], "other patterns")
-            labels, parts = [f"{memories.names[pattern]} (principal)", *labels], [terms[pattern], *parts]
-            if weights.zero_diagonal:
-                labels.append("zero diagonal")
-                parts.append(-int(weights.removed_diagonal[unit]) * int(state[unit]) / weights.divisor)
-            units.append((unit, labels, parts))
-    for unit in () if by_pattern else wrong[:_MOST_UNITS].tolist():
-        sources = dynamics.terms(state, unit)
-        names = [f"{sources.source} {sources.first + index + 1}" for index in range(len(sources.weights))]
-        units.append((unit, *_largest(names, sources.activities * sources.weights, "others")))
+            breakdowns.append(_by_memory(net, pattern, unit, overlaps * column / weights.divisor, weights))
     harm[pattern] = 0
-    return Instability(
-        wrong,
-        tuple(
-            WrongUnit(
-                unit,
-                memories.unit_label(unit),
-                int(wanted[unit]),
-                nets[unit],
-                thresholds[unit],
-                tuple(labels),
-                np.array(parts),
-            )
-            for unit, labels, parts in sorted(units)
-        ),
-        tuple(index for index in np.argsort(-harm, kind="stable").tolist() if harm[index] > 0),
+    nets = dynamics.net_input(state)
+    thresholds = np.broadcast_to(dynamics.units.thresholds(dynamics.thresholds, state), state.shape)
+    units = (
+        WrongUnit(unit, memories.unit_label(unit), int(wanted[unit]), nets[unit], thresholds[unit], labels, parts)
+        for unit, labels, parts in sorted(breakdowns, key=itemgetter(0))
     )
+    blamed = (index for index in np.argsort(-harm, kind="stable").tolist() if harm[index] > 0)
+    return Instability(wrong, tuple(units), tuple(blamed))
+
+
+def _by_memory(net: Model, pattern: int, unit: int, terms: Floats, weights: OuterProducts) -> _Breakdown:
+    """``terms`` has what each memory adds to the unit's net input."""
+    names = net.memories.names
+    labels, parts = _largest([*names[:pattern], *names[pattern + 1 :]], np.delete(terms, pattern), "other patterns")
+    labels, parts = [f"{names[pattern]} (principal)", *labels], [terms[pattern], *parts]
+    if weights.zero_diagonal:
+        labels.append("zero diagonal")
+        parts.append(-int(weights.removed_diagonal[unit]) * int(net.memories.states[pattern, unit]) / weights.divisor)
+    return unit, tuple(labels), np.array(parts)
+
+
+def _by_source(net: Model, state: Array, unit: int) -> _Breakdown:
+    terms = net.dynamics.terms(state, unit)
+    names = [f"{terms.source} {terms.first + index + 1}" for index in range(len(terms.weights))]
+    labels, parts = _largest(names, terms.activities * terms.weights, "others")
+    return unit, tuple(labels), np.array(parts)
 
 
 def _largest(labels: list[str], terms: Floats, rest: str) -> tuple[list[str], list[float]]:

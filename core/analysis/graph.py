@@ -13,6 +13,8 @@ MOST_NODES = 1024
 _MOST_MERGED_BASINS = 48
 _MOST_LEVELS = 24
 _LONGEST_TRACE = 500
+_Span = tuple[Array, float, float]
+"""A basin's nodes, its left edge and its width."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,11 +62,10 @@ def transition_graph(census: Census) -> Graph:
         sizes, parents = np.ones(len(codes), np.int64), census.successors
     else:
         codes, sizes, parents = _merged_nodes(census)
-    basins, depths = (
-        census.rows_of(codes),
-        np.minimum(census.depths[codes], _MOST_LEVELS if sizes.max() > 1 else MOST_NODES),
-    )
-    across, rings = _lay_out(parents, basins, depths)
+    basins = census.rows_of(codes)
+    depths = np.minimum(census.depths[codes], _MOST_LEVELS if sizes.max() > 1 else MOST_NODES)
+    across, spans = _side_by_side(parents, basins, depths)
+    rings = _as_rings(across, spans, depths)
     dynamics = census.net.dynamics
     heights = np.stack([across, dynamics.energy(census.states(codes), census.held)], 1) if dynamics.has_energy else None
     return Graph(census, codes, sizes, parents, basins, depths, rings, heights)
@@ -75,9 +76,8 @@ def _merged_nodes(census: Census) -> tuple[Array, Array, Array]:
     counts, examples = np.zeros((2, (drawn + 1) * (_MOST_LEVELS + 1)), np.int64)
     for band in slices(census.space.count, 2**20):
         report("Merging the trees", band.start / census.space.count)
-        keys = np.minimum(census.rows_of(band), drawn) * (_MOST_LEVELS + 1) + np.minimum(
-            census.depths[band], _MOST_LEVELS
-        )
+        basins, depths = np.minimum(census.rows_of(band), drawn), np.minimum(census.depths[band], _MOST_LEVELS)
+        keys = basins * (_MOST_LEVELS + 1) + depths
         counts += np.bincount(keys, minlength=len(counts))
         examples[keys] = np.arange(band.start, band.stop)
     nodes: list[tuple[int, int, int]] = []
@@ -91,16 +91,15 @@ def _merged_nodes(census: Census) -> tuple[Array, Array, Array]:
     return codes, sizes, parents
 
 
-def _lay_out(parents: Array, basins: Array, depths: Array) -> tuple[Floats, Floats]:
-    """Each node's place among all the leaves, and its place when each basin is drawn as rings."""
+def _side_by_side(parents: Array, basins: Array, depths: Array) -> tuple[Floats, list[_Span]]:
+    """Each node's place among all the leaves, and each basin's stretch of those places."""
     widths, starts = np.zeros((2, len(parents)))
     outwards = np.argsort(depths, kind="stable")
     for node in outwards[::-1]:
         widths[node] = max(widths[node], 1)
         if depths[node]:
             widths[parents[node]] += widths[node]
-    used, edge = np.zeros(len(parents)), 0.0
-    rings, spans = np.zeros((len(parents), 2)), []
+    used, edge, spans = np.zeros(len(parents)), 0.0, []
     for basin in range(basins.max() + 1):
         members, first = outwards[basins[outwards] == basin], edge
         node = members[0]
@@ -111,9 +110,14 @@ def _lay_out(parents: Array, basins: Array, depths: Array) -> tuple[Floats, Floa
             used[parents[node]] += widths[node]
         spans.append((members, first, edge - first))
         edge += 2
-    across = starts + widths / 2
+    return starts + widths / 2, spans
+
+
+def _as_rings(across: Floats, spans: list[_Span], depths: Array) -> Floats:
+    """Each node's place when each basin is bent into a disc, and the discs are set out in rows."""
     radii = [0.6 + np.sqrt(max(width, 4 * depths[members].max())) / 2 for members, _, width in spans]
-    row_width, left, top, tallest = max(2 * sum(sorted(radii)[-2:]), np.sqrt(7 * np.square(radii).sum())), 0.0, 0.0, 0.0
+    row_width = max(2 * sum(sorted(radii)[-2:]), np.sqrt(7 * np.square(radii).sum()))
+    rings, left, top, tallest = np.zeros((len(across), 2)), 0.0, 0.0, 0.0
     for (members, first, width), radius in zip(spans, radii, strict=True):
         if left + 2 * radius > row_width + 1e-9:
             left, top, tallest = 0.0, top - tallest, 0.0
@@ -122,4 +126,4 @@ def _lay_out(parents: Array, basins: Array, depths: Array) -> tuple[Floats, Floa
         reach = 0.85 * radius * levels / max(levels.max(), 1)
         rings[members] = np.stack([left + radius + reach * np.cos(angles), top - radius + reach * np.sin(angles)], 1)
         left, tallest = left + 2 * radius, max(tallest, 2 * radius)
-    return across, rings
+    return rings

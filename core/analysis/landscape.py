@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -44,9 +43,10 @@ def landscape(net: Model, patterns: Sequence[int], held: Array | None = None) ->
     memories = net.memories
     if not net.dynamics.has_energy:
         raise ValueError("This model has no energy, so it has no landscape.")
-    if len(patterns) < 2 or len({memories.signs[index].tobytes() for index in patterns}) < len(patterns):
+    signs = memories.signs_of(memories.states[list(patterns)])
+    if len(patterns) < 2 or len({row.tobytes() for row in signs}) < len(patterns):
         raise ValueError("A slice needs two or three different memories.")
-    (origin, second, *third), names = memories.signs[list(patterns)], [memories.names[index] for index in patterns]
+    (origin, second, *third), names = signs, [memories.names[index] for index in patterns]
     names = [f"the signs of {name}" for name in names] if memories.grey else names
     apart = origin != second
     other = origin != third[0] if third else ~apart
@@ -65,13 +65,10 @@ def landscape(net: Model, patterns: Sequence[int], held: Array | None = None) ->
         states = across.copy()
         states[:, sets[1][:count]] *= -1
         energies.append(net.dynamics.energy(coded_state(states, net.layers), held))
-
-    place = partial(_place, origin, sets)
-    marks = {name: place(memories.signs[index]) for name, index in zip(names, patterns, strict=True)}
+    marked = dict(zip(names, signs, strict=True))
     if not third:
-        marks |= {
-            f"inverse of {name}": place(-memories.signs[index]) for name, index in zip(names, patterns, strict=True)
-        }
+        marked |= {f"inverse of {name}": -row for name, row in marked.items()}
+    marks = {name: _place(origin, sets, row) for name, row in marked.items()}
     towards = f"towards {names[2]}" if third else f"where {names[0]} and {names[1]} agree"
     axes = f"units flipped from {names[0]} towards {names[1]}", f"other units flipped, {towards}"
     return Landscape(np.array(energies), (len(sets[0]), len(sets[1])), axes, marks, origin, sets)

@@ -81,13 +81,8 @@ def _fixed_points(net: Dynamics, held: Array | None) -> tuple[FixedPoint, ...]:
     """By Newton's method on response − state, from a mesh of starts."""
 
     def slopes(states: Floats) -> Floats:
-        return np.stack(
-            [
-                (net.respond(states + nudge, held) - net.respond(states - nudge, held)) / 2e-7
-                for nudge in 1e-7 * np.eye(2)
-            ],
-            -1,
-        )
+        rises = [net.respond(states + nudge, held) - net.respond(states - nudge, held) for nudge in 1e-7 * np.eye(2)]
+        return np.asarray(np.stack(rises, -1) / 2e-7)
 
     low = float(net.units.off)
     states = _mesh(low, 21, 0).reshape(-1, 2)
@@ -99,10 +94,6 @@ def _fixed_points(net: Dynamics, held: Array | None) -> tuple[FixedPoint, ...]:
         if all(np.abs(state - known.state).max() > 1e-3 for known in found):
             eigenvalues = np.linalg.eigvals(slopes(state))
             growth = (eigenvalues.real if net.units.continuous_time else np.abs(eigenvalues)) - 1
-            stability = (
-                "marginal"
-                if (np.abs(growth) < 1e-5).any()
-                else ("stable", "saddle", "unstable")[int((growth > 0).sum())]
-            )
-            found.append(FixedPoint(state, stability))
+            stability = ("stable", "saddle", "unstable")[np.count_nonzero(growth > 0)]
+            found.append(FixedPoint(state, "marginal" if (np.abs(growth) < 1e-5).any() else stability))
     return tuple(found)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attractorlab.core.analysis.attractors import AttractorTable, ListedAttractors, wilson_interval
-from attractorlab.core.analysis.starts import fixed_part, state_space
+from attractorlab.core.analysis.starts import fixed_part, require_values, state_space
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.layers import Layer, coded_state
 from attractorlab.core.engine.plan import Plan
@@ -22,6 +22,7 @@ from attractorlab.core.settings.kinds import Number
 
 SAMPLES = Number("samples", "Samples", "How many runs the estimate rests on.", low=1, high=10**6, whole=True)
 _MOST_KEPT_BYTES = 2**29
+_MOST_CURVES = 40
 _SAME_WITHIN = 1e-3
 """Runs that near one grey attractor slowly stop at slightly different states."""
 
@@ -55,7 +56,9 @@ def sample_attractors(
         raise ValueError("Random starts have no one cue to hold. Switch hold_cue off, or sample the runs from the cue.")
     plan = net.plan(RunOptions.checked(options, net.size))
     free = np.arange(net.layers[0].size) if net.memories.output_only else plan.schedule.units
-    template, _ = fixed_part(net, cue, None, needed=not net.one_way and len(plan.schedule.rising) < net.size)
+    if not net.one_way and len(plan.schedule.rising) < net.size:
+        require_values(cue)
+    template, _ = fixed_part(net, cue, None)
     return _tally(net, template, np.unique(free), plan, SAMPLES.check(samples))
 
 
@@ -150,8 +153,9 @@ class RecallCurves:
     trials: int
 
 
-def recall_by_distance(net: Model, trials: int, options: RunOptions, most_memories: int = 40) -> RecallCurves:
-    size, count = net.layers[0].size, min(len(net.memories), most_memories)
+def recall_by_distance(net: Model, trials: int, options: RunOptions) -> RecallCurves:
+    """For each of the first memories, how often it comes back from ever more flipped bits."""
+    size, count = net.layers[0].size, min(len(net.memories), _MOST_CURVES)
     if not count:
         raise ValueError("There are no memories to recall. Store a pattern first.")
     distances = np.unique(np.linspace(0, (size + 1) // 2, 17).round().astype(np.int64))

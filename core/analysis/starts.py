@@ -18,7 +18,7 @@ def state_space(net: Model, template: Array, free: Array) -> StateSpace:
 
 
 def fixed_part(
-    net: Model, cue: ArrayLike | None, clamped: ArrayLike | Mapping[int, int] | None, *, needed: bool
+    net: Model, cue: ArrayLike | None, clamped: ArrayLike | Mapping[int, int] | None
 ) -> tuple[Array, ArrayLike | None]:
     """The state that gives clamped units their values, and those units. ``clamped`` may map units to values."""
     state = np.zeros(net.size, np.int8) if cue is None else net.read_states(cue, "cue")
@@ -26,6 +26,10 @@ def fixed_part(
         units, values = unit_indices(list(clamped), net.size, "clamped units"), state.astype(np.float64)
         values[units] = list(clamped.values())
         return net.read_states(values, "clamped values"), units
-    if cue is None and needed:
-        raise ValueError("Clamped, held or left-out units need their values. Give cue=, or clamped={unit: value}.")
     return state, clamped
+
+
+def require_values(cue: ArrayLike | None, clamped: ArrayLike | Mapping[int, int] | None = None) -> None:
+    """For starts in which some units are not free."""
+    if cue is None and not isinstance(clamped, Mapping):
+        raise ValueError("Clamped, held or left-out units need their values. Give cue=, or clamped={unit: value}.")

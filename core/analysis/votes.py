@@ -28,12 +28,8 @@ def votes_for(net: Model, state: Array, unit: int, terms: Terms) -> Votes | None
     if terms.source == "memory":
         return Votes(products, 0.0)
     projection = net.dynamics.projection_into(unit)
-    if (
-        projection is None
-        or net.training is None
-        or not net.takes_weights
-        or len(net.memories) * net.size > _MOST_VALUES
-    ):
+    is_learnt = net.training is not None and net.takes_weights
+    if projection is None or not is_learnt or len(net.memories) * net.size > _MOST_VALUES:
         return None
     source, outer = state[projection.source], projection.weights.by_pattern()
     if outer is not None:

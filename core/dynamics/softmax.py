@@ -86,8 +86,7 @@ class SoftmaxDynamics(Dynamics):
 
     def _in_float64(self) -> Iterator[tuple[slice, Floats]]:
         """The patterns, a band at a time unless they are float64 already."""
-        whole = self._patterns.dtype == np.float64
-        for band in slices(len(self._patterns), len(self._patterns) if whole else max(1, _VALUES_AT_ONCE // self.size)):
+        for band in [slice(None)] if self._patterns.dtype == np.float64 else bands(self._patterns):
             yield band, self._patterns[band].astype(np.float64, copy=False)
 
     def _scores(self, states: Array, known: Array | None = None) -> Floats:
@@ -133,37 +132,39 @@ class SoftmaxDynamics(Dynamics):
             bounds += (self._rounding - self._lengths).astype(np.float32)
             return bounds
         masks = (known[:1] if (known == known[0]).all() else known).astype(np.float32) / 2
-        for band in slices(len(self._singles), max(1, _VALUES_AT_ONCE // self.size)):
+        for band in bands(self._singles):
             bounds[:, band] += 2 * self._rounding - masks @ np.square(self._singles[band]).T
         return bounds
 
     def _weighted_mean(self, states: Floats, known: Array | None = None) -> Floats:
-        """For rows of states."""
+        """For rows of states. Each sieve leaves to the next the rows for which it rules too few memories out."""
         means, count = np.empty(states.shape), len(self._patterns)
-        sieves: list[tuple[Callable[..., Array], int]] = [
-            (self._coarse_bounds, count // 64),
-            (self._close_bounds, count // 8),
-        ]
+        sieves: list[tuple[Callable[..., Array], int]] = []
+        if self._screens and known is None:
+            sieves.append((self._coarse_bounds, count // 64))
+        if self._screens:
+            sieves.append((self._close_bounds, count // 8))
         for band in slices(len(states), max(1, _SCORES_AT_ONCE // count)):
             rows = np.arange(band.start, band.stop)
-            for bound, most in sieves[known is not None :] if self._screens else ():
-                checkpoint()
-                own, units = states[rows], None if known is None else known[rows]
-                counted = (
-                    np.full((1, self.size), float(self._by_distance)) if units is None else units.astype(np.float64)
-                )
-                found, done = np.empty(own.shape), np.empty(len(rows), np.bool_)
-                depth = _NEGLIGIBLE + np.log(count)
-                mean_of_the_best(
-                    self._patterns, own, counted, bound(own, units), self.beta, depth, most + 1, found, done
-                )
-                means[rows[done]], rows = found[done], rows[~done]
-                if not len(rows):
-                    break
+            for bound, most in sieves:
+                if len(rows):
+                    found, done = self._sieved_mean(states[rows], None if known is None else known[rows], bound, most)
+                    means[rows[done]], rows = found[done], rows[~done]
             if len(rows):
                 checkpoint()
                 means[rows] = self._mean_of_all(states[rows], None if known is None else known[rows])
         return means
+
+    def _sieved_mean(
+        self, states: Floats, known: Array | None, bound: Callable[..., Array], most: int
+    ) -> tuple[Floats, Array]:
+        """The means, and which of them were found by scoring only about ``most`` memories."""
+        checkpoint()
+        counted = np.full((1, self.size), float(self._by_distance)) if known is None else known.astype(np.float64)
+        means, done = np.empty(states.shape), np.empty(len(states), np.bool_)
+        depth = _NEGLIGIBLE + np.log(len(self._patterns))
+        mean_of_the_best(self._patterns, states, counted, bound(states, known), self.beta, depth, most + 1, means, done)
+        return means, done
 
     def _telling_scores(self, state: Array) -> Floats:
         """One state's scores, perhaps with −∞ for memories that have no weight."""

@@ -45,9 +45,10 @@ def paint(scene: Scene, editing: int | None, layer: int, units: Array, value: fl
 
     def painted(pattern: Array) -> Array:
         # The first stroke on a layer that has no cue draws on a blank sheet.
-        return edits.painted(pattern if pattern.any() or not value else pattern - 1, units, value)
+        is_first_stroke = scene.layer_count > 1 and value != 0 and not pattern.any()
+        return edits.painted(pattern - 1 if is_first_stroke else pattern, units, value)
 
-    return redraw(scene, editing, layer, painted if scene.layer_count > 1 else lambda p: edits.painted(p, units, value))
+    return redraw(scene, editing, layer, painted)
 
 
 def set_cues(scene: Scene, sides: Sequence[Array], label: str = "") -> Scene:
@@ -104,12 +105,12 @@ def resize(scene: Scene, layer: int, shape: Shape, *, stretch: bool = True) -> S
         scene, pattern_shapes=shapes, pattern_cues=follow(scene.cues), shelf=shelf, cue_list=cue_list, stop_after=None
     )
     if size != len(scene.cues[layer]):
-        settings = {name: value for name, value in scene.settings.items() if not per_unit(name, value)}
+        settings = {name: value for name, value in scene.settings.items() if not _is_per_unit(name, value)}
         resized = replace(resized, typed=None, settings=settings)
     return refitted(scene, resized)
 
 
-def per_unit(name: str, value: object) -> bool:
+def _is_per_unit(name: str, value: object) -> bool:
     """Whether this setting has a value for each unit."""
     return name == "threshold" and isinstance(value, tuple)
 

@@ -39,9 +39,8 @@ def set_model(scene: Scene, key: str) -> Scene:
 
 def on_patterns(scene: Scene) -> Scene:
     """Under the model that last stored patterns, which may be the present one."""
-    return set_model(
-        scene, next((key for key in reversed([*scene.parked, scene.model]) if MODELS[key].stores_patterns), Scene.model)
-    )
+    used = [key for key in (*scene.parked, scene.model) if MODELS[key].stores_patterns]
+    return set_model(scene, used[-1] if used else Scene.model)
 
 
 def _first_setup(scene: Scene, key: str) -> Setup:
@@ -72,11 +71,9 @@ def _with_fitting_weights(scene: Scene) -> Scene:
 
 
 def _cooled(scene: Scene) -> Scene:
-    return (
-        scene
-        if scene.model_class.takes_temperature(scene.values)
-        else with_options(scene, temperature=0.0, cooled_to=None)
-    )
+    if scene.model_class.takes_temperature(scene.values):
+        return scene
+    return with_options(scene, temperature=0.0, cooled_to=None)
 
 
 def set_cities(scene: Scene, cities: Cities) -> Scene:
@@ -145,12 +142,9 @@ def draw_weights(scene: Scene, kind: str, seed: int, *, symmetric: bool, zero_di
     """Use random weights of that kind. Between two layers there is no symmetry or diagonal to ask for."""
     shape, square = (scene.sizes[0], scene.sizes[-1]), scene.layer_count == 1
     limits.require_matrix_fits(*shape, "Use fewer units.")
-    return set_weights(
-        scene,
-        random_weights(
-            shape, Draws(seed, 7), kind, symmetric=symmetric and square, zero_diagonal=zero_diagonal and square
-        ),
-    )
+    symmetric, zero_diagonal = symmetric and square, zero_diagonal and square
+    weights = random_weights(shape, Draws(seed, 7), kind, symmetric=symmetric, zero_diagonal=zero_diagonal)
+    return set_weights(scene, weights)
 
 
 def alter_weights(scene: Scene, net: Model, matrix: ArrayLike) -> Scene:

@@ -54,11 +54,12 @@ def clamp(scene: Scene, units: Iterable[int], clamped: bool) -> Scene:
 
 def branch(scene: Scene, detour: Detour) -> Scene:
     """Leave the run at the detour's step. The run so far stays as the previous branch, unless this continues it."""
-    kept = tuple(
-        d
-        for d in scene.options.detours
-        if d.step < detour.step or (d.step == detour.step and not d.takes_a_step and d.action != detour.action)
-    )
+
+    def stays(old: Detour) -> bool:
+        is_other_setting = not old.takes_a_step and old.action != detour.action
+        return old.step < detour.step or (old.step == detour.step and is_other_setting)
+
+    kept = tuple(filter(stays, scene.options.detours))
     continues = kept == scene.options.detours and scene.schedule_at(detour.step) == "manual"
     previous_branch = scene.previous_branch if continues or detour.action == "temperature" else scene.options.detours
     return with_options(replace(scene, previous_branch=previous_branch), detours=(*kept, detour), one_pass=False)
@@ -81,6 +82,6 @@ def typed_order(scene: Scene, text: str) -> tuple[int, ...]:
     if not words:
         raise ValueError("Type the units in the order in which they update, such as 1 4 3 2.")
     for word in words:
-        if not (word.isdecimal() and 1 <= int(word[:9]) <= size):
+        if not (word.isdecimal() and len(word) <= 9 and 1 <= int(word) <= size):
             raise ValueError(f"Unit {word[:20]} does not exist: this net's units are 1 to {size:,}.")
     return tuple(int(word) - 1 for word in words)

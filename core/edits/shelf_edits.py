@@ -83,7 +83,7 @@ def add_compact(
     for index, patterns in enumerate(sides):
         name = tidied(names[index]) if names else ""
         if not name or name in taken:
-            name = next(free.get(name) or free.setdefault(name, _free_names(taken, name)))
+            name = next(free.setdefault(name, _free_names(taken, name)))
         taken.add(name)
         shelf.append(Memory(name, patterns, enabled, label=tidied(labels[index]) if labels else ""))
     return with_shelf(scene, shelf)

@@ -92,31 +92,37 @@ def drawings(name: str) -> dict[str, Array]:
 
 
 def scene_of(spec: SceneSpec) -> Scene:
+    """The scene that it describes. Whatever does not fit together raises a ValueError."""
     if spec.model not in MODELS:
         raise ValueError(f"model must be {listed(map(repr, MODELS), 'or', most=99)}, not {spec.model!r}.")
+    scene = _with_memories(replace(model_edits.set_model(Scene.blank((1, 2)), spec.model), parked={}), spec)
+    if spec.weights is not None:
+        scene = model_edits.set_weights(scene, spec.weights)
+    scene = _with_cue(model_edits.set_settings(scene, spec.settings), spec.cue)
+    if spec.cities:
+        scene = model_edits.set_cities(scene, Cities.at(spec.cities))
+    # A spec that speaks of heat replaces the model's usual annealing as a whole.
+    heat = {"temperature": 0.0, "cooled_to": None} if spec.run.keys() & {"temperature", "cooled_to"} else {}
+    scene = run_edits.set_typed_options(scene, heat | spec.run)
+    scene = grid_edits.redraw(scene, None, 0, lambda cue: edits.flipped(cue, spec.noise, Draws(scene.options.seed)))
+    return replace(scene, words=bool(spec.words), title=spec.title, note=spec.note)
+
+
+def _with_memories(scene: Scene, spec: SceneSpec) -> Scene:
+    """With the spec's grids and shelf."""
     names, shape, y_shape = spec.names, spec.shape, spec.y_shape
-    scene = replace(model_edits.set_model(Scene.blank((1, 2)), spec.model), parked={})
-    coded = model_edits.set_settings(
-        scene, {name: spec.settings[name] for name in spec.settings.keys() - {"threshold"}}
-    )
+    # The thresholds must wait until the grids have their size.
+    settings = {name: value for name, value in spec.settings.items() if name != "threshold"}
+    coded = model_edits.set_settings(scene, settings)
     sides = [
         grid_edits.bipolar_form(coded, layer, as_rows(rows), "patterns", unknown=False)
         for layer, rows in enumerate((spec.patterns, spec.targets))
         if rows
     ]
     if spec.drawings:
-        grids = drawings(spec.drawings)
-        names = names or list(grids)
-        if missing := set(names) - set(grids):
-            raise ValueError(f"The set {spec.drawings!r} has no drawing called {listed(sorted(missing))}.")
-        shape = shape or grids[names[0]].shape
-        drawn = [edits.resized(grids[name], grids[name].shape, shape, stretch=True) for name in names]
-        if spec.blur != 1:
-            if not (coded.grey and spec.blur > 1 and shape[0] % spec.blur == shape[1] % spec.blur == 0):
-                raise ValueError("blur needs a model with grey levels, and must divide the rows and the columns.")
-            shape = shape[0] // spec.blur, shape[1] // spec.blur
-            drawn = [each.reshape(shape[0], spec.blur, shape[1], -1).mean(axis=(1, 3)).ravel() for each in drawn]
-        sides = [np.array(drawn), *sides[bool(spec.patterns) :]]
+        names = names or list(drawings(spec.drawings))
+        drawn, shape = _drawn_patterns(spec, names, grey=coded.grey)
+        sides = [drawn, *(sides[1:] if spec.patterns else sides)]
     if spec.words:
         y_shape = max(map(len, spec.words)), words.BITS
         sides.append(np.array([words.word_pattern(word, y_shape[0]) for word in spec.words]))
@@ -129,26 +135,35 @@ def scene_of(spec: SceneSpec) -> Scene:
             raise ValueError(
                 f"The patterns, targets and names must agree in number, and fill a {rows} × {columns} grid."
             )
-    for layer, wanted in enumerate(shapes if scene.model_class.stores_patterns else ()):
-        scene = grid_edits.resize(scene, layer, wanted)
-    scene = shelf_edits.add(scene, list(zip(*sides, strict=True)), names)
-    if spec.weights is not None:
-        scene = model_edits.set_weights(scene, spec.weights)
-    scene = model_edits.set_settings(scene, spec.settings)
-    if isinstance(spec.cue, str):
-        stored = [memory.name for memory in scene.shelf]
-        if spec.cue not in stored:
-            raise ValueError(f"The cue {spec.cue!r} is not the name of a memory.")
-        scene = shelf_edits.use_as_cue(scene, stored.index(spec.cue))
-    elif spec.cue is not None:
-        scene = grid_edits.set_cues(scene, [grid_edits.typed_pattern(scene, 0, " ".join(map(str, spec.cue)))])
-    if spec.cities:
-        scene = model_edits.set_cities(scene, Cities.at(spec.cities))
-    # A spec that speaks of heat replaces the model's usual annealing as a whole.
-    heat = {"temperature": 0.0, "cooled_to": None} if spec.run.keys() & {"temperature", "cooled_to"} else {}
-    scene = run_edits.set_typed_options(scene, heat | spec.run)
-    scene = grid_edits.redraw(scene, None, 0, lambda cue: edits.flipped(cue, spec.noise, Draws(scene.options.seed)))
-    return replace(scene, words=bool(spec.words), title=spec.title, note=spec.note)
+    if scene.model_class.stores_patterns:
+        scene = grid_edits.resize(grid_edits.resize(scene, 0, shapes[0]), 1, shapes[1])
+    return shelf_edits.add(scene, list(zip(*sides, strict=True)), names)
+
+
+def _drawn_patterns(spec: SceneSpec, names: list[str], *, grey: bool) -> tuple[Array, Shape]:
+    """A row for each of these drawings, stretched and blurred, and the grid that they then fill."""
+    grids, blur = drawings(spec.drawings), spec.blur
+    if missing := set(names) - set(grids):
+        raise ValueError(f"The set {spec.drawings!r} has no drawing called {listed(sorted(missing))}.")
+    rows, columns = shape = spec.shape or grids[names[0]].shape
+    drawn = [edits.resized(grids[name], grids[name].shape, shape, stretch=True) for name in names]
+    if blur == 1:
+        return np.array(drawn), shape
+    if not (grey and blur > 1 and rows % blur == columns % blur == 0):
+        raise ValueError("blur needs a model with grey levels, and must divide the rows and the columns.")
+    blurred = [each.reshape(rows // blur, blur, columns // blur, blur).mean(axis=(1, 3)).ravel() for each in drawn]
+    return np.array(blurred), (rows // blur, columns // blur)
+
+
+def _with_cue(scene: Scene, cue: list[float] | str | None) -> Scene:
+    if cue is None:
+        return scene
+    if not isinstance(cue, str):
+        return grid_edits.set_cues(scene, [grid_edits.typed_pattern(scene, 0, " ".join(map(str, cue)))])
+    names = [memory.name for memory in scene.shelf]
+    if cue not in names:
+        raise ValueError(f"The cue {cue!r} is not the name of a memory.")
+    return shelf_edits.use_as_cue(scene, names.index(cue))
 
 
 @cache

@@ -61,8 +61,10 @@ def first_state(scene: Scene, net: Model) -> tuple[Array, Layer | None]:
     """The cue in the net's coding, and the layer that has none: one that is wholly unknown, or an output."""
     cues = list(scene.canvas(None))
     uncued = None
-    if len(cues) == 2:
-        uncued = net.layers[1] if net.one_way or not cues[1].any() else None if cues[0].any() else net.layers[0]
+    if len(cues) == 2 and (net.one_way or not cues[1].any()):
+        uncued = net.layers[1]
+    elif len(cues) == 2 and not cues[0].any():
+        uncued = net.layers[0]
     state = np.concatenate(cues)
     unknown = state == 0
     units = net.dynamics.units

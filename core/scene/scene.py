@@ -159,10 +159,8 @@ class Scene(Setup):
             if given.get(setting.name) is not None:
                 with suppress(ValueError):
                     values[setting.name] = setting.check(given[setting.name])
-        if isinstance(thresholds := values.get("threshold"), tuple) and len(thresholds) not in (
-            1,
-            self.threshold_count,
-        ):
+        thresholds = values.get("threshold")
+        if isinstance(thresholds, tuple) and len(thresholds) not in (1, self.threshold_count):
             values["threshold"] = None
         return values
 

@@ -67,3 +67,8 @@ def test_a_city_comes_and_goes():
     scene = example("salesman")
     more = city_edits.toggle_city(scene, (50, 50), None)
     assert (more.sizes, city_edits.toggle_city(more, (0, 0), 10).sizes) == ([121], [100])
+
+
+def test_leading_zeros_do_not_hide_a_unit_that_does_not_exist(scene):
+    with pytest.raises(ValueError, match="Unit 00000000177 does not exist"):
+        run_edits.typed_order(scene, "1 00000000177")

@@ -27,11 +27,16 @@ def prepare_process() -> None:
     sys.setswitchinterval(0.0005)  # a busy worker hands the GIL back to the UI thread this soon
 
 
+def name_and_style(application: "QApplication") -> None:
+    """The name decides where preferences and autosaves are kept."""
+    application.setApplicationName("attractor-lab")
+    application.setStyle("Fusion")
+
+
 def prepare_application(application: "QApplication") -> None:
     from attractorlab.core import warm_up
 
-    application.setApplicationName("attractor-lab")
-    application.setStyle("Fusion")
+    name_and_style(application)
     warm_up.compile_elsewhere()
 
 

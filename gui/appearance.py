@@ -87,12 +87,11 @@ class Appearance(QObject):
         """Once the window is built: styling it then is quicker than styling each part as it is added."""
         self._restyle()
         kept = preferences()
-        for name, restore in {
-            "geometry": self._window.restoreGeometry,
-            **{name: part.restoreState for name, part in self._splitters().items()},
-        }.items():
+        if isinstance(geometry := kept.value("geometry"), QByteArray):
+            self._window.restoreGeometry(geometry)
+        for name, splitter in self._splitters().items():
             if isinstance(state := kept.value(name), QByteArray):
-                restore(state)
+                splitter.restoreState(state)
 
     def remember_layout(self) -> None:
         kept = preferences()

@@ -33,13 +33,13 @@ def show(net: Model | None = None, cue: ArrayLike | None = None, **options: Unpa
     os.environ.setdefault("PYQTGRAPH_QT_LIB", "PySide6")
     from PySide6.QtWidgets import QApplication
 
+    from attractorlab.gui.app import name_and_style
     from attractorlab.gui.main_window import MainWindow
 
     hosted, collecting = QApplication.instance() not in (None, *_own), gc.isenabled()
     if QApplication.instance() is None:
         _own.append(QApplication([]))
-        _own[0].setApplicationName("attractor-lab")
-        _own[0].setStyle("Fusion")
+        name_and_style(_own[0])
     window = MainWindow()
     if scene:
         window.session.document.begin_example(scene)

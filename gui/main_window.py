@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence, QPaintEvent
+from PySide6.QtGui import QAction, QCloseEvent, QIcon, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import QLayout, QMainWindow, QMenu
 
 from attractorlab.core.edits.spec import examples, scene_of
@@ -34,6 +34,9 @@ from attractorlab.gui.window_keys import WindowKeys
 if TYPE_CHECKING:
     from attractorlab.gui.labs.dock import LabDock
     from attractorlab.gui.labs.lesson_bar import LessonBar
+
+_PAGE_KEYS = 1, 2, 3, 4, 7, 8
+"""With Ctrl. The lab sheet and the lesson have 5 and 6."""
 
 
 class MainWindow(QMainWindow):
@@ -125,43 +128,45 @@ class MainWindow(QMainWindow):
 
     def _build_menus(self) -> None:
         self.menuBar().addMenu(self.files)
-        history, edit = self.session.document.history, self._menu("&Edit")
-        undo, redo = history.createUndoAction(self, "&Undo"), history.createRedoAction(self, "&Redo")
-        for command in (undo, redo):  # they keep their texts up to date, but must ask before they leave work
-            command.triggered.disconnect()
-            command.triggered.connect(
-                lambda _=False, back=command is undo: self.files.safeguard.retrace(backwards=back)
-            )
-        undo.setShortcut(QKeySequence.StandardKey.Undo)
-        redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
-        edit.addActions([undo, redo, *self.files.edit_commands])
+        self._menu("&Edit").addActions([*self._undo_and_redo(), *self.files.edit_commands])
         pattern = self._menu("&Pattern")
         pattern.addMenu("&Tool").addActions(self.recall.board.tools.actions())
         pattern.addActions([self.shelf.store, *self.recall.stage.patterns.commands])
         all_cues = action(self, "Run &all cues", lambda: self.session.requests.view.emit(["Solve", "All cues"]))
         check = action(self, "Check my &work", partial(self.pages.open, "Check"), tip="Of a program that you wrote")
         self._menu("&Run").addActions([*self.recall.transport.commands, all_cues, check])
-        menu, groups = self._menu("E&xamples"), dict[str, QMenu]()
-        menu.addActions(
-            [self._gallery, self._guide, action(self, "&Open a lesson…", lambda: self._lesson_bar().browse())]
-        )
-        menu.addSeparator()
-        for key, spec in examples().items():
-            if spec.group not in groups:
-                groups[spec.group] = menu.addMenu(spec.group)
-                groups[spec.group].setToolTipsVisible(True)
-            groups[spec.group].addAction(
-                action(self, spec.title, partial(self.open_example, key), tip=f"<p>{spec.note}</p>")
-            )
+        self._fill_examples_menu(self._menu("E&xamples"))
         view = self._menu("&View")
-        for number, title in zip(
-            (1, 2, 3, 4, 7, 8), self.pages.titles, strict=True
-        ):  # 5 and 6 are for labs and lessons
+        for number, title in zip(_PAGE_KEYS, self.pages.titles, strict=True):
             view.addAction(action(self, title, partial(self.pages.open_if_offered, title), f"Ctrl+{number}"))
         view.addActions([self._lab_sheet, self.presenting.command])
         view.addSeparator()
         view.addActions(self.appearance.commands)
         self.menuBar().addMenu(HelpMenu(self.pages))
+
+    def _undo_and_redo(self) -> tuple[QAction, QAction]:
+        """Qt's own keep their texts up to date, but they must ask before they leave work."""
+        history, retrace = self.session.document.history, self.files.safeguard.retrace
+        undo, redo = history.createUndoAction(self, "&Undo"), history.createRedoAction(self, "&Redo")
+        undo.triggered.disconnect()
+        undo.triggered.connect(lambda: retrace(backwards=True))
+        undo.setShortcut(QKeySequence.StandardKey.Undo)
+        redo.triggered.disconnect()
+        redo.triggered.connect(lambda: retrace(backwards=False))
+        redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+        return undo, redo
+
+    def _fill_examples_menu(self, menu: QMenu) -> None:
+        open_lesson = action(self, "&Open a lesson…", lambda: self._lesson_bar().browse())
+        menu.addActions([self._gallery, self._guide, open_lesson])
+        menu.addSeparator()
+        groups: dict[str, QMenu] = {}
+        for key, spec in examples().items():
+            if spec.group not in groups:
+                groups[spec.group] = menu.addMenu(spec.group)
+                groups[spec.group].setToolTipsVisible(True)
+            command = action(self, spec.title, partial(self.open_example, key), tip=f"<p>{spec.note}</p>")
+            groups[spec.group].addAction(command)
 
     def _show_marking(self, source: Path | None) -> None:
         from attractorlab.gui.marking.window import MarkingWindow
@@ -175,15 +180,17 @@ class MainWindow(QMainWindow):
         self._lab.work.open_lab(path)
 
     def _show_gallery(self) -> None:
-        gallery = import_module("attractorlab.gui.gallery").Gallery(self)
+        from attractorlab.gui.gallery import Gallery
+
+        gallery = Gallery(self)
         gallery.chosen.connect(self.open_example)
         gallery.open()
 
     def _lesson_bar(self) -> "LessonBar":
+        from attractorlab.gui.labs.lesson_bar import LessonBar
+
         if self._lesson is None:
-            self._lesson = import_module("attractorlab.gui.labs.lesson_bar").LessonBar(
-                self.session, self, self.presenting.command
-            )
+            self._lesson = LessonBar(self.session, self, self.presenting.command)
             self._lesson.open_changed.connect(self._guide.setChecked)
             self._middle.insertWidget(0, self._lesson)
             explained_by(self._lesson, "lecturing")
@@ -193,9 +200,11 @@ class MainWindow(QMainWindow):
         self._lesson_bar().set_open(self._guide.isChecked())
 
     def _toggle_lab(self) -> None:
+        from attractorlab.gui.labs.dock import LabDock
+
         wanted = self._lab_sheet.isChecked()
         if self._lab is None:
-            self._lab = import_module("attractorlab.gui.labs.dock").LabDock(self.session, self)
+            self._lab = LabDock(self.session, self)
             self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self._lab)
             explained_by(self._lab, "labs")
             self._lab.toggleViewAction().toggled.connect(self._lab_sheet.setChecked)

@@ -1,5 +1,6 @@
 """The table of attractors, with all the states of the one that is selected."""
 
+import math
 from functools import cache, partial
 
 from PySide6.QtCore import QModelIndex, QRectF, Qt
@@ -31,6 +32,7 @@ from attractorlab.gui.widgets.subjects import Described
 
 _KINDS = {"": "All kinds"} | {kind.value: kind.value.capitalize() for kind in Kind}
 _MOST_THUMBNAILS = 16
+_ENERGY, _BASIN, _SHARE, _TRANSIENT = map(list(COLUMNS).index, ("energy", "basin", "share, %", "transient"))
 
 
 class _Thumbnails(QStyledItemDelegate):
@@ -46,26 +48,20 @@ class _Thumbnails(QStyledItemDelegate):
             painter.drawText(area, Qt.AlignmentFlag.AlignCenter, f"{len(shown.states):,} states")
             return
         images = [layer_images(state, self.shapes) for state in shown.states]
-        flat = images[0][0].width() > 2 * images[0][0].height()
-        across = (
-            1
-            if flat and len(images) <= 4
-            else len(images)
-            if len(images) <= 3
-            else -(-len(images) // 2)
-            if len(images) <= 8
-            else 6
-        )
-        lines = -(-len(images) // across)
+        across = _pictures_across(len(images), is_flat=images[0][0].width() > 2 * images[0][0].height())
+        width, height = area.width() / across, area.height() / math.ceil(len(images) / across)
         for place, state in enumerate(images):
-            width, height = area.width() / across, area.height() / lines
-            draw_thumbnails(
-                painter,
-                QRectF(
-                    area.left() + place % across * width, area.top() + place // across * height, width - 3, height - 2
-                ),
-                state,
-            )
+            down, along = divmod(place, across)
+            room = QRectF(area.left() + along * width, area.top() + down * height, width - 3, height - 2)
+            draw_thumbnails(painter, room, state)
+
+
+def _pictures_across(count: int, *, is_flat: bool) -> int:
+    if is_flat and count <= 4:
+        return 1
+    if count <= 3:
+        return count
+    return math.ceil(count / 2) if count <= 8 else 6
 
 
 class AttractorList(View):
@@ -73,24 +69,18 @@ class AttractorList(View):
         super().__init__(finder.changed)
         self._session, self._finder, self._analysis = session, finder, Analysis(self)
         self._listed: tuple[AttractorSearch, Array] | None = None
-        self._kind, self._count, self._notice = (
-            combo("Kind to list", _KINDS, lambda _: self.redraw()),
-            label(),
-            Notice(),
-        )
-        self.table, self._strip, self._thumbnails = (
-            PagedTable("Attractors", list(COLUMNS)),
-            FilmStrip("The attractor's states"),
-            _Thumbnails(self),
-        )
+        self._kind = combo("Kind to list", _KINDS, lambda _: self.redraw())
+        self._count, self._notice = label(), Notice()
+        self.table = PagedTable("Attractors", list(COLUMNS))
+        self._strip, self._thumbnails = FilmStrip("The attractor's states"), _Thumbnails(self)
         self.table.setItemDelegateForColumn(0, self._thumbnails)
         self.table.lines = 2.4
         self.table.setWordWrap(True)
         self.table.elastic = 1
         header = self.table.horizontalHeader()
-        header.moveSection(5, 2)  # the share matters most, so it stays in view in a narrow window
+        header.moveSection(_SHARE, 2)  # the share matters most, so it stays in view in a narrow window
         header.setSortIndicatorShown(True)
-        header.setSortIndicator(5, Qt.SortOrder.DescendingOrder)
+        header.setSortIndicator(_SHARE, Qt.SortOrder.DescendingOrder)
         header.sortIndicatorChanged.connect(self.invalidate)
         self._open = button("Open on Recall", self._open_chosen, "Make this attractor the cue. A double click does too")
         self._save = button("Save figure…", self._save_sheet, "A picture of each listed attractor, for a report")
@@ -112,7 +102,7 @@ class AttractorList(View):
     def show_all(self) -> None:
         """List every kind, largest share first."""
         self._kind.setCurrentIndex(0)
-        self.table.horizontalHeader().setSortIndicator(5, Qt.SortOrder.DescendingOrder)
+        self.table.horizontalHeader().setSortIndicator(_SHARE, Qt.SortOrder.DescendingOrder)
 
     def redraw(self) -> None:
         found, header = self._finder.search, self.table.horizontalHeader()
@@ -137,15 +127,11 @@ class AttractorList(View):
 
     def _list(self, found: AttractorSearch, order: Array) -> None:
         self._listed, self._thumbnails.shapes = (found, order), found.scene.shapes[: found.scene.layer_count]
-        for place, wanted in (
-            (3, found.has_energy),
-            (4, found.table.counted),
-            (6, found.table.transients is not None),
-        ):
-            self.table.setColumnHidden(place, not wanted)
-        for place, letters in enumerate(
-            (9, 17, 6, 13 if sum(found.scene.sizes) > 30 else 8, 7, 18 if found.table.sampled else 10, 9)
-        ):
+        self.table.setColumnHidden(_ENERGY, not found.has_energy)
+        self.table.setColumnHidden(_BASIN, not found.table.counted)
+        self.table.setColumnHidden(_TRANSIENT, found.table.transients is None)
+        energy, share = 13 if sum(found.scene.sizes) > 30 else 8, 18 if found.table.sampled else 10
+        for place, letters in enumerate((9, 17, 6, energy, 7, share, 9)):
             self.table.widen(place, letters)
         self.table.show_paged(len(order), partial(attractor_rows, found.table, order))
         self._count.setText(

@@ -5,9 +5,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox
 
+from attractorlab.core.analysis.census import MOST_STATES_POWER
 from attractorlab.core.analysis.graph import Graph
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.figures.figure import Dots
+from attractorlab.core.views.attractor_search import METHODS
 from attractorlab.core.views.basin_figures import graph_chart, traced_path
 from attractorlab.core.wording import counted
 from attractorlab.gui.controllers.analysis import Analysis
@@ -23,11 +25,8 @@ class GraphView(View):
     def __init__(self, session: Session, finder: AttractorFinder) -> None:
         super().__init__(finder.changed, session.solver.solution_changed)
         self._session, self._finder, self._analysis = session, finder, Analysis(self)
-        self.plot, self._caption, self._notice = (
-            Plot("State-transition graph", zoomable=True, keyed=False),
-            label(wrap=True),
-            Notice(),
-        )
+        self.plot = Plot("State-transition graph", zoomable=True, keyed=False)
+        self._caption, self._notice = label(wrap=True), Notice()
         self._by_energy = configured(QCheckBox("Energy as height"), accessibleName="Energy as height")
         self._by_energy.toggled.connect(self.invalidate)
         self._drawn: object = None
@@ -48,7 +47,8 @@ class GraphView(View):
         self.plot.setVisible(graph is not None)
         if graph is None:
             self._caption.setText(
-                "The graph needs every start: choose “Every start, exactly”, on a net of up to 26 free units."
+                f"The graph needs every start: choose “{METHODS['census']}”, "
+                f"on a net of up to {MOST_STATES_POWER} free units."
             )
             return
         places = graph.heights if self._by_energy.isChecked() and graph.heights is not None else graph.rings

@@ -6,6 +6,7 @@ from attractorlab.core.analysis.landscape import Landscape, landscape
 from attractorlab.core.arrays import Floats
 from attractorlab.core.figures.figure import Chart
 from attractorlab.core.views.basin_figures import landscape_chart
+from attractorlab.core.views.shelf_search import MOST_IN_A_MENU
 from attractorlab.core.wording import number
 from attractorlab.gui.controllers.analysis import Analysis
 from attractorlab.gui.controllers.session import Session
@@ -43,7 +44,7 @@ class LandscapeView(View):
         self._caption.setText(self._session.solver.problem)
         if solution is None:
             return
-        names = list(solution.net.memories.names)
+        names = list(solution.net.memories.names[:MOST_IN_A_MENU])
         for place, box in enumerate(self._through):
             options = {name: name for name in names} | ({"": "no third"} if place == 2 else {})
             usual = names[place] if place < min(2, len(names)) else ""

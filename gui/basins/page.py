@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 
+from attractorlab.core.analysis.census import MOST_STATES_POWER
 from attractorlab.core.analysis.sampling import SAMPLES
 from attractorlab.core.settings.catalogue import SCHEDULE
 from attractorlab.core.views.attractor_search import METHODS, methods_for
@@ -16,6 +17,7 @@ from attractorlab.gui.basins.landscape_view import LandscapeView
 from attractorlab.gui.basins.state_views import StateDiagramView, StateTable
 from attractorlab.gui.controllers.attractor_finder import AttractorFinder
 from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.controllers.solver import BuiltNet
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.card import Card, TabCard, conceal
 from attractorlab.gui.widgets.lazy import LazyTabs, View
@@ -38,9 +40,9 @@ if TYPE_CHECKING:
     from attractorlab.core.labs.destination import Destination
 
 _INVITATION = "Choose a method, and press Find attractors."
+_OUTDATED = "The net has changed, so these results are out of date. Press Find attractors."
 _MOST_UNASKED_UNITS = 4096
 _MOST_UNASKED_MEMORIES = 20_000
-_MOST_UNITS_IN_A_GRAPH = 26
 _MOST_UNITS_COUNTED_UNASKED = 12
 
 
@@ -90,12 +92,13 @@ class BasinsPage(View):
             offers = {
                 "State diagram": self._drawable,
                 "State table": self._drawable,
-                "Transition graph": not scene.grey and (free <= _MOST_UNITS_IN_A_GRAPH or scene.model_class.one_way),
+                "Transition graph": not scene.grey and (free <= MOST_STATES_POWER or scene.model_class.one_way),
                 "Recall by distance": memories > 0,
                 "Landscape": solution.has_energy and memories > 1,
             }
-            for title in sorted(offers, key=lambda title: not offers[title]) if any(offers.values()) else ():
-                self.views.offer(title, offers[title])
+            if any(offers.values()):  # those that apply come first, so that one tab is always left to show
+                for title in sorted(offers, key=lambda title: not offers[title]):
+                    self.views.offer(title, offers[title])
             conceal(self._pictures, "inapplicable", not any(offers.values()))
             if self._drawable and not before and self.views.current != "State table":
                 self._show_usual_view()
@@ -124,22 +127,18 @@ class BasinsPage(View):
             self._arrived = False
             wanted = (finder.search is None or finder.outdated) and not finder.analysis.pending
             if wanted and built.net.size <= _MOST_UNASKED_UNITS and len(built.net.memories) <= _MOST_UNASKED_MEMORIES:
-                small = built.net.size - len(built.scene.options.clamped) <= _MOST_UNITS_COUNTED_UNASKED
-                offer(
-                    self._method,
-                    methods_for(built.scene),
-                    self._wanted_method or ("census" if small else "sampled census"),
-                )
-                self._wanted_method = None
-                self._offer_schedules(fresh=True)
-                self._find()
-                if (
-                    self._method.currentData() != "census"
-                    and self.views.current == "Transition graph"
-                    and built.scene.stored
-                ):
-                    self.views.open("Recall by distance")
+                self._find_unasked(built)
         self._report()
+
+    def _find_unasked(self, built: BuiltNet) -> None:
+        """By the method that a lab's task asks for, or else by one that is quick for this net."""
+        is_small = built.net.size - len(built.scene.options.clamped) <= _MOST_UNITS_COUNTED_UNASKED
+        method, self._wanted_method = self._wanted_method or ("census" if is_small else "sampled census"), None
+        offer(self._method, methods_for(built.scene), method)
+        self._offer_schedules(fresh=True)
+        self._find()
+        if self._method.currentData() != "census" and self.views.current == "Transition graph" and built.scene.stored:
+            self.views.open("Recall by distance")
 
     def _offer_schedules(self, *, fresh: bool = False) -> None:
         scene, method = self._session.scene, self._method.currentData()
@@ -171,9 +170,7 @@ class BasinsPage(View):
 
     def _report(self) -> None:
         finder, solver = self.finder, self._session.solver
-        outdated = (
-            "The net has changed, so these results are out of date. Press Find attractors." if finder.outdated else ""
-        )
+        outdated = _OUTDATED if finder.outdated else ""
         self._notice.say((not solver.current and solver.problem) or finder.problem or outdated)
         self._sample.setVisible(finder.too_large)
         enable(self._go, "" if solver.current else solver.problem or "The net is still learning")

@@ -1,6 +1,7 @@
 """Paints a state diagram: a label for each state, energy as height, and an arrow for each step."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
@@ -19,6 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from attractorlab.core.analysis.state_diagram import Move, StateDiagram
+from attractorlab.core.arrays import Array
 from attractorlab.core.wording import figure
 from attractorlab.gui.widgets.exportable import make_exportable
 from attractorlab.gui.widgets.grid import ARROWS, CHOOSING_KEYS
@@ -61,15 +63,10 @@ class StatePicture(QWidget):
             font.setPixelSize(size)
             width, height = QFontMetricsF(font).horizontalAdvance(longest.replace("0", "+")) + 0.7 * size, 1.35 * size
             across = max(1, int((self.width() - left) / ((1.2 if size <= line else 1.7) * width)))
-            rows = [
-                level[first::count]
-                for level in levels
-                for count in [math.ceil(len(level) / across)]
-                for first in range(count)
-            ]
-            if (len(rows) * 2.1 * height <= self.height() and len(rows) == len(levels)) or (
-                size <= 0.8 * line and len(rows) * 1.15 * height <= self.height()
-            ):
+            rows = [row for level in levels for row in _dealt(level, math.ceil(len(level) / across))]
+            is_roomy = len(rows) == len(levels) and len(rows) * 2.1 * height <= self.height()
+            just_fits = size <= 0.8 * line and len(rows) * 1.15 * height <= self.height()
+            if is_roomy or just_fits:
                 break
         boxes = [QRectF(0, 0, width, height) for _ in diagram.labels]
         for down, states in enumerate(rows):
@@ -85,43 +82,49 @@ class StatePicture(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if (diagram := self.diagram) is None:
             return
-        colours, (font, boxes) = theme(), self._arranged(diagram)
+        font, boxes = self._arranged(diagram)
         pointed = None if is_printing() else self._pointed
         focus = self.path[-1] if pointed is None and self.path else pointed
-        taken = {Move(*pair) for pair in zip(self.path, self.path[1:], strict=False)}
-        quiet = colours.unknown if len(diagram.moves) <= _MOST_PLAIN_MOVES else colours.line
+        arrows = {move: _arc(boxes[move.source], boxes[move.target]) for move in diagram.moves}
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._draw_axis(painter, diagram, boxes)
-            paths = {move: _arc(boxes[move.source], boxes[move.target]) for move in diagram.moves}
-            for move in sorted(paths, key=lambda move: move in taken or move.source == focus):
-                colour = colours.orange if move in taken else colours.blue if move.source == focus else quiet
-                painter.setPen(QPen(QColor(colour), 1 if colour == quiet else 2.5))
-                painter.drawPath(paths[move])
-                draw_arrowhead(painter, paths[move], 0, 0.45 * boxes[0].height() + 2)
+            self._draw_arrows(painter, arrows, focus, 0.45 * boxes[0].height() + 2)
             painter.setFont(font)
-            for state, box in enumerate(boxes):
-                here, ends = self.path[-1:] == [state], diagram.attractors[state] >= 0
-                painter.setBrush(
-                    QColor(colours.spot if here else colours.tint(colours.green, 0.2) if ends else colours.paper)
-                )
-                edge = colours.orange if here else colours.green if ends else colours.faint
-                painter.setPen(
-                    QPen(
-                        QColor(colours.purple if state == pointed else edge),
-                        3 if here or ends or state == pointed else 1,
-                    )
-                )
-                rounding = 0 if ends else box.height() / 2.5
-                painter.drawRoundedRect(box, rounding, rounding)
-                painter.setPen(QColor(colours.ink))
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, diagram.labels[state])
-            for move, path in paths.items() if diagram.choices > 1 else ():
-                if len(paths) <= _MOST_LABELLED_MOVES or move.source == focus:
+            self._draw_states(painter, diagram, boxes, pointed)
+            for move, arrow in arrows.items():
+                if diagram.choices > 1 and (len(arrows) <= _MOST_LABELLED_MOVES or move.source == focus):
                     box = QRectF(0, 0, 1.5 * boxes[0].height(), 0.8 * boxes[0].height())
-                    box.moveCenter(path.pointAtPercent(0.45))
-                    painter.fillRect(box, QColor(colours.paper))
-                    draw_fitted(painter, box, diagram.chance, colours.blue, 0.8)
+                    box.moveCenter(arrow.pointAtPercent(0.45))
+                    painter.fillRect(box, QColor(theme().paper))
+                    draw_fitted(painter, box, diagram.chance, theme().blue, 0.8)
+
+    def _draw_arrows(self, painter: QPainter, arrows: dict[Move, QPainterPath], focus: int | None, head: float) -> None:
+        """Those that the run has taken, and those that leave the ``focus``, lie on top in colour."""
+        colours, taken = theme(), {Move(*pair) for pair in pairwise(self.path)}
+        quiet = colours.unknown if len(arrows) <= _MOST_PLAIN_MOVES else colours.line
+        for move in sorted(arrows, key=lambda move: move in taken or move.source == focus):
+            colour = colours.orange if move in taken else colours.blue if move.source == focus else quiet
+            painter.setPen(QPen(QColor(colour), 1 if colour == quiet else 2.5))
+            painter.drawPath(arrows[move])
+            draw_arrowhead(painter, arrows[move], 0, head)
+
+    def _draw_states(self, painter: QPainter, diagram: StateDiagram, boxes: list[QRectF], pointed: int | None) -> None:
+        colours = theme()
+        for state, box in enumerate(boxes):
+            in_attractor = diagram.attractors[state] >= 0
+            if self.path[-1:] == [state]:
+                fill, edge, width = colours.spot, colours.orange, 3
+            elif in_attractor:
+                fill, edge, width = colours.tint(colours.green, 0.2), colours.green, 3
+            else:
+                fill, edge, width = colours.paper, colours.faint, 1
+            painter.setBrush(QColor(fill))
+            painter.setPen(QPen(QColor(colours.purple), 3) if state == pointed else QPen(QColor(edge), width))
+            rounding = 0 if in_attractor else box.height() / 2.5
+            painter.drawRoundedRect(box, rounding, rounding)
+            painter.setPen(QColor(colours.ink))
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, diagram.labels[state])
 
     def _draw_axis(self, painter: QPainter, diagram: StateDiagram, boxes: list[QRectF]) -> None:
         heights = diagram.levels if diagram.energies is None else diagram.energies
@@ -168,6 +171,11 @@ class StatePicture(QWidget):
             self.chosen.emit(self._pointed)
         else:
             super().keyPressEvent(event)
+
+
+def _dealt(states: Array, rows: int) -> list[Array]:
+    """To each row in turn, so that every row spans the whole width."""
+    return [states[first::rows] for first in range(rows)]
 
 
 def _arc(source: QRectF, target: QRectF) -> QPainterPath:

@@ -72,14 +72,14 @@ class Experimenter(QObject):
         experiment, scene = kind.of(values), self._session.scene
         if overlay and len(self.tables_of(kind)) >= MOST_RUNS:
             raise ValueError(f"A figure holds at most {MOST_RUNS} runs. Remove one first.")
-        stopped = (
-            self._partial.experiment.label if self._partial and not isinstance(self._partial.experiment, kind) else ""
-        )
+        stopped = self._partial
         self.cancel()
         if overlay and kind in self._samples and self.shown_of(kind) == [self._samples[kind]]:
             self._keep(self._beside_the_rest(self._samples[kind]), "Keep the sample")
         self.sample(None, kind)
-        self._overlaying, self.problem = overlay, stopped and f"“{stopped}” was stopped. Its trials so far are kept."
+        self._overlaying, self.problem = overlay, ""
+        if stopped and not isinstance(stopped.experiment, kind):
+            self.problem = f"“{stopped.experiment.label}” was stopped. Its trials so far are kept."
         self.worker.start(lambda: run(supplied(experiment, scene)), self._add, self._fail, self._preview)
         self._session.document.set_unfinished(self._so_far)
 

@@ -51,11 +51,8 @@ class PagedRows(QAbstractTableModel):
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
     ) -> str | None:
-        return (
-            self.headers[section]
-            if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
-            else None
-        )
+        is_heading = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self.headers[section] if is_heading else None
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role not in _ROLES:
@@ -71,9 +68,9 @@ class PagedRows(QAbstractTableModel):
         numeric = isinstance(value, int | float)
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return _RIGHT if numeric else None
-        return (
-            number(round(value, self.decimals), self.digits) if numeric else value if isinstance(value, str) else None
-        )
+        if numeric:
+            return number(round(value, self.decimals), self.digits)
+        return value if isinstance(value, str) else None
 
     def _fetch_next(self) -> None:
         if self._wanted and not self._worker.busy:

@@ -1,6 +1,7 @@
 """The step on show. Every kind of stepping only moves an index in the recorded run."""
 
 from collections.abc import Callable
+from functools import partial
 from time import perf_counter
 from typing import Literal
 
@@ -155,9 +156,9 @@ class Player(QObject):
             self.pause()
         self._request_frame()
 
-    def _branch(self, label: str, edit: Edit, steps: int, *, play: bool = True) -> None:
-        step = self.step + steps
-        self._document.edit(label, edit, play=play)
+    def _branch(self, label: str, edit: Edit, step: int, gesture: object = None, *, play: bool = True) -> None:
+        """Make an edit of the run, and stay at this step of the new one."""
+        self._document.edit(label, edit, gesture, play=play)
         self.step = step
 
     def act_on(self, unit: int, action: Literal["flip", "update"]) -> None:
@@ -165,15 +166,13 @@ class Player(QObject):
         detour = Detour(self.step, action, unit)
         if self._scene.model_class.one_way and unit < self._scene.sizes[0]:
             raise ValueError("That is an input, which only the cue sets. Choose an output unit.")
-        self._branch(f"{action.capitalize()} unit {unit + 1}", lambda scene: run_edits.branch(scene, detour), 1)
+        label = f"{action.capitalize()} unit {unit + 1}"
+        self._branch(label, partial(run_edits.branch, detour=detour), self.step + 1)
 
     def set_temperature(self, temperature: float, gesture: object) -> None:
         """Play goes on, at the new temperature from the step on show."""
-        playing, step = self.playing, self.step
-        self._document.edit(
-            "Set the temperature", lambda scene: run_edits.set_temperature(scene, temperature, step), gesture, play=True
-        )
-        self.step = step
+        playing, edit = self.playing, partial(run_edits.set_temperature, temperature=temperature, step=self.step)
+        self._branch("Set the temperature", edit, self.step, gesture)
         if playing:
             self._start_clock()
 
@@ -181,10 +180,5 @@ class Player(QObject):
         """In the middle of a run this branches. At either end the run starts again."""
         ended = self.frame is not None and self.frame.at_end and self._scene.schedule_at(self.step) != "manual"
         step = 0 if ended else self.step
-        self.step = step
-        self._branch(
-            "Change the schedule",
-            lambda scene: run_edits.set_schedule(scene, schedule, step),
-            0,
-            play=isinstance(schedule, str),
-        )
+        edit = partial(run_edits.set_schedule, schedule=schedule, step=step)
+        self._branch("Change the schedule", edit, step, play=isinstance(schedule, str))

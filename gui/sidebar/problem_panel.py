@@ -19,11 +19,8 @@ class ProblemPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._analysis, self._draws = session, Analysis(self), 0
-        self._title, self._about, self._result = (
-            label(bold=True),
-            label(wrap=True),
-            described(label(wrap=True), "Result of many runs"),
-        )
+        self._title, self._about = label(bold=True), label(wrap=True)
+        self._result = described(label(wrap=True), "Result of many runs")
         self._count = spin("Number of cities", 3, MAX_CITIES, 10)
         scatter = button(
             "Random cities", lambda: self._scatter(self._count.value()), "Replace the cities with this many at random"

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from attractorlab.core.edits import shelf_edits
@@ -38,56 +38,22 @@ class Shelf(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._count = session, len(session.scene.shelf)
-        self._list, self._notice, self._title = (
-            ShelfList(session.scene),
-            Notice(),
-            described(label(bold=True, wrap=True), "Shelf"),
-        )
+        self._list, self._notice = ShelfList(session.scene), Notice()
+        self._title = described(label(bold=True, wrap=True), "Shelf")
         self._empty, self._finder, self._matches = label(wrap=True), ShelfFinder(self._sample), styled(label(), "faint")
         self._asked: object = None
         """What the listed memories follow from, besides the shelf."""
         self.store = action(self, "Store", self._store, "Ctrl+M", "Put what the grid shows on the shelf")
-        self._cue = action(
-            self, "Use as cue", lambda: self._use_as_cue(0), tip="Copy this memory to the grid. A double click does too"
-        )
+        heading = row((self._title, 1), tool(with_icon(self.store, "plus", "blue")))
         self._cue_y = action(self, "Use its Y as cue", lambda: self._use_as_cue(1))
-        self._edit = action(self, "Edit", self._start_editing, tip="Draw on this memory itself")
-        self._why = action(
-            self,
-            "Explain",
-            lambda: session.requests.explanation.emit(self._place),
-            tip="Why this memory is stable, or is not",
-        )
-        self._rename = action(self, "Rename", lambda: self._list.edit(self._list.currentIndex()))
-        self._delete = action(self, "Delete", self._remove, QKeySequence.StandardKey.Delete)
-        self._up = action(self, "Move up", lambda: self._move(self._place, self._place - 1), "Ctrl+Up")
-        self._down = action(self, "Move down", lambda: self._move(self._place, self._place + 1), "Ctrl+Down")
-        switches = [
-            action(self, "Switch on", lambda: self._switch(self._list.places, True)),
-            action(self, "Switch off", lambda: self._switch(self._list.places, False)),
-        ]
-        self._for_one = [
-            self._cue,
-            self._cue_y,
-            self._edit,
-            self._why,
-            self._rename,
-            *switches,
-            self._up,
-            self._down,
-            self._delete,
-        ]
-        self._cue.setIconText("Cue")
+        self._for_one = self._commands_for_one()
         more = QMenu(self)
         more.addActions(self._for_one)
         self._list.addActions(self._for_one)
         self._list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        for each in self._for_one:
-            each.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        with_icon(self.store, "plus", "blue")
-        buttons = row(*map(tool, (self._cue, self._edit, self._why)), menu_tool("More", more), None)
+        cue, _, edit, explain, *_ = self._for_one
+        buttons = row(tool(cue), tool(edit), tool(explain), menu_tool("More", more), None)
         buttons.setSpacing(2)
-        heading = row((self._title, 1), tool(self.store))
         self.setLayout(
             column(heading, self._empty, self._finder, (self._list, 1), self._matches, buttons, self._notice)
         )
@@ -98,13 +64,33 @@ class Shelf(QWidget):
         )
         memories.switched.connect(lambda place, on: self._switch([place], on))
         self._list.moved.connect(self._move)
-        self._list.doubleClicked.connect(self._cue.trigger)
+        self._list.doubleClicked.connect(cue.trigger)
         self._list.selectionModel().selectionChanged.connect(self._enable)
         session.solver.net_changed.connect(self._refresh)
         session.solver.stability_changed.connect(self._list_memories)
         self._finder.changed.connect(self._list_memories)
         self._finder.suit(session.scene)
         self._list_memories()
+
+    def _commands_for_one(self) -> list[QAction]:
+        """Those that need a selected memory."""
+        cue_tip = "Copy this memory to the grid. A double click does too"
+        commands = [
+            action(self, "Use as cue", lambda: self._use_as_cue(0), tip=cue_tip),
+            self._cue_y,
+            action(self, "Edit", self._start_editing, tip="Draw on this memory itself"),
+            action(self, "Explain", self._explain, tip="Why this memory is stable, or is not"),
+            action(self, "Rename", lambda: self._list.edit(self._list.currentIndex())),
+            action(self, "Switch on", lambda: self._switch(self._list.places, True)),
+            action(self, "Switch off", lambda: self._switch(self._list.places, False)),
+            action(self, "Move up", lambda: self._move(self._place, self._place - 1), "Ctrl+Up"),
+            action(self, "Move down", lambda: self._move(self._place, self._place + 1), "Ctrl+Down"),
+            action(self, "Delete", self._remove, QKeySequence.StandardKey.Delete),
+        ]
+        commands[0].setIconText("Cue")
+        for each in commands:
+            each.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        return commands
 
     @property
     def _place(self) -> int:
@@ -177,6 +163,9 @@ class Shelf(QWidget):
     def _start_editing(self) -> None:
         self._session.document.set_editing(self._place)
         self._session.requests.page.emit("Recall")
+
+    def _explain(self) -> None:
+        self._session.requests.explanation.emit(self._place)
 
     def _switch(self, places: list[int], on: bool) -> None:
         self._apply(f"Switch {'on' if on else 'off'}", lambda scene: shelf_edits.switch(scene, places, on))

@@ -107,14 +107,9 @@ class _Row(QStyledItemDelegate):
         return QSize(100, 2 * option.fontMetrics.height() + 12)
 
     def _text_area(self, rect: QRect) -> QRect:
-        return rect.adjusted(
-            30
-            + (3 + 2 * self._model.scene.layer_count) * rect.height() // 5
-            + 10 * (self._model.scene.layer_count - 1),
-            4,
-            -2,
-            -4,
-        )
+        """What the tick box and the thumbnails leave of a row."""
+        thumbnails = rect.height() if self._model.scene.layer_count == 1 else 7 * rect.height() // 5 + 10
+        return rect.adjusted(30 + thumbnails, 4, -2, -4)
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
         editor.setGeometry(self._text_area(option.rect))

@@ -140,3 +140,11 @@ def test_a_whole_label_finds_only_its_class():
     shelf = tuple(Memory(name, (np.ones(2),), label=name[0]) for name in ("7", "1 (7)", "7 (2)"))
     scene = replace(Scene.blank((1, 2)), shelf=shelf)
     assert [ShelfSearch(text).places(scene, None) for text in ("7", "(7")] == [[0, 2], [1]]
+
+
+def test_the_landscape_offers_only_the_first_memories_of_a_long_shelf(ui):
+    fill(ui, Draws(1).signs(230, 64), ())
+    ui.session.requests.view.emit(["Basins", "Landscape"])
+    ui.settle()
+    box = ui.find("First memory")
+    assert [box.itemText(place) for place in range(box.count())] == [f"item {at}" for at in range(200)]

@@ -19,9 +19,9 @@ class ThresholdDynamics(WeightedDynamics):
 
     @cached_property
     def _slack(self) -> Floats:
-        slack = np.zeros(self.size)
+        slack = np.zeros(self.thresholds.shape)
         for projection in self.projections:
-            slack[projection.target] = projection.weights.slack
+            slack[..., projection.target] = projection.weights.slack
         return slack
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -78,7 +79,6 @@ class TourWeights(Weights):
 class TourDynamics(ContinuousDynamics):
     """Integrated by Euler's method, as the original was, with a gain that may rise over the first steps."""
 
-    weights: TourWeights
     wanted_on: float
     """The number of units that the count's penalty asks for."""
     pairwise: bool
@@ -90,6 +90,10 @@ class TourDynamics(ContinuousDynamics):
     def __post_init__(self) -> None:
         super().__post_init__()
         self.settles_from = self.rising_steps
+
+    @property
+    def weights(self) -> TourWeights:
+        return cast("TourWeights", super().weights)
 
     def gain_at(self, step: float) -> float:
         return float(self.first_gain * (self.units.gain / self.first_gain) ** min(1, step / max(1, self.rising_steps)))

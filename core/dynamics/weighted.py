@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.dynamics import Dynamics, Terms
-from attractorlab.core.dynamics.weights import Projection
+from attractorlab.core.dynamics.weights import Matrix, Projection, Weights
 from attractorlab.core.units.unit_rule import UnitRule
 
 _LARGEST_MATRIX_FOR_COLUMNS = 2**24
@@ -17,7 +18,10 @@ _LARGEST_MATRIX_FOR_COLUMNS = 2**24
 
 @dataclass(eq=False)
 class WeightedDynamics(Dynamics):
-    """Units joined by projections. A unit that no projection reaches is an input, and keeps its value."""
+    """Units joined by projections. A unit that no projection reaches is an input, and keeps its value.
+
+    With a stack of matrices, and a row of thresholds for each, it is as many nets, each for its own row of the states.
+    """
 
     projections: Sequence[Projection] = field()
     thresholds: Floats
@@ -25,14 +29,30 @@ class WeightedDynamics(Dynamics):
     energy_factor: float = 1.0
 
     def __post_init__(self) -> None:
-        self.size = len(self.thresholds)
-        self.divisor = float(self.projections[0].weights.divisor)
+        self.size = self.thresholds.shape[-1]
+        self.divisor = float(self.weights.divisor)
         self.inputs = slice(min(projection.target.start for projection in self.projections))
         self.has_energy = self.inputs.stop == 0 and self.units.has_energy and (not self.units.grey or self.symmetric)
 
+    @property
+    def weights(self) -> Weights:
+        """Those from the first layer. Any that lead back to it are their transpose."""
+        return self.projections[0].weights
+
+    def with_weights(self, weights: Weights, thresholds: Floats) -> Self:
+        """The same units and layers on other weights."""
+        first, *back = self.projections
+        projections = [replace(first, weights=weights), *(replace(each, weights=weights.transposed()) for each in back)]
+        return replace(self, projections=projections, thresholds=thresholds)
+
+    def member(self, index: int) -> Self:
+        """One net of a stack."""
+        raw = self.weights.raw_block(slice(None), slice(None))[index]
+        return self.with_weights(Matrix(raw, self.divisor), self.thresholds[index])
+
     @cached_property
     def symmetric(self) -> bool:
-        return self.inputs.stop == 0 and (len(self.projections) == 2 or self.projections[0].weights.symmetric)
+        return self.inputs.stop == 0 and (len(self.projections) == 2 or self.weights.symmetric)
 
     @cached_property
     def raw_diagonal(self) -> Floats:

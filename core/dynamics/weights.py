@@ -18,6 +18,11 @@ _EXACT_IN_FLOAT32 = 2**24
 _WORTH_COMPILING = 2**28
 
 
+def diagonal_of(matrices: Array) -> Array:
+    """That of a square matrix, or of each in a stack, as a view that can be written to."""
+    return np.asarray(np.einsum("...ii->...i", matrices))
+
+
 class Weights(ABC):
     divisor: float
     _last_column: tuple[int, Floats] = -1, np.empty(0)
@@ -71,7 +76,8 @@ class Weights(ABC):
         return column
 
     def _all(self, kind: type[np.generic], divisor: float) -> Array:
-        return (self.raw_block(slice(None), slice(None)) / np.float64(divisor)).astype(kind, copy=False)
+        raw = self.raw_block(slice(None), slice(None))
+        return (raw.view() if divisor == 1 else raw / np.float64(divisor)).astype(kind, copy=False)
 
     def whole_rows(self) -> Array:
         """Raw weights that are integers: as int16 where they are ``whole``, and as float64 where they are larger."""
@@ -85,51 +91,59 @@ class Weights(ABC):
 
 @dataclass(eq=False)
 class Matrix(Weights):
+    """``raw`` may be a stack of matrices, each for its own row of the states."""
+
     raw: Array
     divisor: float = 1.0
 
     @property
     def shape(self) -> tuple[int, int]:
-        return self.raw.shape[0], self.raw.shape[1]
+        return self.raw.shape[-2], self.raw.shape[-1]
 
     @cached_property
     def whole(self) -> bool:
-        small = np.abs(self.raw).max() <= _SMALL_WHOLE and self._term_sizes.max() < 2**30
-        return bool(small and (self.raw == np.rint(self.raw)).all())
+        parts = self.raw[..., -1, :], self.raw  # one row nearly always settles it
+        if self.raw.dtype.kind == "f" and any((part != np.rint(part)).any() for part in parts):
+            return False
+        return bool(max(self.raw.max(), -self.raw.min()) <= _SMALL_WHOLE and self._term_sizes.max() < 2**30)
 
     @cached_property
     def symmetric(self) -> bool:
-        return np.array_equal(self.raw, self.raw.T)
+        return np.array_equal(self.raw, self.raw.mT)
 
     @cached_property
     def _term_sizes(self) -> Floats:
-        sizes: Floats = np.abs(self.raw).sum(axis=0, dtype=np.float64)
+        sizes: Floats = np.abs(self.raw).sum(axis=-2, dtype=np.float64)
         return sizes
 
     @cached_property
     def slack(self) -> Floats | float:
-        return 0.0 if self.whole else self._term_sizes * (2.0**-42 + len(self.raw) * 2.0**-51)
+        return 0.0 if self.whole else self._term_sizes * (2.0**-42 + self.shape[0] * 2.0**-51)
 
     @cached_property
     def summable(self) -> Floats:
         """The raw weights, each column rounded to a grid on which its sums are exact, so a running sum cannot drift."""
         if self.whole:
-            return self.raw.astype(np.float64)
-        exponents = np.frexp(self._term_sizes)[1] - 51
-        grid: Floats = np.ldexp(np.rint(np.ldexp(self.raw, -exponents)), exponents)
+            return self.raw.astype(np.float64, copy=False)
+        # Adding a number this large rounds away all that is under 2⁻⁵¹ of the column's total size.
+        large = np.ldexp(3.0, np.frexp(self._term_sizes)[1])[..., None, :]
+        grid: Floats = self.raw + large
+        grid -= large
         return grid
 
     def raw_sums(self, states: Array) -> Floats:
+        if states.ndim == 2 < self.raw.ndim:
+            return self.raw_sums(states[:, None])[:, 0]
         return states.astype(np.float64) @ self.summable
 
     def raw_block(self, sources: slice, targets: slice) -> Array:
-        return self.raw[sources, targets]
+        return self.raw[..., sources, targets]
 
     def raw_diagonal(self) -> Array:
-        return self.raw.diagonal()
+        return self.raw.diagonal(axis1=-2, axis2=-1)
 
     def transposed(self) -> "Matrix":
-        return Matrix(self.raw.T, self.divisor)
+        return Matrix(self.raw.mT, self.divisor)
 
 
 @dataclass(eq=False)

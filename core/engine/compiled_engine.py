@@ -16,7 +16,7 @@ from attractorlab.core.engine.grey_engine import GreyEngine, has_grey_kernels
 from attractorlab.core.engine.packing import MOST_COMPILED_POWER, PackedDense, PackedNet, pack, pack_dense
 from attractorlab.core.engine.plan import Plan
 from attractorlab.core.engine.schedules import Order, Schedule
-from attractorlab.core.engine.segments import run_segment
+from attractorlab.core.engine.segments import run_plan
 from attractorlab.core.engine.state_space import StateSpace
 from attractorlab.core.engine.stepped import SteppedEngine
 from attractorlab.core.engine.successors import Sweeper
@@ -43,10 +43,7 @@ class CompiledEngine(Engine):
 
         def settle(rows: slice) -> None:
             states = starts[rows].copy()
-            held = states.copy() if plan.hold_cue else None
-            results = np.zeros((1, 5), np.int64)
-            for segment in plan.segments:
-                results = run_segment(net, states, held, segment, plan.for_rows(rows), last_flips=results[:, 4])
+            results = run_plan(net, states, plan.for_rows(rows))
             batch.final[rows] = states[:, kept]
             batch.steps[rows] = results[:, 1]
             batch.period[rows] = periods_of(results)
@@ -54,9 +51,8 @@ class CompiledEngine(Engine):
             for row in rows.start + np.flatnonzero((results[:, 0] == Ending.CYCLE) & (results[:, 2] == 1)):
                 batch.period[row] = len(self.record(starts[row], plan.for_rows(slice(int(row), row + 1))).cycle_steps)
 
-        warm_steps = sum(
-            segment.stop - segment.start for segment in plan.segments if segment.temperatures.any()
-        )  # these cannot end early
+        # A warm run cannot end early.
+        warm_steps = sum(segment.stop - segment.start for segment in plan.segments if segment.temperatures.any())
         worth_a_thread = _UNITS_WORTH_A_THREAD // (self._work_a_sweep + warm_steps // _USUAL_SWEEPS)
         on_all_cores(settle, slices(count, max(1, worth_a_thread, -(-count // (2 * CORES)))))
         return batch

@@ -3,22 +3,23 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from attractorlab.core.arrays import Array, padded
+from attractorlab.core.arrays import Array
 from attractorlab.core.dynamics.dynamics import Dynamics
 from attractorlab.core.dynamics.layers import signs
 from attractorlab.core.dynamics.threshold import ThresholdDynamics
+from attractorlab.core.dynamics.weighted import WeightedDynamics
+from attractorlab.core.engine.compiled_engine import engine_for
 from attractorlab.core.engine.endings import Batch, periods_of
 from attractorlab.core.engine.engine import Engine
-from attractorlab.core.engine.packing import VISIT, Form, PackedNet, pack
+from attractorlab.core.engine.packing import Form, PackedNet, PackedStack, pack, pack_stack
 from attractorlab.core.engine.plan import Plan
-from attractorlab.core.engine.schedules import DEFAULT_SWEEPS, Schedule, Segment
+from attractorlab.core.engine.schedules import Schedule, Segment
+from attractorlab.core.engine.segments import run_plan
 from attractorlab.core.patterns.coding import to_bipolar
-from attractorlab.core.progress import checkpoint, current_task
-
-_SLOTS_FOR_STATES = 2 << DEFAULT_SWEEPS.bit_length()
 
 
 class Ensemble(ABC):
@@ -50,7 +51,7 @@ class AnyNets(Ensemble):
     def holds(self, nets: Array, states: Array, expected: Array) -> Array:
         chosen = [self.engines[net].dynamics for net in nets]
         responses = np.vstack([net.lasting_response(state[None]) for net, state in zip(chosen, states, strict=True)])
-        return np.asarray((signs(to_bipolar(responses, chosen[0].units.coding)) == expected).all(axis=1))
+        return _have_signs(responses, chosen[0], expected)
 
 
 @dataclass(frozen=True)
@@ -67,40 +68,59 @@ class SharedNet(Ensemble):
 
 
 @dataclass(frozen=True)
+class StackedNets(Ensemble):
+    """Nets whose matrices are one stack, so that NumPy and the engine are called once for them all."""
+
+    dynamics: WeightedDynamics
+
+    @cached_property
+    def _packed(self) -> PackedStack | None:
+        return pack_stack(self.dynamics) if isinstance(self.dynamics, ThresholdDynamics) else None
+
+    @cached_property
+    def _one_by_one(self) -> AnyNets:
+        return AnyNets([engine_for(self.dynamics.member(index)) for index in range(len(self.dynamics.thresholds))])
+
+    def settle(self, nets: Array, starts: Array, plan: Plan, seeds: Array) -> Batch:
+        # An order that names a unit twice can cycle within a sweep, and only a single net's log shows that.
+        if self._packed is None or len(plan.schedule.units) > len(plan.schedule.rising):
+            return self._one_by_one.settle(nets, starts, plan, seeds)
+        return _settle_stack(self._packed, nets, starts, plan, seeds)
+
+    def holds(self, nets: Array, states: Array, expected: Array) -> Array:
+        for_all = np.zeros(self.dynamics.thresholds.shape, states.dtype)
+        for_all[nets] = states
+        return _have_signs(self.dynamics.lasting_response(for_all)[nets], self.dynamics, expected)
+
+
+@dataclass(frozen=True)
 class HebbNets(Ensemble):
     """Single layers under Hebb's rule, which the engine runs straight from their patterns' bits, ten times as fast."""
 
-    like: PackedNet
-    """The same net with a single pattern, from ``template``."""
-    bits: Array
-    """(nets, units, bytes): each unit's value in each pattern, as ``numpy.packbits`` gives them."""
-    count: int
+    packed: PackedStack
 
     @staticmethod
     def template(net: Dynamics) -> PackedNet | None:
-        """From a net with one pattern. None unless its weights, at any load, are the plain ±1 sum, with θ = 0."""
+        """For ``pack_hebb_nets``, from a net with one pattern. None unless its weights are the ±1 sum, with θ = 0."""
         if type(net) is not ThresholdDynamics or len(net.projections) > 1 or net.thresholds.any() or not net.units.off:
             return None
-        products = net.projections[0].weights.by_pattern()
+        products = net.weights.by_pattern()
         return pack(net, Form.OVERLAPS) if products and products.sources is products.targets else None
 
     def settle(self, nets: Array, starts: Array, plan: Plan, seeds: Array) -> Batch:
-        from attractorlab.core.engine.kernels import run_hebb_nets
-
-        (segment,), one = plan.segments, self.like
-        rows, schedule = np.zeros((starts.shape[1], padded(self.count)), np.int8), segment.schedule
-        net = one._replace(emit=rows, gather=rows, removed=self.count * one.removed, diagonal=self.count * one.diagonal)
-        used = (np.uint8(255) * (np.arange(-(-self.count // 8) * 8) < self.count)).view(np.uint64)
-        states, results = starts.copy(), np.zeros((len(nets), 5), np.int64)
-        seen = np.zeros((_SLOTS_FOR_STATES if schedule.deterministic and segment.stop else 0, 2), np.int64)
-        run_hebb_nets(
-            net, self.bits, nets, used, states, seeds, int(schedule.pick), schedule.units, schedule.block_ends,
-            segment.stop, segment.temperatures, seen, np.empty(0, VISIT), current_task().halt, results,
-        )  # fmt: skip
-        checkpoint()
-        return Batch(states, periods_of(results), results[:, 1])
+        return _settle_stack(self.packed, nets, starts, plan, seeds)
 
     def holds(self, nets: Array, states: Array, expected: Array) -> Array:
         no_step = Plan((Segment(Schedule.of_units(np.arange(states.shape[1])), 0, 0),))
         held: Array = self.settle(nets, states, no_step, np.zeros(len(states), np.uint64)).period == 1
         return held
+
+
+def _settle_stack(stack: PackedStack, nets: Array, starts: Array, plan: Plan, seeds: Array) -> Batch:
+    states = starts.copy()
+    results = run_plan(stack._replace(chosen=nets), states, replace(plan, own_seeds=seeds))
+    return Batch(states, periods_of(results), results[:, 1])
+
+
+def _have_signs(states: Array, net: Dynamics, expected: Array) -> Array:
+    return np.asarray((signs(to_bipolar(states, net.units.coding)) == expected).all(axis=1))

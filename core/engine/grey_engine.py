@@ -12,9 +12,10 @@ from attractorlab.core.dynamics.weighted import WeightedDynamics
 from attractorlab.core.engine import grey_kernels
 from attractorlab.core.engine.endings import Ending
 from attractorlab.core.engine.grey_kernels import FAILED, UNDECIDED, PackedGrey
+from attractorlab.core.engine.key_frames import KeyFrames
 from attractorlab.core.engine.plan import Plan
 from attractorlab.core.engine.schedules import Order
-from attractorlab.core.engine.stepped import MOST_LOGGED_STEPS, KeyFrames, SteppedEngine, probe_for
+from attractorlab.core.engine.stepped import MOST_LOGGED_STEPS, SteppedEngine, probe_for
 from attractorlab.core.progress import CORES, checkpoint, current_task, on_all_cores, slices
 from attractorlab.core.units.grey import GreyUnits
 

@@ -20,7 +20,7 @@ from attractorlab.core.engine.kept_sums import (
     want,
     wanted_value,
 )
-from attractorlab.core.engine.packing import PackedNet
+from attractorlab.core.engine.packing import PackedNet, PackedStack
 from attractorlab.core.engine.schedules import Order
 from attractorlab.core.row_loops import i64, u64
 
@@ -198,31 +198,43 @@ def run_segment(
 _run_one_net = allocating(run_segment.source)
 
 
-@kernel
-def run_hebb_nets(
-    net: PackedNet, bits: Array, nets: Array, used: Array, states: Array, seeds: Array, pick: int, free: Array,
-    block_ends: Array, stop: int, cold: Floats, seen: Array, no_log: Array, halt: Array, results: Array,
-) -> None:  # fmt: skip
-    """``run_segment`` on each row of ``states``, with the ``bits`` of one of the ``nets`` unpacked into ``net`` first.
-
-    ``used`` masks the bits past the last pattern.
-    """
-    rows, held = net.emit.view(np.uint64), np.zeros((1, states.shape[1]), np.int8)
-    zero, yes = i64(0), stop >= 0  # not literals, for which numba would compile the engine again
-    for run in range(len(nets)):
-        patterns = bits[nets[run]]
+@outlined
+def _load(stack: PackedStack, index: int) -> None:
+    net = stack.net
+    if len(stack.bits):
+        rows, patterns = net.emit.view(np.uint64), stack.bits[index]
         for unit in range(len(rows)):
-            for byte in range(len(used)):
-                rows[unit, byte] = _SIGNS_OF_BYTES[patterns[unit, byte]] & used[byte]
+            for byte in range(len(stack.used)):
+                rows[unit, byte] = _SIGNS_OF_BYTES[patterns[unit, byte]] & stack.used[byte]
+        return
+    first_layer = stack.forward.shape[1]
+    for unit in range(first_layer):
+        copy(stack.forward[index, unit], net.real_rows[net.spans[unit, 0] :])
+    for unit in range(stack.backward.shape[1]):
+        copy(stack.backward[index, unit], net.real_rows[net.spans[first_layer + unit, 0] :])
+    copy(stack.low[index], net.low)
+    copy(stack.high[index], net.high)
+
+
+@kernel
+def run_stack(
+    stack: PackedStack, states: Array, held: Array, pick: int, free: Array, rising: Array, block_ends: Array,
+    origin: int, start: int, stop: int, temperatures: Floats, seeds: Array, first_trial: int, may_end: bool,
+    seen: Array, log: Array, every_visit: bool, halt: Array, results: Array,
+) -> None:  # fmt: skip
+    """``run_segment`` where each row of ``states`` has its own net and its own seed."""
+    for row in range(len(states)):
+        _load(stack, stack.chosen[row])
         seen[:] = 0
         _run_one_net(
-            net, states[run : run + 1], held, pick, free, free, block_ends, zero, zero, stop, cold,
-            seeds[run : run + 1], zero, yes, seen, no_log, not yes, halt, results[run : run + 1],
+            stack.net, states[row : row + 1], held, pick, free, rising, block_ends, origin, start, stop, temperatures,
+            seeds[row : row + 1], first_trial, may_end, seen, log, every_visit, halt, results[row : row + 1],
         )  # fmt: skip
 
 
 @kernel
-def sweep_order(pick: int, free: Array, seeds: Array, trial: int, first_step: int) -> Array:
-    order = np.empty(len(free), np.int32)
-    order_sweep(order, pick, free, key_of_row(seeds, trial, 0), first_step)
-    return order
+def sweep_orders(pick: int, free: Array, seeds: Array, first_trial: int, rows: Array, first_step: int) -> Array:
+    orders = np.empty((len(rows), len(free)), np.int32)
+    for place in range(len(rows)):
+        order_sweep(orders[place], pick, free, key_of_row(seeds, first_trial, rows[place]), first_step)
+    return orders

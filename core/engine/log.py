@@ -14,6 +14,8 @@ from attractorlab.core.engine.plan import Plan
 from attractorlab.core.engine.schedules import Order, Segment
 from attractorlab.core.progress import checkpoint, slices
 
+_FIRST_ROW = np.zeros(1, np.int64)
+
 
 class Log(ABC):
     """A finished run. Step k is the state after k updates, so step 0 is the cue."""
@@ -82,7 +84,7 @@ class Log(ABC):
         place = (step - 1 - segment.origin) % segment.schedule.sweep
         if segment.schedule.pick is Order.BLOCKS:
             return segment.schedule.blocks()[place]
-        return sweep_order(segment, self.plan, step - 1 - place)[place : place + 1]
+        return sweep_orders(segment, self.plan, step - 1 - place)[0, place : place + 1]
 
     def known_updates(self, steps: Array, only_flips: bool) -> dict[int, tuple[int, float, float, float]]:
         """By step: the unit, its net input, and its old and new values, as far as the log has them at hand."""
@@ -122,15 +124,13 @@ class Log(ABC):
         return np.concatenate([[entry], self.changes[self.changes > entry][:-1]])
 
 
-def sweep_order(segment: Segment, plan: Plan, first_step: int) -> Array:
-    """The single units of the sweep that starts at ``first_step``."""
+def sweep_orders(segment: Segment, plan: Plan, first_step: int, rows: Array = _FIRST_ROW) -> Array:
+    """For each of these rows of a batch, the single units of the sweep that starts at ``first_step``."""
     schedule = segment.schedule
     if schedule.pick not in (Order.RANDOM, Order.SHUFFLED):
-        return schedule.units
-    order = kernels.sweep_order
+        return np.broadcast_to(schedule.units, (len(rows), len(schedule.units)))
     # As for a run, a few units are not worth loading the kernel for.
+    few = len(rows) * len(schedule.units) <= 256 and not kernels.run_segment.ready
+    draw: Callable[..., Array] = kernels.sweep_orders.source if few else kernels.sweep_orders
     with np.errstate(over="ignore"):
-        draw: Callable[..., Array] = (
-            order.source if len(schedule.units) <= 256 and not kernels.run_segment.ready else order
-        )
-        return draw(int(schedule.pick), schedule.units, plan.seeds, plan.trial, first_step)
+        return draw(int(schedule.pick), schedule.units, plan.seeds, plan.trial, rows, first_step)

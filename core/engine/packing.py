@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -123,6 +123,46 @@ def pack(net: ThresholdDynamics, form: Form | None = None) -> PackedNet:
         net.divisor,
         net.units.code,
     )
+
+
+class PackedStack(NamedTuple):
+    """Nets that differ only in their weights and thresholds. Each is loaded into ``net`` for its run."""
+
+    net: PackedNet
+    chosen: Array
+    """For each row of a batch, the index of its net."""
+    bits: Array = np.empty((0, 0, 0), np.uint8)
+    """For Hebb nets, (nets, units, bytes): each unit's value in each pattern, as ``numpy.packbits`` gives them."""
+    used: Array = np.empty(0, np.uint64)
+    """For each of those bytes, a mask with 255 for each of its bits that is a pattern's."""
+    forward: Floats = np.empty((0, 0, 0))
+    """For other nets: the rows of the first layer's units, then those of a second that leads back, and the ties."""
+    backward: Floats = np.empty((0, 0, 0))
+    low: Floats = np.empty((0, 0))
+    high: Floats = np.empty((0, 0))
+
+    @property
+    def feeds_back(self) -> bool:
+        return self.net.feeds_back
+
+
+def pack_hebb_nets(like: PackedNet, bits: Array, count: int) -> PackedStack:
+    """``like`` is such a net with one pattern, in the form ``OVERLAPS``. Each has ``count`` patterns in ``bits``."""
+    rows = np.zeros((bits.shape[1], padded(count)), np.int8)
+    net = like._replace(emit=rows, gather=rows, removed=count * like.removed, diagonal=count * like.diagonal)
+    used = (np.uint8(255) * (np.arange(-(-count // 8) * 8) < count)).view(np.uint64)
+    return PackedStack(net, np.arange(len(bits)), bits, used)
+
+
+def pack_stack(nets: ThresholdDynamics) -> PackedStack:
+    """From dynamics on a stack of matrices."""
+    forward, *back = (
+        np.require(cast("Matrix", each.weights).summable, requirements=["C", "W"]) for each in nets.projections
+    )
+    low, high = nets.tie_band
+    blank = nets.with_weights(Matrix(np.zeros(nets.weights.shape, np.int8), nets.divisor), np.zeros(nets.size))
+    stack = PackedStack(pack(blank, Form.REAL), np.arange(len(forward)), forward=forward, low=low, high=high)
+    return stack._replace(backward=back[0]) if back else stack
 
 
 MOST_COMPILED_POWER = 15

@@ -74,6 +74,11 @@ class Schedule:
         return units if (units[1:] > units[:-1]).all() else np.unique(units)
 
     @property
+    def singly(self) -> bool:
+        """Whether each step updates one unit by its rule."""
+        return self.pick in (Order.IN_ORDER, Order.SHUFFLED, Order.RANDOM) and len(self.units) > 0
+
+    @property
     def deterministic(self) -> bool:
         return self.pick is Order.IN_ORDER or self.pick is Order.BLOCKS
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from attractorlab.core.arrays import Array
 from attractorlab.core.engine import kernels
-from attractorlab.core.engine.packing import VISIT, PackedDense, PackedNet
+from attractorlab.core.engine.packing import VISIT, PackedDense, PackedNet, PackedStack
 from attractorlab.core.engine.plan import Plan
 from attractorlab.core.engine.schedules import Segment
 from attractorlab.core.progress import checkpoint, current_task
@@ -38,8 +38,16 @@ class _Allowance:
         return False
 
 
+def run_plan(net: PackedNet | PackedDense | PackedStack, states: Array, plan: Plan) -> Array:
+    """Run the rows of ``states`` in place through every segment. Returns what the last ``run_segment`` does."""
+    held, results = states.copy() if plan.hold_cue else None, np.zeros((1, 5), np.int64)
+    for segment in plan.segments:
+        results = run_segment(net, states, held, segment, plan, last_flips=results[:, 4])
+    return results
+
+
 def run_segment(
-    net: PackedNet | PackedDense,
+    net: PackedNet | PackedDense | PackedStack,
     states: Array,
     held: Array | None,
     segment: Segment,
@@ -72,7 +80,9 @@ def run_segment(
     if small and _visits_made < _VISITS_IN_ALL and (results := _uncompiled(run, states)) is not None:
         return results
     try:
-        return run(kernels.run_segment, states, current_task().halt)
+        return run(
+            kernels.run_stack if isinstance(net, PackedStack) else kernels.run_segment, states, current_task().halt
+        )
     except NotCompiled:  # another process is at it
         if small and (results := _uncompiled(run, states)) is not None:
             return results

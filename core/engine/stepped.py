@@ -10,13 +10,14 @@ from attractorlab.core import limits
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.engine.endings import APART, LONGEST_PERIOD, Batch, Ending, periods_of
 from attractorlab.core.engine.engine import Engine
-from attractorlab.core.engine.log import Log, sweep_order
+from attractorlab.core.engine.key_frames import KeyFrames
+from attractorlab.core.engine.log import Log, sweep_orders
 from attractorlab.core.engine.plan import Plan
 from attractorlab.core.engine.schedules import Order, Segment
+from attractorlab.core.engine.skipping import skip_through
 from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.progress import checkpoint, report, slices
 
-_FRAME_BYTES = limits.LOG_BYTES // 4
 MOST_LOGGED_STEPS = limits.LOG_BYTES // 64
 _BATCH_VALUES = 2**22
 
@@ -32,8 +33,8 @@ class SteppedEngine(Engine):
         return FrameLog(self, start, plan)
 
     def rows_at_once(self, plan: Plan) -> int:
-        """Rows go together only if they update the same units."""
-        alike = all(segment.schedule.deterministic for segment in plan.segments)
+        """Rows of grey units go together only if they update the same units."""
+        alike = not self.dynamics.units.grey or all(segment.schedule.deterministic for segment in plan.segments)
         return max(1, _BATCH_VALUES // max(self.dynamics.size, LONGEST_PERIOD)) if alike else 1
 
     def settle_many(self, starts: Array, plan: Plan, kept: slice = slice(None)) -> Batch:
@@ -66,7 +67,7 @@ class SteppedEngine(Engine):
             checkpoint()
             place = (step - segment.origin) % schedule.sweep
             if schedule.pick is not Order.BLOCKS and (place == 0 or order is None):
-                order = sweep_order(segment, plan, step - place)[:, None]
+                order = sweep_orders(segment, plan, step - place).T
             units = order[place] if order is not None and len(order) else schedule.units
             old = net.observed(inner)[:, units]
             if segment.forced:
@@ -77,7 +78,7 @@ class SteppedEngine(Engine):
                 )
             yield np.abs(net.observed(inner)[:, units] - old).max(axis=1, initial=0)
 
-    def settle(self, final: Array, plan: Plan, frames: "KeyFrames | None" = None) -> Array:
+    def settle(self, final: Array, plan: Plan, frames: KeyFrames | None = None) -> Array:
         """Run each row of ``final`` in place. Returns each one's ending, steps and period in sweeps."""
         net, results = self.dynamics, np.zeros((len(final), 3), np.int64)
         rows, inner, held = np.arange(len(final)), net.inner(final), final.copy() if plan.hold_cue else None
@@ -100,10 +101,8 @@ class SteppedEngine(Engine):
                         periods = repeats.periods(rows, states, held, ~fixed)
                     going = ~fixed & (periods == 0)
                     if not going.all():
-                        results[rows, 0], results[rows, 2] = (
-                            fixed * Ending.FIXED + (periods > 0) * Ending.CYCLE,
-                            periods,
-                        )
+                        results[rows, 0] = fixed * Ending.FIXED + (periods > 0) * Ending.CYCLE
+                        results[rows, 2] = periods
                         results[rows[fixed], 1] = last_change[rows[fixed]]
                         rows, inner, held = rows[going], inner[going], None if held is None else held[going]
                         response = response[going]
@@ -113,15 +112,28 @@ class SteppedEngine(Engine):
                     results[rows, 0] = Ending.LOG_FULL
                     return results
                 report("Running", step / segment.stop)
-                end = min(segment.stop, step + schedule.sweep - (step - segment.origin) % schedule.sweep)
-                latest = last_change[rows]
-                for change in self.walk(inner, held, segment, plan, step, end, response):
-                    step += 1
-                    latest[change > 0] = step
-                    if frames:
-                        frames.keep(inner[0], float(change[0]))
+                latest, step = self._finish_sweep(rows, inner, held, segment, plan, step, response, frames)
                 last_change[rows] = np.maximum(last_change[rows], latest)
         return results
+
+    def _finish_sweep(
+        self, rows: Array, inner: Array, held: Array | None, segment: Segment, plan: Plan, start: int,
+        response: Array | None, frames: KeyFrames | None,
+    ) -> tuple[Array, int]:  # fmt: skip
+        """Returns the step after each row's last change, or 0, and the step that they have all reached."""
+        net, schedule = self.dynamics, segment.schedule
+        first = start - (start - segment.origin) % schedule.sweep
+        stop = min(segment.stop, first + schedule.sweep)
+        if schedule.singly and not net.units.grey and not frames:
+            orders = sweep_orders(segment, plan, first, rows)[:, start - first : stop - first]
+            taken = skip_through(net, inner, held, orders, net.respond(inner, held) if response is None else response)
+            return (start + taken) * (taken > 0), stop
+        latest = np.zeros(len(rows), np.int64)
+        for step, change in enumerate(self.walk(inner, held, segment, plan, start, stop, response), start + 1):
+            latest[change > 0] = step
+            if frames:
+                frames.keep(inner[0], float(change[0]))
+        return latest, stop
 
 
 class _Repeats:
@@ -148,43 +160,13 @@ class _Repeats:
 
     def _proved(self, state: Array, held: Array | None, sweeps: int) -> int:
         net, segment, inner = self._net, self._segment, self._net.inner(state)
+        one_sweep = segment.origin, segment.origin + segment.schedule.sweep
         for period in range(1, sweeps + 1):
-            largest = np.max(
-                list(
-                    self._engine.walk(
-                        inner, held, segment, self._plan, segment.origin, segment.origin + segment.schedule.sweep
-                    )
-                )
-            )
+            largest = np.max(list(self._engine.walk(inner, held, segment, self._plan, *one_sweep)))
             gap = np.abs(net.observed(inner) - state).max()
             if gap <= APART * net.units.tolerance:
                 return period if gap <= net.units.tolerance and largest > APART * net.units.tolerance else 0
         return 0
-
-
-class KeyFrames:
-    """Every so many of a run's inner states, within a byte budget, and the largest change at each step."""
-
-    def __init__(self, first: Array) -> None:
-        self.states, self.spacing, self.sizes = [first], 1, [0.0]
-
-    def keep(self, inner: Array, change: float) -> None:
-        """Note the next step. The frames are thinned out as the run grows."""
-        if len(self.sizes) % self.spacing == 0:
-            self.states.append(inner.copy())
-            if len(self.states) * (inner.nbytes + 128) > _FRAME_BYTES:
-                self.states, self.spacing = self.states[::2], 2 * self.spacing
-        self.sizes.append(change)
-
-    def room_for(self, steps: int) -> tuple[Floats, int, Floats]:
-        """Frames, their spacing and sizes, for a kernel to fill. What it does not reach takes no memory."""
-        spacing = max(1, -(-steps * self.states[0].nbytes // _FRAME_BYTES))
-        return np.empty((steps // spacing + 1, len(self.states[0]))), spacing, np.empty(steps + 1)
-
-    def take(self, states: Floats, spacing: int, sizes: Floats, steps: int) -> None:
-        """What a kernel has filled in, for so many steps."""
-        self.states += list(states[1 : steps // spacing + 1].copy())
-        self.spacing, self.sizes = spacing, [0.0, *sizes[1 : steps + 1].tolist()]
 
 
 class FrameLog(Log):

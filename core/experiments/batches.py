@@ -1,6 +1,5 @@
 """A batch of trials, run through the engine's ensembles and judged by their memories."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.layers import coded_state
-from attractorlab.core.engine.ensemble import AnyNets, Ensemble, SharedNet
+from attractorlab.core.engine.ensemble import Ensemble
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.run_options import RunOptions
 from attractorlab.core.runs.memories import Memories
@@ -23,22 +22,15 @@ class TrialNets:
     ensemble: Ensemble
     signs: Array
     """(trials, memories, units): the memories as ±1, up to the last that runs are judged by. All may share a row."""
-    values: Array
-    """The same with any grey levels."""
     options: RunOptions
     seeds: Array
     cued: Array
     """For each trial, the memory that it is about."""
 
-    @classmethod
-    def of(cls, nets: Sequence[Model], options: RunOptions, seeds: Array, cued: Array) -> "TrialNets":
-        """From a net for each seed, which differ only in their memories and weights, or from one for all."""
-        like = nets[0]
-        ensemble = SharedNet(like.engine) if len(nets) == 1 else AnyNets([net.engine for net in nets])
-        shared = all(net.memories is like.memories for net in nets)
-        signs = like.memories.signs[None] if shared else np.array([net.memories.signs for net in nets])
-        values = like.memories.vectors[None] if like.memories.grey else signs
-        return cls(like, ensemble, signs, values, options, seeds, cued)
+    @property
+    def values(self) -> Array:
+        """The same as ``signs``, with any grey levels."""
+        return self.like.memories.vectors[None] if self.like.memories.grey else self.signs
 
     def _of_trials(self, memories: Array, trials: Array, later: int = 0) -> Array:
         return np.asarray(memories[trials % len(memories), (self.cued[trials] + later) % memories.shape[1]])

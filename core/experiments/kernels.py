@@ -1,4 +1,4 @@
-"""Trials of Hebb nets that are too short for Python to set up one by one."""
+"""The compiled parts of experiments: their draws, and trials too short for Python to set up one by one."""
 
 import numpy as np
 
@@ -7,6 +7,16 @@ from attractorlab.core.compiled import kernel
 from attractorlab.core.engine.kept_sums import decide, draw
 from attractorlab.core.row_loops import count_bits, i64, u64
 from attractorlab.core.units.threshold import ThresholdCode
+
+
+@kernel
+def fill_streams(keys: Array, first: int, count: int) -> Array:
+    """The same as ``draws.stretch_of``, many times as fast."""
+    words = np.empty((len(keys), count), np.uint64)
+    for row in range(len(keys)):
+        for place in range(count):
+            words[row, place] = draw(keys[row], u64(first + place))
+    return words.ravel()
 
 
 @kernel

@@ -1,22 +1,26 @@
 """Experiments on any suitable model, whose trials are run in batches."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
-from attractorlab.core.engine.ensemble import HebbNets
-from attractorlab.core.engine.packing import PackedNet
+from attractorlab.core.arrays import Array
+from attractorlab.core.dynamics.weighted import WeightedDynamics
+from attractorlab.core.dynamics.weights import Matrix
+from attractorlab.core.engine.ensemble import AnyNets, Ensemble, HebbNets, SharedNet, StackedNets
+from attractorlab.core.engine.packing import PackedNet, pack_hebb_nets
 from attractorlab.core.engine.schedules import Detour
 from attractorlab.core.experiments.batches import TrialNets
 from attractorlab.core.experiments.model_choice import ModelChoice
 from attractorlab.core.experiments.trials import MOST_MODELS_A_BATCH, TrialDraws, Use, cued, drawn_patterns, unpacked
-from attractorlab.core.learning.registry import RULES
+from attractorlab.core.learning.registry import RULES, STACKING_RULES
 from attractorlab.core.learning.rule import TrainedRule
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.run_options import RunOptions
+from attractorlab.core.models.weighted import WeightedModel
 from attractorlab.core.patterns import edits
 from attractorlab.core.patterns.coding import from_bipolar
 from attractorlab.core.scene.building import build_net
@@ -31,7 +35,8 @@ WARMTH = replace(
     "Where the scale is 1, T is multiplied by n, since the textbooks give it for the scale 1/n.",
 )
 _VALUES_A_BATCH = 2**21
-_MOST_OWN_TRIALS = 256
+_MOST_OWN_TRIALS = _MOST_STACKED_TRIALS = 256
+_MOST_HEBB_UNITS_STACKED = 256
 _COPIES = 4
 """How many float64 arrays the size of its weights, and of its patterns, a trial has at its fullest."""
 
@@ -78,33 +83,66 @@ class ModelExperiment(ModelChoice):
         plain = self.rule == "hebb" and not self.own and not self.options.temperature
         return HebbNets.template(self._like.dynamics) if plain else None
 
-    def trial_models(self, count: int, trials: range) -> list[Model]:
-        """The nets of these trials' scenes, built without the scenes."""
-        if self.own:
-            return [self.own.net_of(self.own_scene(count))] * len(trials)
-        like = self._like
-        sides = [
-            from_bipolar(side, layer.coding)
-            for side, layer in zip(self.drawn_sides(count, trials), like.layers, strict=True)
-        ]
-        return [like.storing(*patterns) for patterns in zip(*sides, strict=True)]
+    @cached_property
+    def _learns_stacks(self) -> bool:
+        """Whether one call learns a whole batch. A large Hebb net is quicker without its matrix."""
+        if self.own or self.rule not in STACKING_RULES or any(each.coding == "binary" for each in self._like.layers):
+            return False
+        return self._needs_matrix or max(self.sizes) <= _MOST_HEBB_UNITS_STACKED
 
-    def ready(self, nets: Sequence[Model], count: int, trials: range) -> TrialNets:
-        """These nets, with the options, the seeds and the cued memories of those trials."""
-        seeds = np.array(self.run_seeds(count, trials), np.uint64)
-        return TrialNets.of(nets, self.options, seeds, self.cued_memories(count, trials))
+    @property
+    def _needs_matrix(self) -> bool:
+        return self.alters_weights or (self.rule is not None and RULES[self.rule].needs_matrix)
+
+    def _own_net(self, count: int) -> Model:
+        assert self.own is not None
+        return self.own.net_of(self.own_scene(count))
+
+    def trial_signs(self, count: int, trials: range) -> Array:
+        """(trials, count, units): the memories of these trials as ±1. The user's own are one row, which all share."""
+        if self.own:
+            return self._own_net(count).memories.signs[None]
+        return np.concatenate(self.drawn_sides(count, trials), axis=2)
+
+    def trial_models(self, signs: Array) -> list[Model]:
+        """The net for each row of ``trial_signs``. It is that of the trial's scene, built without the scene."""
+        if self.own:
+            return [self._own_net(signs.shape[1])]
+        sides = [from_bipolar(signs[..., layer.span], layer.coding) for layer in self._like.layers]
+        return [self._like.storing(*patterns) for patterns in zip(*sides, strict=True)]
+
+    def trial_stack(self, signs: Array) -> WeightedDynamics:
+        """The same nets as one stack, if they have a matrix of weights."""
+        if self._learns_stacks:
+            return cast("WeightedModel", self._like).stack_storing(signs)
+        nets = self.trial_models(signs)
+        weights, thresholds = np.array([net.weights for net in nets]), np.array([net.thresholds for net in nets])
+        return cast("WeightedDynamics", nets[0].dynamics).with_weights(Matrix(weights), thresholds)
+
+    def ready(self, ensemble: Ensemble, signs: Array, count: int, trials: range) -> TrialNets:
+        """These nets and their memories, with the options, the seeds and the cued memories of those trials."""
+        like, seeds = (
+            self._own_net(count) if self.own else self._like,
+            np.array(self.run_seeds(count, trials), np.uint64),
+        )
+        return TrialNets(like, ensemble, signs, self.options, seeds, self.cued_memories(count, trials))
 
     def trial_nets(self, count: int, trials: range, *, judged_by: int = 1) -> TrialNets:
         """The nets of these trials, ready to run. Runs can be compared with at least ``judged_by`` drawn memories."""
-        if self._hebb_template is None:
-            return self.ready(self.trial_models(count, trials[:1] if self.own else trials), count, trials)
+        if self._hebb_template is not None:
+            bits = self._pattern_bits(count, trials)
+            nets = HebbNets(pack_hebb_nets(self._hebb_template, bits, count))
+            return self.ready(nets, unpacked(bits, judged_by), count, trials)
+        signs = self.trial_signs(count, trials)
+        if self._learns_stacks:
+            return self.ready(StackedNets(self.trial_stack(signs)), signs, count, trials)
+        engines = [net.engine for net in self.trial_models(signs)]
+        return self.ready(SharedNet(*engines) if self.own else AnyNets(engines), signs, count, trials)
+
+    def _pattern_bits(self, count: int, trials: range) -> Array:
         if self.source == "random":
-            bits = TrialDraws(self.seed, count, Use.PATTERNS, trials).pattern_bits(count, self.size)
-        else:
-            bits = np.packbits(np.ascontiguousarray(self.drawn_sides(count, trials)[0].transpose(0, 2, 1)) > 0, axis=2)
-        nets, signs = HebbNets(self._hebb_template, bits, count), unpacked(bits, judged_by)
-        seeds, first = np.array(self.run_seeds(count, trials), np.uint64), self.cued_memories(count, trials)
-        return TrialNets(self._like, nets, signs, signs, self.options, seeds, first)
+            return TrialDraws(self.seed, count, Use.PATTERNS, trials).pattern_bits(count, self.size)
+        return np.packbits(np.ascontiguousarray(self.trial_signs(count, trials).mT) > 0, axis=2)
 
     def nets_batch_size(self, count: int) -> int:
         """How many trials ``trial_nets`` should be given at a time."""
@@ -119,8 +157,8 @@ class ModelExperiment(ModelChoice):
         """The same for ``trial_models``. A net that trains for many epochs is a batch by itself."""
         if not self.own and self._like.training and isinstance(self._like.training.rule, TrainedRule):
             return 1
-        return min(MOST_MODELS_A_BATCH, max(1, _VALUES_A_BATCH // (8 * self.size * (self.size + count))))
+        most = _MOST_STACKED_TRIALS if self._learns_stacks else MOST_MODELS_A_BATCH
+        return min(most, max(1, _VALUES_A_BATCH // (8 * max(self.sizes) * (max(self.sizes) + count))))
 
     def trial_bytes(self, x: Any) -> int:
-        by_matrix = self.alters_weights or (self.rule is not None and RULES[self.rule].needs_matrix)
-        return _COPIES * 8 * max(self.sizes) * (by_matrix * max(self.sizes) + self.stored_at(x))
+        return _COPIES * 8 * max(self.sizes) * (self._needs_matrix * max(self.sizes) + self.stored_at(x))

@@ -8,14 +8,16 @@ from typing import Any
 import numpy as np
 
 from attractorlab.core import limits
-from attractorlab.core.arrays import Array, frozen, squarest
+from attractorlab.core.arrays import Array, Floats, frozen, squarest
 from attractorlab.core.experiments.experiment import Measure, share
-from attractorlab.core.patterns.draws import Draws, draw, stretch_of
+from attractorlab.core.experiments.kernels import fill_streams
+from attractorlab.core.patterns.draws import Draws, box_muller, draw, stretch_of
 from attractorlab.core.scene.scene import Memory, Scene
 from attractorlab.core.settings.kinds import Number, Numbers
 
 MOST_MODELS_A_BATCH = 16
 """Trials that each build a net come in batches of at most this. A larger batch is run by compiled code."""
+_WORTH_COMPILING = 2**12
 _MOST_VALUES = 2**24
 """Patterns × units in one trial."""
 
@@ -97,7 +99,14 @@ class TrialDraws(Draws):
 
     def bits(self, count: int) -> Array:
         first, self._taken = self._taken, self._taken + count // len(self.keys)
-        return stretch_of(self.keys, first, self._taken - first)
+        return (fill_streams if count >= _WORTH_COMPILING else stretch_of)(self.keys, first, self._taken - first)
+
+    def normal_above_diagonal(self, size: int) -> Floats:
+        """(trials, size, size): what ``normal`` gives above each diagonal, with 0 elsewhere, in half the time."""
+        shape, above = (len(self.keys), size * size), np.flatnonzero(~np.tri(size, dtype=np.bool_))
+        values = np.zeros(shape)
+        values[:, above] = box_muller(*(self.uniform(*shape).take(above, axis=1) for _ in range(2)))
+        return values.reshape(-1, size, size)
 
     def seeds(self) -> list[int]:
         """For each trial's run, and short enough to read on the Recall page."""

@@ -2,9 +2,18 @@
 
 import numpy as np
 
-from attractorlab.core.arrays import Floats
+from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.weights import Matrix, Weights
 from attractorlab.core.learning.rule import Association, Margins, Rule
+
+
+def _mean(patterns: Array) -> Floats:
+    """That of all the values in a set, or in each set of a stack, along a last axis of length 1."""
+    return np.asarray(patterns.mean(axis=(-2, -1))[..., None])
+
+
+def _less_mean(patterns: Array) -> Floats:
+    return np.asarray(patterns - _mean(patterns)[..., None])
 
 
 class Covariance(Rule):
@@ -18,8 +27,10 @@ class Covariance(Rule):
 
     def weights(self) -> Matrix:
         training_set = self.training_set
-        inputs, targets = ((side - side.mean())[: self.seen] for side in (training_set.inputs, training_set.targets))
-        return Matrix(self.tidy(inputs.T @ targets, 1e-14).raw, training_set.divisor)
+        inputs, targets = (
+            _less_mean(side)[..., : self.seen, :] for side in (training_set.inputs, training_set.targets)
+        )
+        return Matrix(self.tidy(inputs.mT @ targets, 1e-14, symmetric=True).raw, training_set.divisor)
 
     def margins(self, pattern: int) -> Margins:
         s, t = (side[pattern] - side.mean() for side in (self.training_set.inputs, self.training_set.targets))
@@ -31,6 +42,7 @@ class Covariance(Rule):
         inputs, targets = (
             (training_set.targets, training_set.inputs) if backward else (training_set.inputs, training_set.targets)
         )
-        principal = inputs.var() * inputs.shape[1] * (0.5 * training_set.binary_targets - targets.mean())
-        levels: Floats = (weights.raw_sums(np.full(inputs.shape[1], inputs.mean())) + principal) / weights.divisor
-        return levels
+        size, variance = inputs.shape[-1], _mean(np.square(_less_mean(inputs)))
+        principal = variance * size * (0.5 * training_set.binary_targets - _mean(targets))
+        from_the_mean = weights.raw_sums(np.repeat(_mean(inputs), size, axis=-1))
+        return np.asarray((from_the_mean + principal) / weights.divisor)

@@ -4,8 +4,10 @@ from contextlib import suppress
 from functools import partial
 
 import numpy as np
+from numpy.linalg import matrix_norm
 
 from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.dynamics.weights import Matrix
 from attractorlab.core.learning.linear import LinearRule
 from attractorlab.core.progress import abandonable
 
@@ -18,13 +20,13 @@ _WELL_CONDITIONED = 2000
 
 def _pseudo_inverse(rows: Floats) -> Floats:
     """By the normal equations where they are safe, which is many times quicker than the singular values."""
-    if min(rows.shape) >= _LARGE_RANK:
-        wide = rows if len(rows) <= rows.shape[1] else rows.T
-        gram = wide @ wide.T
+    if min(rows.shape[-2:]) >= _LARGE_RANK:
+        wide = rows if rows.shape[-2] <= rows.shape[-1] else rows.mT
+        gram = wide @ wide.mT
         with suppress(np.linalg.LinAlgError):
             inverse = np.linalg.inv(gram)
-            if np.linalg.norm(gram, 1) * np.linalg.norm(inverse, 1) < _WELL_CONDITIONED:
-                return np.asarray((inverse @ wide).T if wide is rows else inverse @ wide)
+            if np.max(matrix_norm(gram, ord=1) * matrix_norm(inverse, ord=1)) < _WELL_CONDITIONED:
+                return np.asarray((inverse @ wide).mT if wide is rows else inverse @ wide)
     return np.asarray(np.linalg.pinv(rows, rtol=1e-10))
 
 
@@ -38,7 +40,10 @@ class PseudoInverse(LinearRule):
 
     def solution(self) -> Floats:
         if self._solved is None or self._solved[0] != self.seen:
-            inputs = self.training_set.inputs[: self.seen].astype(np.float64)
+            inputs = self.training_set.inputs[..., : self.seen, :].astype(np.float64)
             inverse = partial(_pseudo_inverse, inputs)
             self._solved = self.seen, abandonable(inverse) if inputs.size > _QUICK else inverse()
-        return self._solved[1] @ self.training_set.targets[: self.seen]
+        return self._solved[1] @ self.training_set.targets[..., : self.seen, :]
+
+    def weights(self) -> Matrix:
+        return self.tidy(self.solution(), self.noise, symmetric=True)

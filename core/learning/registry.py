@@ -22,6 +22,8 @@ RULES: dict[str, type[Rule]] = {
 
 
 BUILT_IN_RULES = frozenset(RULES)
+STACKING_RULES = frozenset(rule.key for rule in (Hebb, PseudoInverse, Storkey, Covariance))
+"""Those that can learn a stack of bipolar training sets at once."""
 LONGEST_RULE_NAME = 40
 
 

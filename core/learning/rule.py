@@ -9,8 +9,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from attractorlab.core import limits
-from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.dynamics.weights import Matrix, Weights
+from attractorlab.core.arrays import Array, Floats, Shape
+from attractorlab.core.dynamics.weights import Matrix, Weights, diagonal_of
 from attractorlab.core.settings.declaring import Declared
 from attractorlab.core.settings.kinds import Number
 
@@ -54,7 +54,7 @@ class Association(Enum):
 
 @dataclass(frozen=True, eq=False)
 class TrainingSet:
-    """``inputs`` is (P, n) and ``targets`` (P, m)."""
+    """``inputs`` is (P, n) and ``targets`` (P, m). The ``STACKING_RULES`` also take a stack of each, for many nets."""
 
     inputs: Array
     targets: Array
@@ -68,8 +68,18 @@ class TrainingSet:
     """Whether the outputs are the net inputs themselves, with no threshold."""
 
     @property
+    def count(self) -> int:
+        """The number of patterns."""
+        return int(self.inputs.shape[-2])
+
+    @property
+    def shape(self) -> Shape:
+        """That of the weights."""
+        return self.inputs.shape[-1], self.targets.shape[-1]
+
+    @property
     def divisor(self) -> float:
-        return float({"1": 1, "1/n": self.inputs.shape[1], "1/P": len(self.inputs)}[self.scale])
+        return float({"1": 1, "1/n": self.shape[0], "1/P": self.count}[self.scale])
 
     @property
     def largest_square(self) -> float:
@@ -77,7 +87,7 @@ class TrainingSet:
         return float(np.square(self.inputs, dtype=np.float64).sum(axis=1).max()) or 1.0
 
     def gram(self) -> Floats:
-        limits.require_matrix_fits(len(self.inputs), len(self.inputs), "Use fewer patterns, or another rule.")
+        limits.require_matrix_fits(self.count, self.count, "Use fewer patterns, or another rule.")
         inputs = self.inputs.astype(np.float64)
         return inputs @ inputs.T
 
@@ -119,7 +129,7 @@ class Rule(ABC):
 
     def __init__(self, training_set: TrainingSet) -> None:
         if self.needs_matrix:
-            limits.require_matrix_fits(training_set.inputs.shape[1], training_set.targets.shape[1])
+            limits.require_matrix_fits(*training_set.shape)
         self.training_set = training_set
         self.values = {each.setting.name: each.default for each in self.settings} | dict(training_set.settings)
         self.seen = 0
@@ -144,14 +154,20 @@ class Rule(ABC):
         """Why this rule may fail on this training set, if that is known."""
         return ""
 
-    def tidy(self, matrix: Floats, noise: float = 0.0) -> Matrix:
-        """Clear what is only rounding ``noise``, which would otherwise decide ties, and zero the diagonal if asked."""
-        floor = noise * np.abs(matrix).max()
-        if self.training_set.association is Association.AUTO and np.abs(matrix - matrix.T).max() <= floor:
-            matrix = (matrix + matrix.T) / 2
-        matrix[np.abs(matrix) <= floor] = 0
+    def tidy(self, matrix: Floats, noise: float = 0.0, *, symmetric: bool = False) -> Matrix:
+        """Clear what is only rounding ``noise``, which would otherwise decide ties, and zero the diagonal if asked.
+
+        An autoassociator's matrix is made symmetric if it is so in theory, as ``symmetric`` says, or nearly so.
+        """
+        if self.training_set.association is Association.AUTO and (
+            symmetric or np.abs(matrix - matrix.mT).max() <= noise * np.abs(matrix).max()
+        ):
+            matrix = matrix + matrix.mT
+            matrix *= 0.5
+        sizes = np.abs(matrix)
+        matrix[sizes <= noise * sizes.max(axis=(-2, -1), keepdims=True)] = 0
         if self.training_set.zero_diagonal:
-            np.fill_diagonal(matrix, 0)
+            diagonal_of(matrix)[:] = 0
         return Matrix(matrix)
 
 

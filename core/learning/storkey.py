@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from attractorlab.core.dynamics.weights import Matrix
+from attractorlab.core.dynamics.weights import Matrix, diagonal_of
 from attractorlab.core.learning.rule import Association, Margins, Rule, TrainingSet
 
 
@@ -24,21 +24,22 @@ class Storkey(Rule):
         super().__init__(training_set)
         self._patterns = training_set.inputs.astype(np.float64)
         self._partners = np.zeros(self._patterns.shape)
-        self._diagonal = np.zeros(self._patterns.shape[1])
+        self._diagonal = np.zeros(self._patterns[..., :1, :].shape)
 
     def present(self, start: int, stop: int) -> None:
-        size = len(self._diagonal)
+        size = self.training_set.shape[0]
         for index in range(start, stop):
-            pattern, earlier, partners = self._patterns[index], self._patterns[:index], self._partners[:index]
-            net = (earlier @ pattern) @ partners + (partners @ pattern) @ earlier - self._diagonal * pattern
+            earlier, partners = self._patterns[..., :index, :], self._partners[..., :index, :]
+            pattern, partner = self._patterns[..., index, None, :], self._partners[..., index, None, :]
+            net = pattern @ earlier.mT @ partners + pattern @ partners.mT @ earlier - self._diagonal * pattern
             partners *= 1 + 2 / size
-            self._partners[index] = (pattern / 2 - net) / size
-            self._diagonal = (1 + 2 / size) * self._diagonal + 2 * self._partners[index] * pattern
+            partner[:] = (pattern / 2 - net) / size
+            self._diagonal = (1 + 2 / size) * self._diagonal + 2 * partner * pattern
 
     def weights(self) -> Matrix:
-        half = self._partners.T @ self._patterns
-        np.fill_diagonal(half, 0)
-        return self.tidy(half + half.T, 1e-14)
+        lopsided = 2 * self._partners.mT @ self._patterns  # whose symmetric part is uᵀs + sᵀu
+        diagonal_of(lopsided)[:] = 0
+        return self.tidy(lopsided, 1e-14, symmetric=True)
 
     def margins(self, pattern: int) -> Margins:
         s = self._patterns[pattern]

@@ -1,5 +1,6 @@
 """Takes a rule through its training set, a pattern or an epoch at a time, and knows when to stop."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
@@ -47,7 +48,7 @@ class Training:
         self.errors: list[float] = []
         """One for each epoch of a trained rule. All are finite."""
         self.halt: StopReason | None = None
-        self.count = len(rule.training_set.inputs)
+        self.count = rule.training_set.count
         if isinstance(rule, TrainedRule):
             self._best, self._best_error = rule.parameters.copy(), 1.0
             self._mark, self._mark_epoch = np.inf, 0
@@ -63,8 +64,7 @@ class Training:
     def advance(self, patterns: int | None = None) -> None:
         """Present this many more patterns, or go on to the end. It may be cancelled, and then taken up again."""
         stop = np.inf if patterns is None else self.presented + patterns
-        training_set = self.rule.training_set
-        stride = max(1, _WORK_BETWEEN_CHECKS // (training_set.inputs.shape[1] * training_set.targets.shape[1]))
+        stride = max(1, _WORK_BETWEEN_CHECKS // math.prod(self.rule.training_set.shape))
         with np.errstate(over="ignore", invalid="ignore"), one_blas_thread():  # a diverging rate is caught below
             while self.halt is None and self.presented < stop:
                 checkpoint()

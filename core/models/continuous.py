@@ -6,7 +6,6 @@ from typing import Any
 
 from attractorlab.core.arrays import Floats
 from attractorlab.core.dynamics.continuous import ContinuousDynamics
-from attractorlab.core.dynamics.dynamics import Dynamics
 from attractorlab.core.dynamics.weights import Projection
 from attractorlab.core.models.single_layer import SingleLayerModel
 from attractorlab.core.settings.catalogue import GAIN, SCALE
@@ -63,7 +62,7 @@ class ContinuousHopfield(SingleLayerModel):
         gain = values["gain"] or (8.0 if values["coding"] == "binary" else 4.0)  # 0/1 states halve the net inputs
         return ContinuousUnits(values["coding"], gain, values["activation"] == "arctan")
 
-    def _dynamics(self, projections: list[Projection], thresholds: Floats) -> Dynamics:
+    def _dynamics(self, projections: list[Projection], thresholds: Floats) -> ContinuousDynamics:
         return ContinuousDynamics(
             projections, thresholds, self.unit_rule(self.values), self._energy_factor, self.time_step
         )

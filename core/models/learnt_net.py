@@ -195,7 +195,10 @@ class LearntNet(Configured):
 
     def expected(self) -> Array:
         """The state that should follow each memory."""
-        return self.memories.states
+        return self._following(self.memories.states)
+
+    def _following(self, states: Array) -> Array:
+        return states
 
     def learnt_inputs(self) -> Array:
         """(P, n): the first layer's patterns, in the form in which the weights are made from them."""

@@ -135,7 +135,6 @@ class TravellingSalesman(ProblemModel):
             np.full(side**2, -bias - c * wanted_on),
             units,
             time_step=time_step / max(1, weights.stiffness / self._weights(*usual).stiffness),
-            weights=weights,
             wanted_on=wanted_on,
             pairwise=self.constants == "1985",
             first_gain=first_gain,

@@ -39,5 +39,5 @@ class SequenceMemory(ThresholdLayerModel):
 
     diagonal: str = declared(DIAGONAL, "keep")
 
-    def expected(self) -> Array:
-        return np.roll(self.memories.states, -1, axis=0)
+    def _following(self, states: Array) -> Array:
+        return np.roll(states, -1, axis=-2)

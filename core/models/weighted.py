@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from attractorlab.core import limits
 from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.dynamics.dynamics import Dynamics
 from attractorlab.core.dynamics.layers import Layer, signs
 from attractorlab.core.dynamics.threshold import ThresholdDynamics
 from attractorlab.core.dynamics.weighted import WeightedDynamics
@@ -118,7 +117,7 @@ class WeightedModel(Model):
     def _energy_factor(self) -> float:
         return 2.0 if self.values.get("energy_form") == "full" else 1.0
 
-    def _dynamics(self, projections: list[Projection], thresholds: Floats) -> Dynamics:
+    def _dynamics(self, projections: list[Projection], thresholds: Floats) -> WeightedDynamics:
         units = self.unit_rule(self.values)
         if isinstance(units, ThresholdUnits):
             return ThresholdDynamics(projections, thresholds, units, self._energy_factor)
@@ -130,16 +129,18 @@ class WeightedModel(Model):
         return not self.learns_as_coded or (RULES[self.rule].needs_signs and not only_read)
 
     def _as_learnt(self, states: Array, layer: Layer) -> Array:
-        values = (
-            to_bipolar(states[:, layer.span], layer.coding) if self._learnt_as_bipolar(layer) else states[:, layer.span]
-        )
+        values = states[..., layer.span]
+        if self._learnt_as_bipolar(layer):
+            values = to_bipolar(values, layer.coding)
         return np.ascontiguousarray(signs(values) if RULES[self.rule].needs_signs else values)
 
     def _begin_training(self) -> Training | None:
-        if self.given_weights is not None:
-            return None
-        inputs = self._as_learnt(self.memories.states, self.layers[0])
-        targets = inputs if self.association is Association.AUTO else self._as_learnt(self.expected(), self.layers[-1])
+        return self._training_on(self.memories.states) if self.given_weights is None else None
+
+    def _training_on(self, states: Array) -> Training:
+        inputs = targets = self._as_learnt(states, self.layers[0])
+        if self.association is not Association.AUTO:
+            targets = self._as_learnt(self._following(states), self.layers[-1])
         binary = self.layers[-1].coding == "binary" and not self._learnt_as_bipolar(self.layers[-1])
         training_set = TrainingSet(
             inputs, targets, self.association, self.zero_diagonal, binary, self.scale, self.values, self.memories.exact
@@ -157,36 +158,38 @@ class WeightedModel(Model):
         self.given_weights = matrix  # the model's own copy
         return Matrix(matrix - np.diag(matrix.diagonal()) if self.zero_diagonal else matrix)
 
+    def _saved(self, learnt: TrainedState) -> Matrix:
+        divisor = float(learnt.array("divisor", ()))
+        if not divisor >= 1:
+            raise ValueError(f"The saved weights are damaged: their divisor is {divisor}.")
+        return Matrix(read_matrix(learnt.array("weights", (self.layers[0].size, self.layers[-1].size))), divisor)
+
+    def _projections(self, weights: Weights) -> list[Projection]:
+        first, last = self.layers[0].span, self.layers[-1].span
+        back = [Projection(weights.transposed(), last, first)] if self.association is Association.TWO_WAY else []
+        return [Projection(weights, first, last), *back]
+
     def _wire(self) -> None:
-        first, last, size = self.layers[0], self.layers[-1], self.layers[-1].span.stop
         weights: Weights
-        if self.training and self.learnt:
-            divisor = float(self.learnt.array("divisor", ()))
-            if not divisor >= 1:
-                raise ValueError(f"The saved weights are damaged: their divisor is {divisor}.")
-            weights = Matrix(read_matrix(self.learnt.array("weights", (first.size, last.size))), divisor)
+        if self.training is None:
+            weights = self._given()
         else:
-            weights = self.training.rule.weights() if self.training else self._given()
-        self.blocks = {"W": weights}
-        links = [(weights, first, last)]
-        if self.association is Association.TWO_WAY:
-            links.append((weights.transposed(), last, first))
-        self._levels = self.learnt.array("levels", (size,)) if self.learnt else np.zeros(size)
-        for index, (block, source, target) in enumerate(() if self.learnt else links):
-            self._levels[target.span] = self._own_thresholds(block, source, backward=index == 1)
-        projections = [Projection(block, source.span, target.span) for block, source, target in links]
+            weights = self._saved(self.learnt) if self.learnt else self.training.rule.weights()
+        self.blocks, projections = {"W": weights}, self._projections(weights)
+        if self.learnt:
+            self._levels = self.learnt.array("levels", (self.size,))
+        else:
+            self._levels = (
+                self._own_thresholds(self.training.rule, projections) if self.training else np.zeros(self.size)
+            )
         self.dynamics = self._dynamics(projections, self._set_thresholds() + self._levels)
 
-    def with_weights(self, matrix: Floats) -> Self:
-        """A copy on a changed matrix, which keeps the thresholds that its rule has set."""
-        twin = self._twin()
-        arrays = {"weights": matrix, "divisor": np.array(1.0), "levels": self._levels}
-        if self.training:
-            twin.learnt = TrainedState(self.training.presented, self.training.halt, arrays)
-        else:
-            twin.given_weights = matrix
-        twin._wire()
-        return twin
+    def stack_storing(self, states: Array) -> WeightedDynamics:
+        """The same net on each of some other sets of memories, (nets, P, units). Its rule must be one that stacks."""
+        training = self._training_on(states)
+        training.advance()
+        projections = self._projections(training.rule.weights())
+        return self._dynamics(projections, self._set_thresholds() + self._own_thresholds(training.rule, projections))
 
     def _learnt_arrays(self) -> dict[str, Array]:
         weights = self.blocks["W"]
@@ -195,7 +198,7 @@ class WeightedModel(Model):
         return {"weights": weights.raw, "divisor": np.array(weights.divisor), "levels": self._levels}
 
     def _set_thresholds(self) -> Floats:
-        thresholds = np.zeros(self.layers[-1].span.stop)
+        thresholds = np.zeros(self.size)
         wanted = thresholds[self.memories.compared]
         given = np.asarray(0 if self.threshold is None else self.threshold)
         if given.size not in (1, len(wanted)):
@@ -205,11 +208,13 @@ class WeightedModel(Model):
         wanted[:] = given
         return thresholds
 
-    def _own_thresholds(self, block: Weights, source: Layer, *, backward: bool) -> Floats | float:
-        if self.training is None:
-            return 0.0
-        rule = self.training.rule
-        levels = rule.levels(block, backward=backward) if self.threshold is None else 0.0
-        if source.coding == "binary" and self._learnt_as_bipolar(source) and rule.shifts_binary_thresholds:
-            return (levels + block.raw_sums(np.ones(source.size, np.int8)) / block.divisor) / 2
-        return levels
+    def _own_thresholds(self, rule: Rule, projections: list[Projection]) -> Floats:
+        """What the rule and the coding add to each unit's θ."""
+        thresholds = np.zeros((*rule.training_set.inputs.shape[:-2], self.size))
+        for projection, source in zip(projections, self.layers, strict=False):
+            block = projection.weights
+            levels = rule.levels(block, backward=source is not self.layers[0]) if self.threshold is None else 0.0
+            if source.coding == "binary" and self._learnt_as_bipolar(source) and rule.shifts_binary_thresholds:
+                levels = (levels + block.raw_sums(np.ones(source.size, np.int8)) / block.divisor) / 2
+            thresholds[..., projection.target] = levels
+        return thresholds

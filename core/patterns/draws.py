@@ -1,5 +1,6 @@
 """Counter-based random draws: the same on any thread, in any order, and under any NumPy version."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,11 @@ def stretch_of(keys: Array, first: int, count: int) -> Array:
     return words.ravel()
 
 
+def box_muller(radial: Floats, angular: Floats) -> Floats:
+    """Standard normal values, from two arrays of uniform ones."""
+    return np.asarray(np.sqrt(-2 * np.log1p(-radial)) * np.cos(2 * np.pi * angular))
+
+
 class Draws:
     """A stream of draws, named by a seed and any further whole numbers."""
 
@@ -45,17 +51,16 @@ class Draws:
         return stretch_of(self._key, self._used - count, count)
 
     def uniform(self, *shape: int) -> Floats:
-        words = self.bits(int(np.prod(shape)))
+        words = self.bits(math.prod(shape))
         words >>= np.uint64(11)
-        return np.asarray(words.reshape(shape) * 2.0**-53, np.float64)
+        return np.asarray(words.view(np.int64).reshape(shape) * 2.0**-53)  # signed ones convert far faster
 
     def normal(self, *shape: int) -> Floats:
-        values: Floats = np.sqrt(-2 * np.log1p(-self.uniform(*shape))) * np.cos(2 * np.pi * self.uniform(*shape))
-        return values
+        return box_muller(self.uniform(*shape), self.uniform(*shape))
 
     def signs(self, *shape: int) -> Array:
         """Fair ±1 values, as int8."""
-        count = int(np.prod(shape))
+        count = math.prod(shape)
         bits = np.unpackbits(self.bits(-(-count // 64)).astype("<u8").view(np.uint8), count=count)
         return (2 * bits.view(np.int8) - 1).reshape(shape)
 

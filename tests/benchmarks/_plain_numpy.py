@@ -20,11 +20,25 @@ def step(net_inputs, old):
     return np.where(net_inputs == 0, old, np.sign(net_inputs))
 
 
-def settle(respond, cues, schedule, free=None, tolerance=0.0, sweeps=1000):
+def order_of(schedule, size):
+    """The units of one sweep."""
+    if schedule == "sequential":
+        return range(size)
+    return RANDOM.permutation(size) if schedule == "shuffled" else RANDOM.integers(size, size=size)
+
+
+def share_of(ends, wanted):
+    return (np.sign(ends) == wanted).all(axis=1).mean()
+
+
+def by_rows(weights):
+    """For ``settle``, with threshold units on a symmetric matrix."""
+    return lambda states, units: step(states @ weights[units].T, states[:, units])
+
+
+def settle(respond, cues, schedule, tolerance=0.0, sweeps=1000):
     """``respond(states, units)`` gives those units' next values in each row. All rows share an order of updates."""
-    states, earlier = cues.astype(float), None
-    free = np.arange(states.shape[1]) if free is None else free
-    whole = slice(free[0], free[-1] + 1)
+    states, earlier, whole = cues.astype(float), None, slice(None)
     for _ in range(sweeps):
         wanted = respond(states, whole)
         if np.abs(wanted - states[:, whole]).max() <= tolerance or np.array_equal(wanted, earlier):
@@ -32,21 +46,19 @@ def settle(respond, cues, schedule, free=None, tolerance=0.0, sweeps=1000):
         if schedule == "sync":
             earlier, states[:, whole] = states[:, whole].copy(), wanted
             continue
-        orders = {"sequential": free, "shuffled": RANDOM.permutation(free), "random": RANDOM.choice(free, len(free))}
-        for unit in orders[schedule]:
+        for unit in order_of(schedule, states.shape[1]):
             states[:, unit] = respond(states, unit)
     return states
 
 
+def sums_of_each(weights, states, units):
+    """With a matrix for each row of the states, whose rows are the weights into each unit."""
+    rows = weights[:, units]
+    return np.einsum("tj,tj->t", rows, states) if rows.ndim == 2 else (rows @ states[..., None])[..., 0]
+
+
 def settle_each(weights, cues, schedule, sweeps=1000):
-    """With a symmetric matrix for each cue, or with the transposes of others."""
-
-    def respond(states, units):
-        rows = weights[:, units]
-        sums = np.einsum("tj,tj->t", rows, states) if rows.ndim == 2 else (rows @ states[..., None])[..., 0]
-        return step(sums, states[:, units])
-
-    return settle(respond, cues, schedule, sweeps=sweeps)
+    return settle(lambda y, units: step(sums_of_each(weights, y, units), y[:, units]), cues, schedule, sweeps=sweeps)
 
 
 def warm_means(weights, cues, temperature, sweeps):
@@ -98,6 +110,68 @@ def flow(weights, gain, cues, pace=0.1):
         third = rate(drives + pace / 2 * second)
         drives = drives + pace / 6 * (first + 2 * second + 2 * third + rate(drives + pace * third))
     return np.tanh(gain * drives)
+
+
+def through_hidden(layers, states, units):
+    """``layers`` is the weights and biases into a hidden layer, and then those out of it, a row for each output."""
+    into, hidden_biases, out, biases = layers
+    return np.where(np.tanh(states @ into + hidden_biases) @ out[units].T + biases[units] > 0, 1.0, -1.0)
+
+
+def anneal(weights, threshold, runs, temperatures, schedule):
+    """0/1 units, from all off."""
+    states = np.zeros((runs, len(weights)))
+    for temperature in temperatures:
+        levels = threshold + RANDOM.logistic(0, 1, states.shape) * temperature
+        if schedule == "sync":
+            states = (states @ weights > levels) * 1.0
+        for place, unit in enumerate(() if schedule == "sync" else order_of(schedule, len(weights))):
+            states[:, unit] = states @ weights[unit] > levels[:, place]
+    return states
+
+
+def tours(costs, runs, penalty=6.4, decisiveness=0.7, steps=1800, pace=21 / 1800):
+    """Hopfield and Tank's net by Euler's method, with a rising gain. Returns each run's last grid."""
+    side = len(costs)
+    potentials = (1.4 * RANDOM.uniform(-1, 1, (runs, side, side)) - np.log(side - 1) / 2) / 1.4
+    for gain in np.geomspace(1.4, 12.5, steps):
+        grids = (1 + np.tanh(gain * potentials)) / 2
+        near, excess = costs @ grids, grids.sum(1, keepdims=True) + grids.sum(2, keepdims=True) - 2
+        drive = decisiveness * (grids - 0.5) - np.roll(near, 1, 2) - np.roll(near, -1, 2) - penalty * excess
+        potentials += pace * (drive - potentials)
+    return grids
+
+
+def likeliest_end(weights, cue):
+    """Its chance under random updates, from the Markov chain on all the states."""
+    size = len(weights)
+    states = all_states(size)
+    successors = np.arange(2**size)[:, None] ^ ((step(states @ weights, states) != states) << np.arange(size))
+    chances, moving = np.eye(1, 2**size, (cue > 0) @ (1 << np.arange(size)))[0], np.ptp(successors, axis=1) > 0
+    while chances[moving].sum() > 1e-9:
+        chances = np.bincount(successors.ravel(), np.repeat(chances / size, size), 2**size)
+    return chances.max()
+
+
+def backpropagation(patterns, hidden=16, rate=0.03):
+    """A net for each set of patterns, all trained by Adam until every output has a margin of 1."""
+    size = patterns.shape[-1]
+    values = [RANDOM.uniform(-1, 1, (len(patterns), *shape)) * np.sqrt(6 / (size + hidden)) * (shape[0] > 1)
+              for shape in ((size, hidden), (1, hidden), (hidden, size), (1, size))]  # fmt: skip
+    means, squares = ([np.zeros_like(each) for each in values] for _ in range(2))
+    for epoch in range(1, 20_000):
+        inner = np.tanh(patterns @ values[0] + values[1])
+        nets = inner @ values[2] + values[3]
+        if (nets * patterns).min() > 1:
+            break
+        errors = np.tanh(nets) - patterns
+        back = errors @ values[2].mT * (1 - inner**2)
+        slopes = patterns.mT @ back, back.sum(1, keepdims=True), inner.mT @ errors, errors.sum(1, keepdims=True)
+        for value, mean, square, slope in zip(values, means, squares, slopes, strict=True):
+            mean += 0.1 * (slope - mean)
+            square += 0.001 * (slope**2 - square)
+            value -= rate * np.sqrt(1 - 0.999**epoch) / (1 - 0.9**epoch) * mean / (np.sqrt(square) + 1e-6)
+    return values
 
 
 def without_diagonal(weights):
@@ -153,13 +227,23 @@ def oja(weights, pattern):
     return np.outer(pattern - weights @ output, output) / 2
 
 
+def all_states(size):
+    return 2.0 * (np.arange(2**size)[:, None] >> np.arange(size) & 1) - 1
+
+
+def ends_of(successors):
+    """Where each state is after as many steps as there are states, given the states one step on."""
+    ends = (successors > 0) @ (1 << np.arange(successors.shape[1]))
+    for _ in range(successors.shape[1]):
+        ends, before = ends[ends], ends
+        if np.array_equal(ends, before):
+            break
+    return ends
+
+
 def census(weights):
     """The number of fixed points that sequential sweeps reach from all the states."""
-    size = len(weights)
-    states = 2.0 * (np.arange(2**size)[:, None] >> np.arange(size) & 1) - 1
-    for unit in range(size):
+    states = all_states(len(weights))
+    for unit in range(len(weights)):
         states[:, unit] = step(states @ weights[unit], states[:, unit])
-    successors = (states > 0) @ (1 << np.arange(size))
-    while not np.array_equal(onwards := successors[successors], successors):
-        successors = onwards
-    return np.count_nonzero(np.bincount(successors))
+    return np.count_nonzero(np.bincount(ends_of(states)))

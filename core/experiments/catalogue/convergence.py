@@ -7,7 +7,7 @@ import numpy as np
 
 from attractorlab.core.arrays import Floats
 from attractorlab.core.experiments.experiment import TRIALS, Measure, Swept, share
-from attractorlab.core.experiments.on_weights import WeightsExperiment
+from attractorlab.core.experiments.on_weights import WeightsExperiment, typical_size
 from attractorlab.core.experiments.trials import MATRIX_UNITS, NOISE, PATTERNS, TrialDraws, shares
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.run_options import RunOptions
@@ -75,8 +75,11 @@ class Convergence(WeightsExperiment):
         return replace(super().options, max_steps=self.max_sweeps * self._sweep)
 
     def altered(self, weights: Floats, x: float, draws: TrialDraws) -> Floats:
-        upper = np.triu(draws.normal(self.size, self.size), 1)
-        return np.asarray((1 - x) * weights + x * np.sqrt(np.square(weights).mean()) * (upper - upper.T))
+        upper = draws.normal_above_diagonal(self.size)
+        upper *= x * typical_size(weights)
+        mixed: Floats = upper - upper.mT
+        mixed += (1 - x) * weights
+        return mixed
 
     def measure_many(self, x: float, trials: range) -> Floats:
         ends = self.ends(x, trials)

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from attractorlab.core.arrays import Floats
+from attractorlab.core.dynamics.weights import diagonal_of
 from attractorlab.core.experiments.experiment import TRIALS, Swept
 from attractorlab.core.experiments.model_choice import Y_UNITS
 from attractorlab.core.experiments.on_models import WARMTH
-from attractorlab.core.experiments.on_weights import WeightsExperiment
+from attractorlab.core.experiments.on_weights import WeightsExperiment, typical_size
 from attractorlab.core.experiments.sweeps import EACH, with_each
 from attractorlab.core.experiments.trials import (
     MATRIX_UNITS,
@@ -69,15 +70,16 @@ class Damage(WeightsExperiment):
     def altered(self, weights: Floats, x: float, draws: TrialDraws) -> Floats:
         damaged: Floats
         if self.weights == "noisy":
-            noise = np.sqrt(np.square(weights).mean()) * draws.normal(*weights.shape)
-            damaged = np.sqrt(1 - x) * weights + np.sqrt(x) * noise
+            damaged = np.sqrt(1 - x) * weights + np.sqrt(x) * (typical_size(weights) * draws.normal(*weights.shape))
+        elif self.weights == "cut":
+            damaged = weights * (draws.uniform(*weights.shape) >= x) + 0.0
         else:
-            harmed = 0 if self.weights == "cut" else np.sign(weights) * np.abs(weights).mean()
-            damaged = np.where(draws.uniform(*weights.shape) < x, harmed, weights)
+            clipped = np.sign(weights) * np.abs(weights).mean(axis=(1, 2), keepdims=True)
+            damaged = np.where(draws.uniform(*weights.shape) < x, clipped, weights)
         if len(self.sizes) == 1:
-            if np.array_equal(weights, weights.T):
-                damaged = np.where(np.tri(len(weights), dtype=np.bool_), damaged.T, damaged)
-            np.fill_diagonal(damaged, weights.diagonal())
+            symmetric = (weights == weights.mT).all(axis=(1, 2), keepdims=True)
+            damaged = np.where(np.tri(self.size, dtype=np.bool_) & symmetric, damaged.mT, damaged)
+            diagonal_of(damaged)[:] = diagonal_of(weights)
         return damaged
 
     def measure_many(self, x: float, trials: range) -> Floats:

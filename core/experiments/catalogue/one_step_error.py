@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.edits.run_edits import with_options
+from attractorlab.core.experiments import kernels
 from attractorlab.core.experiments.experiment import TRIALS, Swept, share
 from attractorlab.core.experiments.on_patterns import PatternExperiment
 from attractorlab.core.experiments.sweeps import with_each
@@ -124,8 +125,6 @@ class OneStepError(PatternExperiment):
         return np.array([wrong, wrong], np.float64).T
 
     def _errors(self, x: int, trials: range) -> Array:
-        from attractorlab.core.experiments import kernels
-
         if self.own:
             net = self.own.net_of(self.own_scene(x))
             memories, places = np.unique(self.cued_memories(x, trials), return_inverse=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle
 
 import numpy as np
 
@@ -113,8 +114,8 @@ class Spurious(ModelExperiment):
         return self.model_batch_size(x) if self.size <= _MOST_UNITS_IN_BATCHES else 1
 
     def measure_many(self, x: int, trials: range) -> Floats:
-        seeds = self.run_seeds(x, trials)
-        return np.array(list(map(self._counted, self.trial_models(x, trials), seeds)), np.float64)
+        nets = cycle(self.trial_models(self.trial_signs(x, trials)))  # the user's own is one for all
+        return np.array(list(map(self._counted, nets, self.run_seeds(x, trials))), np.float64)
 
     def _counted(self, net: Model, seed: int) -> Sequence[float]:
         table, unwanted = self._attractors(net, seed)

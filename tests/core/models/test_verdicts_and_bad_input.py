@@ -14,7 +14,7 @@ from attractorlab.core import (
     SequenceMemory,
     SigmoidAutoassociator,
 )
-from attractorlab.core.engine import stepped
+from attractorlab.core.engine import key_frames
 from attractorlab.core.runs.identity import Kind, identify
 from support import noisy, random_signs
 
@@ -147,7 +147,7 @@ def test_the_lyapunov_exponent_is_how_fast_two_runs_part():
 def test_key_frames_stay_within_their_budget_and_replay_exactly(monkeypatch):
     net = SigmoidAutoassociator.from_weights(np.random.default_rng(4).normal(size=(16, 16)) / 4, gain=2.5)
     whole = np.asarray(net.recall([1] * 16, schedule="random", max_steps=600).states)
-    monkeypatch.setattr(stepped, "_FRAME_BYTES", 4000)
+    monkeypatch.setattr(key_frames, "_FRAME_BYTES", 4000)
     thinned = net.recall([1] * 16, schedule="random", max_steps=600)
     assert sum(frame.nbytes for frame in thinned.log._kept.states) <= 4000
     np.testing.assert_array_equal(thinned.states[::-7], whole[::-7])

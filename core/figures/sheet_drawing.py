@@ -31,10 +31,8 @@ def draw_sheet(axes: Axes, sheet: PictureSheet) -> None:
         checkpoint()
         row, column = divmod(place, layout.columns)
         tall = layout.cell * max(len(grid) for grid in portrait.grids)
-        middle, top = (
-            (column + 0.5) * slot,
-            (row + 0.5) * height / layout.rows + (layout.above - layout.below - tall) / 2,
-        )
+        middle = (column + 0.5) * slot
+        top = (row + 0.5) * height / layout.rows + (layout.above - layout.below - tall) / 2
         _draw_portrait(axes, portrait, middle, top, layout.cell)
         for words, y, side in ((portrait.title, top - 0.06, "bottom"), (portrait.caption, top + tall + 0.1, "top")):
             longest = max(map(len, words.splitlines()), default=1)

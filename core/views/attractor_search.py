@@ -105,10 +105,8 @@ def search_attractors(
         table = sample_attractors(net, samples, cue=start, **options.keywords())
     else:
         table = sample_endings(net, start, uncued, samples, options)
-    cycling, found = (
-        table.weights[table.periods > 1].sum(),
-        counted(len(table), "ending" if method.endswith("odds") else "attractor"),
-    )
+    cycling = table.weights[table.periods > 1].sum()
+    found = counted(len(table), "ending" if method.endswith("odds") else "attractor")
     if method == "odds":
         summary = f"Exact: under the random schedule, this cue has {found}."
     elif table.sampled:

@@ -80,10 +80,8 @@ def cue_sheet(solution: Solution, noise: float = 0.0) -> PictureSheet:
         outcome = _outcome(run, cue.name)
         result = portrait(memories, shapes, memories.bipolar(run.log.final), f"→ {outcome}")
         if memories.output_only:
-            given, result = (
-                replace(given, grids=given.grids[:1]),
-                replace(result, grids=result.grids[1:], binary=result.binary[1:]),
-            )
+            given = replace(given, grids=given.grids[:1])
+            result = replace(result, grids=result.grids[1:], binary=result.binary[1:])
         portraits += [given, result]
     if len(cues) > MOST_CUES_DRAWN:
         portraits[-1] = replace(portraits[-1], caption=f"{MOST_CUES_DRAWN} of {len(cues):,} cues")

@@ -68,10 +68,8 @@ class Results(View):
         heading = row("Show", (self._view, 5), self._against, (self._across, 3), (self._form, 3), self._export)
         self._failure = described(label(wrap=True), "What counts as failed")
         footer = row(self._open, self._number, (self._failure, 1), self._remove)
-        figure, below = (
-            Card(heading, (self.chart, 1), self._remark, self._sample, corner=heading),
-            Card((self.table, 1), footer, BusyBar(experimenter.finder), corner=footer),
-        )
+        figure = Card(heading, (self.chart, 1), self._remark, self._sample, corner=heading)
+        below = Card((self.table, 1), footer, BusyBar(experimenter.finder), corner=footer)
         self.setLayout(column(split(Qt.Orientation.Vertical, (figure, 7), (below, 3))))
         self.chart.point_clicked.connect(self._follow_click)
         self.table.selectionModel().selectionChanged.connect(self._follow_selection)

@@ -19,10 +19,8 @@ class ComparePanel(View):
         self._noise = spin(
             "Noise", 0, 50, round(100 * USUAL_NOISE), "% noise", "The share of each cue's bits that are flipped"
         )
-        self._table, self._remark = (
-            PagedTable("Rules compared", ("rule", "stable", "of", "% recalled")),
-            label(wrap=True),
-        )
+        self._table = PagedTable("Rules compared", ("rule", "stable", "of", "% recalled"))
+        self._remark = label(wrap=True)
         self._table.widen(0, 15)
         self._table.selectionModel().currentRowChanged.connect(
             lambda index: self._remark.setText(self._results[index.row()].remark if index.isValid() else "")

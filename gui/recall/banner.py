@@ -44,10 +44,8 @@ class Banner(QFrame):
             lambda: session.document.edit("Undo branches", unbranched, play=True),
             "Go back to the run without your flips, updates and changes of schedule",
         )
-        busy, why = (
-            BusyBar(session.solver.worker, session.solver.stop),
-            tool(with_icon(self._why, "lightbulb-outline", "blue")),
-        )
+        busy = BusyBar(session.solver.worker, session.solver.stop)
+        why = tool(with_icon(self._why, "lightbulb-outline", "blue"))
         self.setLayout(row(self._sign, (self._status, 1), (self._problem, 1), (busy, 6), self._unbranch, why, margin=3))
         session.player.frame_changed.connect(self._refresh)
         self._refresh()

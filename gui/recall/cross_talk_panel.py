@@ -20,10 +20,8 @@ class CrossTalkPanel(View):
         self._memory = combo("Memory s", {}, lambda _: self.redraw())
         self._followed: object = None
         let_shrink(self._memory)
-        self._terms, self._factors = (
-            HeatMap("Terms of the recall", keyed=False, axes=("term", "unit")),
-            Bars("Factors of the terms"),
-        )
+        self._terms = HeatMap("Terms of the recall", keyed=False, axes=("term", "unit"))
+        self._factors = Bars("Factors of the terms")
         self._about, self._remark = styled(label(wrap=True), "faint"), described(label(wrap=True), "Cross-talk")
         choice = row("For the memory s =", (self._memory, 1))
         body = column(choice, self._about, (self._terms, 1), (self._factors, 1), self._remark, margin=5)

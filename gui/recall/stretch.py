@@ -68,10 +68,8 @@ class Stretch(QWidget):
 
     def _show(self, solution: Solution, means: Floats) -> None:
         cued = [solution.nearest_to_cue - 1] if solution.nearest_to_cue else []
-        names, nearest = (
-            solution.net.memories.names,
-            [*dict.fromkeys([*cued, *largest(abs(means), _MOST_NAMED).tolist()])],
-        )
+        names = solution.net.memories.names
+        nearest = [*dict.fromkeys([*cued, *largest(abs(means), _MOST_NAMED).tolist()])]
         words = "   ".join(
             f"{names[each][:12]}:\u00a0{number(round(means[each], 3))}" for each in nearest[:_MOST_NAMED]
         )

@@ -155,10 +155,8 @@ class Board(View):
 
     def _offer_tools(self) -> None:
         session = self._session
-        editing, manual = (
-            session.document.editing is not None,
-            session.scene.schedule_at(session.player.step) == "manual",
-        )
+        editing = session.document.editing is not None
+        manual = session.scene.schedule_at(session.player.step) == "manual"
         for tool, each in self.tools.action_of.items():
             if editing and tool not in FOR_MEMORIES:
                 enable(each, "This is for the cue. Press Done first")

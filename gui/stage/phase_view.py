@@ -32,11 +32,9 @@ class PhaseView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session.player.frame_changed)
         self._session, self._analysis, self._gesture = session, Analysis(self), object()
-        self.plot, self._key, self._strength = (
-            Plot("Phase plane", keyed=False),
-            described(label(wrap=True), "Fixed points"),
-            label(),
-        )
+        self.plot = Plot("Phase plane", keyed=False)
+        self._key = described(label(wrap=True), "Fixed points")
+        self._strength = label()
         self.plot.scene().sigMouseClicked.connect(self._click)
         self._slider = described(
             QSlider(Qt.Orientation.Horizontal), "Gain slider", "Slide, and watch the fixed points split or merge"
@@ -89,10 +87,8 @@ class PhaseView(View):
 
     def _click(self, event: Any) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            point, coding = (
-                self.plot.getViewBox().mapSceneToView(event.scenePos()),
-                self._session.scene.values["coding"],
-            )
+            point = self.plot.getViewBox().mapSceneToView(event.scenePos())
+            coding = self._session.scene.values["coding"]
             cue = to_bipolar(np.array([point.x(), point.y()]), coding).clip(-1, 1).round(3)
             self._session.document.edit("Start a run", lambda scene: grid_edits.set_cues(scene, [cue]), play=True)
             self._session.player.play()

@@ -15,10 +15,8 @@ class BusyBar(QWidget):
     def __init__(self, worker: Worker, cancel: Callable[[], None] | None = None) -> None:
         super().__init__(visible=False)
         self._worker, self._looks = worker, 0
-        self._bar, self._text = (
-            configured(QProgressBar(), textVisible=False, maximumWidth=120, accessibleName="Progress"),
-            label(),
-        )
+        self._bar = configured(QProgressBar(), textVisible=False, maximumWidth=120, accessibleName="Progress")
+        self._text = label()
         self._text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setLayout(row(self._bar, (self._text, 1), button("Cancel", cancel or worker.cancel, "Stop this work")))
         worker.progressed.connect(self._show_progress)

@@ -22,7 +22,7 @@ from attractorlab.core.figures.figure import (
     Landmark,
     MatrixChart,
     Shading,
-)  # fmt: skip
+)
 from attractorlab.core.figures.palette import LIGHT
 from attractorlab.core.wording import figure
 
@@ -84,53 +84,38 @@ def _draw_layer(axes: Axes, layer: ChartLayer) -> Any:
         case Dots():
             return _draw_dots(axes, layer)
         case Shading():
-            low, high = layer.levels
-            extent = (*layer.x, *layer.y)
-            image = axes.imshow(
-                layer.values,
-                colour_map(layer.colours),
-                aspect="auto",
-                interpolation="nearest",
-                vmin=low,
-                vmax=high,
-                origin="lower",
-                extent=extent,
-            )
-            if layer.name:
-                axes.figure.colorbar(image, ax=axes, label=layer.name)
+            _draw_shading(axes, layer)
         case Histogram():
-            axes.bar(
-                layer.edges[:-1],
-                layer.counts,
-                np.diff(layer.edges),
-                align="edge",
-                color=LIGHT.blue,
-                edgecolor="white",
-                linewidth=0.5,
-            )
+            lefts, widths = layer.edges[:-1], np.diff(layer.edges)
+            axes.bar(lefts, layer.counts, widths, align="edge", color=LIGHT.blue, edgecolor="white", linewidth=0.5)
         case Annotation():
-            across = "left" if layer.anchor[0] < 0.25 else "right" if layer.anchor[0] > 0.75 else "center"
-            up = "top" if layer.anchor[1] < 0.25 else "bottom" if layer.anchor[1] > 0.75 else "center"
-            overhang = np.array(layer.anchor).clip(0, 1) - layer.anchor
-            offset = (30 * overhang[0], -10 * overhang[1])
-            axes.annotate(
-                layer.text, (layer.x, layer.y), offset, textcoords="offset points", ha=across, va=up, bbox=_PAPER
-            )
+            _draw_annotation(axes, layer)
         case Landmark():
-            axes.axvline(layer.x, color=LIGHT.faint, linewidth=0.7, linestyle="dashed", zorder=0)
-            place = axes.get_xaxis_transform()
-            axes.text(
-                layer.x,
-                0.03,
-                layer.name,
-                transform=place,
-                rotation=90,
-                ha="right",
-                va="bottom",
-                size=7,
-                color=LIGHT.faint,
-            )
+            _draw_landmark(axes, layer)
     return None
+
+
+def _draw_shading(axes: Axes, shading: Shading) -> None:
+    colours, extent = colour_map(shading.colours), (*shading.x, *shading.y)
+    image = axes.imshow(shading.values, colours, aspect="auto", interpolation="nearest", origin="lower", extent=extent)
+    image.set_clim(*shading.levels)
+    if shading.name:
+        axes.figure.colorbar(image, ax=axes, label=shading.name)
+
+
+def _draw_annotation(axes: Axes, note: Annotation) -> None:
+    across = "left" if note.anchor[0] < 0.25 else "right" if note.anchor[0] > 0.75 else "center"
+    up = "top" if note.anchor[1] < 0.25 else "bottom" if note.anchor[1] > 0.75 else "center"
+    overhang = np.array(note.anchor).clip(0, 1) - note.anchor
+    offset = (30 * overhang[0], -10 * overhang[1])
+    axes.annotate(note.text, (note.x, note.y), offset, textcoords="offset points", ha=across, va=up, bbox=_PAPER)
+
+
+def _draw_landmark(axes: Axes, mark: Landmark) -> None:
+    """Under the curves, so that its name can cover none of their points."""
+    axes.axvline(mark.x, color=LIGHT.faint, linewidth=0.7, linestyle="dashed", zorder=0)
+    name = axes.text(mark.x, 0.03, mark.name, rotation=90, ha="right", va="bottom", size=7, color=LIGHT.faint)
+    name.set(transform=axes.get_xaxis_transform(), zorder=1.5)
 
 
 def _draw_curve(axes: Axes, curve: Curve) -> Any:
@@ -184,7 +169,9 @@ def draw_matrix(axes: Axes, matrix: MatrixChart) -> None:
         points = min(
             10, 72 * min((width - 1.3) / columns, (height - 0.8) / rows) / max(1.4, 0.68 * max(map(len, texts)))
         )
-        for (row, column), text in zip(np.ndindex(rows, columns), texts if points >= 4 else (), strict=False):
+        if points < 4:
+            return
+        for (row, column), text in zip(np.ndindex(rows, columns), texts, strict=True):
             ink = "white" if abs(values[row, column]) > 0.7 * largest else LIGHT.ink
             axes.text(column, row, text, ha="center", va="center", size=points, color=ink)
 

@@ -1,7 +1,7 @@
 """What a figure shows, with no word on who draws it. Colours are named as in the palette."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -57,18 +57,21 @@ def series_style(index: int) -> dict[str, Any]:
     return {"colour": SERIES[index % len(SERIES)], "dash": _DASHES[(index + index // len(SERIES)) % len(_DASHES)]}
 
 
+def _hides(upper: dict[float, float], lower: dict[float, float], height: float) -> bool:
+    """Whether most points of the lower curve lie under the upper one's, in a plot of this height."""
+    covered = sum(abs(upper.get(x, np.inf) - y) <= height / 200 for x, y in lower.items())
+    return covered > len(lower) / 2
+
+
 def nested(curves: Sequence[Curve]) -> list[Curve]:
     """The same, with each that later ones would hide marked by rings around their symbols."""
     height = max((float(np.abs(curve.y).max(initial=0)) for curve in curves), default=0)
     points = [dict(zip(curve.x.tolist(), curve.y.tolist(), strict=True)) for curve in curves[:_MOST_NESTED]]
     ringed = list(curves)
-    for place, own in reversed(list(enumerate(points))):
-        taken = {
-            ringed[later].ring
-            for later, other in enumerate(points[place + 1 :], place + 1)
-            if 2 * sum(abs(other.get(x, np.inf) - y) <= height / 200 for x, y in own.items()) > len(own)
-        }
-        ringed[place] = replace(curves[place], ring=min({*range(_MOST_RINGS)} - taken, default=_MOST_RINGS))
+    for place in reversed(range(len(points))):
+        hiding = [later for later in range(place + 1, len(points)) if _hides(points[later], points[place], height)]
+        free = {*range(_MOST_RINGS)} - {ringed[later].ring for later in hiding}
+        ringed[place] = replace(curves[place], ring=min(free, default=_MOST_RINGS))
     return ringed
 
 
@@ -180,7 +183,7 @@ class Portrait:
     caption: str = ""
     binary: Sequence[bool] = (False, False)
     """For each grid, whether its numbers are written in 0/1."""
-    outlined: Sequence[int] = field(default_factory=tuple)
+    outlined: Sequence[int] = ()
     """Units, numbered through the grids."""
 
 

@@ -35,9 +35,9 @@ class Theme:
         """Paper, with a little of this colour."""
         return "#" + bytes(ramp(self.paper, colour, count=101)[round(100 * share)]).hex()
 
-    @property
-    def series(self) -> list[str]:
-        return list(map(self.named, SERIES))
+    def ink_on(self, bipolar: float) -> str:
+        """The colour of writing on a unit with this value."""
+        return self.off if bipolar > 0.2 else self.on
 
     def named(self, colour: str) -> str:
         """One of this theme's by its name. A code such as #0b2a5b stands for itself."""

@@ -46,6 +46,7 @@ def _draw_portrait(axes: Axes, portrait: Portrait, middle: float, top: float, ce
     across = cell * sum(grid.shape[1] for grid in portrait.grids)
     gap, tall = 0.06 * across * (len(portrait.grids) > 1), max(len(grid) for grid in portrait.grids)
     left, first = middle - (across + gap) / 2, 0
+    stroke = min(2.5, 6 * cell + 0.3)
     for grid, binary in zip(portrait.grids, portrait.binary, strict=False):
         corner = left, top + cell * (tall - len(grid)) / 2
         _draw_grid(axes, grid, corner, cell, binary=binary)
@@ -53,11 +54,7 @@ def _draw_portrait(axes: Axes, portrait: Portrait, middle: float, top: float, ce
         for unit in outlined if len(outlined) <= _MOST_OUTLINES else ():
             row, column = np.unravel_index(unit, grid.shape)[:2]
             place = corner[0] + column * cell, corner[1] + row * cell
-            axes.add_patch(
-                Rectangle(
-                    place, cell, cell, fill=False, color=LIGHT.orange, linewidth=min(2.5, 6 * cell + 0.3), zorder=3
-                )
-            )
+            axes.add_patch(Rectangle(place, cell, cell, fill=False, color=LIGHT.orange, linewidth=stroke, zorder=3))
         left, first = left + cell * grid.shape[1] + gap, first + grid.size
 
 
@@ -79,13 +76,5 @@ def _draw_grid(axes: Axes, grid: Array, corner: tuple[float, float], cell: float
         for (row, column), value in np.ndenumerate(grid):
             text = "?" if binary and value == 0 else figure((value + 1) / 2 if binary else value)
             points = min(14, cell * _POINTS_A_CENTIMETRE / max(2, 0.7 * len(text)))
-            ink = LIGHT.off if value > 0.2 else LIGHT.on
-            axes.text(
-                left + (column + 0.5) * cell,
-                top + (row + 0.5) * cell,
-                text,
-                ha="center",
-                va="center",
-                size=points,
-                color=ink,
-            )
+            x, y = left + (column + 0.5) * cell, top + (row + 0.5) * cell
+            axes.text(x, y, text, ha="center", va="center", size=points, color=LIGHT.ink_on(value))

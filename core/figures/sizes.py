@@ -29,24 +29,17 @@ class SheetLayout:
 
 def _cells(sheet: PictureSheet) -> tuple[float, float]:
     """Across and down the largest portrait, whose layers stand side by side with room to tell the pairs apart."""
-    return (
-        max(
-            (
-                sum(grid.shape[1] for grid in each.grids) * (1 + 0.25 * (len(each.grids) - 1))
-                for each in sheet.portraits
-            ),
-            default=1,
-        ),
-        max((grid.shape[0] for each in sheet.portraits for grid in each.grids), default=1),
-    )
+    widths = [
+        sum(grid.shape[1] for grid in each.grids) * (1 + 0.25 * (len(each.grids) - 1)) for each in sheet.portraits
+    ]
+    heights = [grid.shape[0] for each in sheet.portraits for grid in each.grids]
+    return max(widths, default=1), max(heights, default=1)
 
 
 def _text_room(sheet: PictureSheet) -> tuple[float, float]:
-    lines = [
-        max((len(getattr(each, part).splitlines()) for each in sheet.portraits), default=0)
-        for part in ("title", "caption")
-    ]
-    return LINE * lines[0], LINE * lines[1]
+    above = max((len(each.title.splitlines()) for each in sheet.portraits), default=0)
+    below = max((len(each.caption.splitlines()) for each in sheet.portraits), default=0)
+    return LINE * above, LINE * below
 
 
 def sheet_layout(sheet: PictureSheet, size: Size) -> SheetLayout:

@@ -16,7 +16,7 @@ from attractorlab.core.figures.palette import LIGHT
 from attractorlab.core.figures.rendering import blank, drawing
 from attractorlab.core.figures.sheet_drawing import draw_sheet
 from attractorlab.core.progress import report
-from attractorlab.core.runs.run_figures import over_steps, portrait
+from attractorlab.core.runs.run_figures import over_steps
 from attractorlab.core.views.solution import Solution
 from attractorlab.core.views.solution_figures import energy_of
 from attractorlab.core.wording import number
@@ -36,19 +36,12 @@ def _steps_shown(log: Log) -> Array:
 
 
 def _state(solution: Solution, step: int, height: float) -> PictureSheet:
-    log, memories, scene = solution.run.log, solution.net.memories, solution.scene
-    updated = log.updated(step).tolist()
-    who = f": unit {memories.unit_label(updated[0])} updated" if len(updated) == 1 else ""
-    name = solution.height_name.removeprefix("energy ")
-    state = memories.bipolar(log.state(step))
-    shown = portrait(
-        memories,
-        scene.shapes[: scene.layer_count],
-        state,
-        f"step {step:,}{who}",
-        f"{name} = {number(round(height, 9))}",
-    )
-    return PictureSheet([replace(shown, outlined=updated if len(updated) == 1 else ())])
+    log, memories = solution.run.log, solution.net.memories
+    title, outlined = f"step {step:,}", []
+    if len(updated := log.updated(step).tolist()) == 1:
+        title, outlined = f"{title}: unit {memories.unit_label(updated[0])} updated", updated
+    caption = f"{solution.height_symbol} = {number(round(height, 9))}"
+    return PictureSheet([solution.portrait(memories.bipolar(log.state(step)), title, caption, outlined)])
 
 
 def run_gif(solution: Solution) -> bytes:

@@ -51,13 +51,18 @@ class AttractorSearch:
     summary: str
 
     @property
+    def from_the_cue(self) -> bool:
+        """Whether it is of many runs from one cue, and not of many starts."""
+        return self.method.endswith("odds")
+
+    @property
     def has_energy(self) -> bool:
         return self.table.net.dynamics.has_energy
 
     def outdated_by(self, scene: Scene) -> bool:
         old = self.scene
         reads_cue = (
-            self.method.endswith("odds")
+            self.from_the_cue
             or old.options.clamped
             or old.options.hold_cue
             or (not isinstance(self.schedule, str) and len({*self.schedule}) < sum(old.sizes))
@@ -71,16 +76,15 @@ class AttractorSearch:
 
     def opened(self, scene: Scene, state: Array) -> Scene:
         """The present scene with this state as its cue, and the schedule of the search."""
-        net = self.table.net
-        sides = [net.memories.bipolar(state)[layer.span] for layer in net.layers]
         if scene.options.hold_cue:
             raise ValueError(
                 "The cue is held, so another cue would be another net input. Switch Hold the cue off first."
             )
         if scene.sizes != self.scene.sizes:
             raise ValueError("This table is of a net with other units. Press Find attractors.")
-        usable = scene.model == self.scene.model
-        schedule = self.schedule if usable else scene.options.schedule
+        net = self.table.net
+        sides = [net.memories.bipolar(state)[layer.span] for layer in net.layers]
+        schedule = self.schedule if scene.model == self.scene.model else scene.options.schedule
         return set_options(grid_edits.set_cues(scene, sides), schedule=schedule, one_pass=False)
 
 
@@ -139,12 +143,13 @@ def attractor_rows(table: AttractorTable, order: Array, first: int, count: int) 
 
 
 def attractor_sheet(found: AttractorSearch, order: Array) -> PictureSheet:
-    """The first attractors in that order, each by its first state, with its kind and its share of the starts."""
+    """The first attractors in that order, each by its first state, with its kind and its share."""
     table, scene, portraits = found.table, found.scene, []
     letters = _LETTERS_A_LINE * (2 if scene.shapes[0][0] == 1 and scene.sizes[0] >= 8 else 1)  # a row is wide
     for row in order[:_MOST_DRAWN].tolist():
         attractor, state = table[row], shown(table, row).states[0]
-        title, share = textwrap.fill(attractor.name, letters), f"{100 * attractor.share:.3g}% of the starts"
+        title = textwrap.fill(attractor.name, letters)
+        share = f"{100 * attractor.share:.3g}% of the {'runs' if found.from_the_cue else 'starts'}"
         portraits.append(portrait(table.net.memories, scene.shapes[: scene.layer_count], state, title, share))
     if len(order) > _MOST_DRAWN:
         portraits[-1] = replace(

@@ -31,8 +31,9 @@ def _strokes(ends: Array, colour: str, width: float, name: str = "") -> Curve:
 
 def _arrowheads(starts: Floats, ends: Floats) -> Floats:
     """Two short strokes on each link, which point along it."""
-    ways = (ends - starts) @ np.array([1, 1j])
-    tips, ways = (starts @ np.array([1, 1j]) + 0.6 * ways)[ways != 0], ways[ways != 0]
+    as_complex = np.array([1, 1j])  # so that a product turns a stroke
+    ways = (ends - starts) @ as_complex
+    tips, ways = (starts @ as_complex + 0.6 * ways)[ways != 0], ways[ways != 0]
     backwards = -0.02 * np.ptp(starts, axis=0).max() * ways / np.abs(ways)
     strokes = np.concatenate([np.column_stack([tips, tips + backwards * np.exp(turn)]) for turn in (0.45j, -0.45j)])
     return np.stack([strokes.real, strokes.imag], axis=-1)
@@ -60,17 +61,8 @@ def graph_chart(graph: Graph, places: Floats) -> Chart:
     for name, symbol, chosen in kinds:
         colours = [SERIES[basin % len(SERIES)] for basin in graph.basins[chosen].tolist()]
         if colours:
-            layers.append(
-                Dots(
-                    places[chosen, 0],
-                    places[chosen, 1],
-                    name,
-                    colours,
-                    sizes[chosen],
-                    symbol,
-                    keys=np.flatnonzero(chosen),
-                )
-            )
+            x, y = places[chosen].T
+            layers.append(Dots(x, y, name, colours, sizes[chosen], symbol, keys=np.flatnonzero(chosen)))
     if len(places) <= _MOST_LABELLED:
         layers += _labels(graph, places)
     return Chart("", "" if rings else "energy E", layers, axes="" if rings else "y", square=rings)

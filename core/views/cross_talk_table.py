@@ -28,7 +28,7 @@ def has_cross_talk(net: Model) -> bool:
 
 
 def cross_talk(net: Model, pattern: int) -> CrossTalk:
-    """For the memory with this number as the cue. A net of two layers is cued on the first."""
+    """For the memory with this index as the cue. A net of two layers is cued on the first."""
     projection, names = net.dynamics.projections[0], net.memories.names
     outer = projection.weights.by_pattern()
     assert outer is not None

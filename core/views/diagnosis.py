@@ -9,9 +9,14 @@ from attractorlab.core.analysis.cross_talk import Instability
 from attractorlab.core.arrays import Array
 from attractorlab.core.edits import model_edits
 from attractorlab.core.models.model import Model
+from attractorlab.core.progress import report
+from attractorlab.core.runs.run import Run
 from attractorlab.core.runs.stability import emptiness_of
+from attractorlab.core.scene.building import build_net, build_run
 from attractorlab.core.scene.scene import Edit, Scene
 from attractorlab.core.wording import number
+
+MOST_PICTURES = 24
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,12 @@ class Diagnosis:
     """The units to mark on the pictures."""
     offers: tuple[Offer, ...] = ()
     instability: Instability | None = None
+
+
+def tried(label: str, changed: Scene) -> Run:
+    """The run of a scene to which the remedy with this label has been applied."""
+    report(f"Trying: {label}")
+    return build_run(changed, build_net(changed))
 
 
 def why_empty(net: Model) -> str:

@@ -10,8 +10,10 @@ from attractorlab.core.derivation.working import Working, is_small, working_at
 from attractorlab.core.engine.schedules import Order
 from attractorlab.core.models.model import Model
 from attractorlab.core.problems.problem import Drawing
+from attractorlab.core.views.forward_pass import ForwardPass, forward_pass
+from attractorlab.core.views.references import Reference, references
 from attractorlab.core.views.solution import Solution
-from attractorlab.core.views.stage import ForwardPass, Reference, StageKind, forward_pass, references
+from attractorlab.core.views.stage import StageKind
 from attractorlab.core.views.unit_account import UnitAccount, account_for
 
 _MOST_PRODUCTS = 64 * 64
@@ -47,11 +49,9 @@ class Frame:
     def title(self) -> str:
         """What the grids show, and which step the working is of."""
         shown = f"State at step {self.step:,}" if self.step else "Cue (step 0)"
-        if self.working:
-            return (
-                self.working.title if self.working.made else f"{shown if self.step else 'Cue'}. {self.working.title}:"
-            )
-        return f"{shown}   {self.direction}".strip()
+        if self.working is None:
+            return f"{shown}   {self.direction}".strip()
+        return self.working.title if self.working.made else f"{shown if self.step else 'Cue'}. {self.working.title}:"
 
     @property
     def at_end(self) -> bool:
@@ -68,58 +68,71 @@ def _cue(solution: Solution) -> Array:
     return np.asarray(start * (np.concatenate(solution.scene.canvas(None)) != 0))
 
 
-def frame_at(solution: Solution, step: int, selected: int | None) -> Frame:
+def _restless_units(solution: Solution, step: int, state: Array, wanted: Array) -> Array:
+    """A mask of the free units whose ``wanted`` value is not their present one."""
     net, log = solution.net, solution.run.log
-    state, steps = log.state(step), np.array([step])
-    would_change = np.zeros(net.size, np.bool_)
-    free = (
-        log.plan.segment_at(step).schedule.units if not log.plan.segment_at(step).by_hand else log.plan.schedule.units
-    )
-    would_change[free] = True
-    wanted = net.dynamics.respond(state, log.held)
-    would_change &= net.dynamics.units.differ(wanted, state)
-    if len(net.layers) == 2 and log.plan.segment_at(step).schedule.pick is Order.BLOCKS:
+    segment = log.plan.segment_at(step)
+    restless = np.zeros(net.size, np.bool_)
+    restless[(log.plan if segment.by_hand else segment).schedule.units] = True
+    restless &= net.dynamics.units.differ(wanted, state)
+    if len(net.layers) == 2 and segment.schedule.pick is Order.BLOCKS:
         upcoming = np.zeros(net.size, np.bool_)
         upcoming[log.updated(step + 1)] = True
-        if (would_change & upcoming).any():  # what the other layer wants will have changed by its turn
-            would_change &= upcoming
-    restless = int(np.count_nonzero(would_change))
+        if (restless & upcoming).any():  # what the other layer wants will have changed by its turn
+            restless &= upcoming
+    return restless
+
+
+def _direction(solution: Solution, step: int) -> str:
+    if len(solution.net.layers) != 2 or not len(solution.run.log.updated(step)):
+        return ""
+    first, second = (layer.name for layer in solution.net.layers)
+    return f"{first} → {second}" if block_name(solution.run, step) == second else f"{first} ← {second}"
+
+
+def _products(net: Model, state: Array) -> Floats:
+    terms = state[net.layers[0].span, None] * net.weights
+    return np.vstack([terms, terms.sum(axis=0)]) + 0.0
+
+
+def frame_at(solution: Solution, step: int, selected: int | None) -> Frame:
+    """The run at this step. ``selected`` is the unit that the user inspects, if there is one."""
+    net, log, clamped = solution.net, solution.run.log, solution.scene.options.clamped
+    state = log.state(step)
+    wanted, overlaps = net.dynamics.respond(state, log.held), net.memories.overlaps(state)
+    would_change = restless = _restless_units(solution, step, state, wanted)
     if net.dynamics.units.grey and not net.one_way:
-        would_change &= net.memories.signs_of(wanted) != net.memories.signs_of(state)
+        would_change = restless & (net.memories.signs_of(wanted) != net.memories.signs_of(state))
+
     segment, units = log.plan.segment_at(max(0, step - 1)), log.updated(step)
     updated = int(units[0]) if len(units) and segment.schedule.pick is not Order.BLOCKS else None
     if updated is not None and selected in (None, updated) and not segment.forced:
-        account = account_for(net, log, step - 1, updated, solution.scene.options.clamped, made=True)
+        account = account_for(net, log, step - 1, updated, clamped, made=True)
+    elif selected is not None and selected < net.size:
+        account = account_for(net, log, step, selected, clamped, made=False)
     else:
-        telling = np.flatnonzero(would_change if would_change.any() else state != log.start)
-        unit = selected if selected is not None and selected < net.size else int(next(iter(telling), net.size - 1))
-        account = account_for(net, log, step, unit, solution.scene.options.clamped, made=False)
-    direction = ""
-    if len(net.layers) == 2 and len(units):
-        first, second = (layer.name for layer in net.layers)
-        direction = f"{first} → {second}" if block_name(solution.run, step) == second else f"{first} ← {second}"
-    values = _cue(solution) if step == 0 and net.stores_patterns else net.memories.bipolar(state)
-    products, overlaps = None, net.memories.overlaps(state)
-    if has_products(net):
-        terms = state[net.layers[0].span, None] * net.weights
-        products = np.vstack([terms, terms.sum(axis=0)]) + 0.0
+        telling = (int(mask.argmax()) for mask in (would_change, restless, state != log.start) if mask.any())
+        account = account_for(net, log, step, next(telling, net.size - 1), clamped, made=False)
+
+    beside: tuple[Reference, ...] = ()
+    if solution.stage is StageKind.PICTURES:
+        beside = references(net, _cue(solution), state, overlaps, solution.nearest_to_cue if step == 0 else None)
+    heights = log.energies if net.dynamics.has_energy else log.change_sizes
     return Frame(
         solution,
         step,
-        values,
-        would_change,
-        restless,
-        updated,
-        direction,
-        float((log.energies(steps) if net.dynamics.has_energy else log.change_sizes(steps))[0]),
-        overlaps,
-        account,
-        products,
-        log.plan.segment_at(step).temperature_at(step),
-        working_at(net, log, step, selected, solution.scene.options.clamped) if is_small(net) else None,
-        references(net, _cue(solution), state, overlaps, solution.nearest_to_cue if step == 0 else None)
-        if solution.stage is StageKind.PICTURES
-        else (),
-        forward_pass(net, log, step) if solution.stage is StageKind.HIDDEN else None,
-        net.memories.problem.drawing(state) if net.memories.problem else None,
+        values=_cue(solution) if step == 0 and net.stores_patterns else net.memories.bipolar(state),
+        would_change=would_change,
+        restless=int(np.count_nonzero(restless)),
+        updated=updated,
+        direction=_direction(solution, step),
+        height=float(heights(np.array([step]))[0]),
+        overlaps=overlaps,
+        account=account,
+        products=_products(net, state) if has_products(net) else None,
+        temperature=log.plan.segment_at(step).temperature_at(step),
+        working=working_at(net, log, step, selected, clamped) if is_small(net) else None,
+        references=beside,
+        forward_pass=forward_pass(net, log, step) if solution.stage is StageKind.HIDDEN else None,
+        drawing=net.memories.problem.drawing(state) if net.memories.problem else None,
     )

@@ -25,5 +25,7 @@ def headline_of(frame: Frame) -> tuple[str, str]:
 
 def _on_lost_levels(scene: Scene) -> str:
     """The shelf goes on showing grey or colour pictures, which the net does not see so."""
-    shown = (memory.sides[0] for memory in scene.shelf[:1] if scene.model_class.stores_patterns and not scene.grey)
-    return " This model takes each grey level as on or off." if any((abs(each) % 1).any() for each in shown) else ""
+    if scene.grey or not (scene.model_class.stores_patterns and scene.shelf):
+        return ""
+    has_levels = (scene.shelf[0].sides[0] % 1).any()
+    return " This model takes each grey level as on or off." if has_levels else ""

@@ -1,7 +1,6 @@
 """Whether a memory is held and, if not, why and what would help."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -59,9 +58,9 @@ def diagnose_memory(scene: Scene, net: Model, place: int) -> Diagnosis:
         report(f"Trying: {label}")
         if offer := next(filter(None, (_holding(name, words, edit, scene) for words, edit in attempts)), None):
             diagnosis = replace(diagnosis, offers=(*diagnosis.offers, offer))
-    return (
-        diagnosis if diagnosis.offers else replace(diagnosis, answer=f"{answer} No single change that was tried helps.")
-    )
+    if diagnosis.offers:
+        return diagnosis
+    return replace(diagnosis, answer=f"{answer} No single change that was tried helps.")
 
 
 def _how_it_is_held(net: Model, pattern: int) -> str:
@@ -81,22 +80,24 @@ def _why_inexact(net: Model, pattern: int) -> str:
 
 
 def _holding(name: str, label: str, edit: Edit, scene: Scene) -> Offer | None:
-    with suppress(ValueError):  # such as a rule that is not for this model, or a matrix too large for it
+    try:
         net = build_net(edit(scene))
         pattern = net.memories.names.index(name)
-        if stability_at(net, slice(pattern, pattern + 1)).held[0]:
-            if not is_quick_to_survey(net):
-                return Offer(label, f"{name} is then stable.", edit)
-            stable = net.stability.stable
-            rest = (
-                "Every memory is"
-                if stable.all()
-                else f"{name} is one of {stable.sum():,} out of {len(stable):,} that are"
-            )
-            if stable.sum() == 1 < len(stable):
-                rest = f"Only {name} is"
-            return Offer(label, f"{rest} then stable.", edit)
-    return None
+        held = stability_at(net, slice(pattern, pattern + 1)).held[0]
+        return Offer(label, f"{_who_is_stable(net, name)} then stable.", edit) if held else None
+    except ValueError:  # such as a rule that is not for this model, or a matrix too large for it
+        return None
+
+
+def _who_is_stable(net: Model, name: str) -> str:
+    if not is_quick_to_survey(net):
+        return f"{name} is"
+    stable = net.stability.stable
+    if stable.all():
+        return "Every memory is"
+    if stable.sum() == 1:
+        return f"Only {name} is"
+    return f"{name} is one of {stable.sum():,} out of {len(stable):,} that are"
 
 
 def _remedies(scene: Scene, net: Model, place: int, found: Instability) -> Iterator[tuple[str, list[tuple[str, Edit]]]]:

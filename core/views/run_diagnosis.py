@@ -1,26 +1,29 @@
-"""What the state at which a run ends is, or why the run does not settle."""
+"""What the state at which a run ends is, and why it is not the memory that was wanted."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from attractorlab.core.analysis.breakpoints import Breakpoint, hits
 from attractorlab.core.arrays import Array
-from attractorlab.core.edits import model_edits, run_edits
-from attractorlab.core.engine.schedules import Order
-from attractorlab.core.progress import publish, report
+from attractorlab.core.edits import model_edits
+from attractorlab.core.progress import publish
 from attractorlab.core.runs.identity import Kind, identify, majority_vote
 from attractorlab.core.runs.run import Run
 from attractorlab.core.runs.stability import emptiness_of
-from attractorlab.core.scene.building import build_net, build_run
-from attractorlab.core.scene.scene import Edit, Scene
-from attractorlab.core.views.diagnosis import Diagnosis, Offer, automatic_beta, sharpened, why_empty
+from attractorlab.core.views.diagnosis import (
+    MOST_PICTURES,
+    Diagnosis,
+    Offer,
+    automatic_beta,
+    sharpened,
+    tried,
+    why_empty,
+)
 from attractorlab.core.views.solution import Solution
+from attractorlab.core.views.unrest_diagnosis import diagnose_unrest
 from attractorlab.core.wording import counted, listed, number
 
-_MOST_PICTURES = 24
 _ONE_MEMORYS_SHARE = 0.95
 _TRAINING_NOISES = 0.2, 0.4
 
@@ -41,9 +44,8 @@ def _training_with_noise(solution: Solution) -> Offer | None:
     """If the same cue then leads to the memory that is nearest to it."""
     for share in _TRAINING_NOISES:
         label = f"Train with up to {share:.0%} noise"
-        report(f"Trying: {label}")
         edit = partial(model_edits.set_setting, name="training_noise", value=share)
-        verdict = _run_of(edit(solution.scene)).verdict
+        verdict = tried(label, edit(solution.scene)).verdict
         if verdict.pattern == solution.nearest_to_cue:
             return Offer(label, f"The verdict is then “{verdict.headline}”.", edit)
     return None
@@ -53,22 +55,19 @@ def _diagnose_end(solution: Solution) -> Diagnosis:
     scene, run, memories = solution.scene, solution.run, solution.net.memories
     identity = run.verdict.identity
     if run.verdict.kind is Kind.WARM:
-        return Diagnosis(
-            scene,
-            "Why does this not settle?",
-            "Above temperature 0 any unit may flip at any time, so no state is final.",
-        )
+        answer = "Above temperature 0 any unit may flip at any time, so no state is final."
+        return Diagnosis(scene, "Why does this not settle?", answer)
     if memories.problem:
         return Diagnosis(scene, "Where does the run end?", f"It is {identify(run.log.final, memories).text}.")
     if identity is None:
-        return _diagnose_unrest(solution)
+        return diagnose_unrest(solution)
     if identity.kind is Kind.FADED or _blend(run):
         return _diagnose_softness(solution)
     parts = list(zip(identity.patterns, identity.signs, strict=True))
     question, marked = "What is this spurious state?", None
     if identity.kind is Kind.STORED:
         question, answer = "Where does the run end?", f"It is {identity.text}."
-        if solution.scene.grey and not memories.grey:
+        if scene.grey and not memories.grey:
             answer = f"It has the signs of {identity.text}."
     elif identity.kind is Kind.UNNAMED:
         question, answer = "Where does the run end?", "The shelf has no memories to compare it with."
@@ -131,7 +130,7 @@ def _beside_the_end(run: Run, parts: list[tuple[int, int]]) -> tuple[tuple[str, 
     memories = run.memories
     pictures = [
         (memories.names[index] + (" inverted" if sign < 0 else ""), sign * memories.bipolar(memories.states[index]))
-        for index, sign in parts[:_MOST_PICTURES]
+        for index, sign in parts[:MOST_PICTURES]
     ]
     return ("the end", memories.bipolar(run.log.final)), *pictures
 
@@ -161,103 +160,13 @@ def _diagnose_softness(solution: Solution) -> Diagnosis:
         answer = "Each update gives back less than it got, until every unit is in the middle of its range."
     offers: tuple[Offer, ...] = ()
     for label, sharper in sharpened(scene, solution.net):
-        report(f"Trying: {label}")
-        tried = _run_of(sharper(scene))
-        recalls = tried.verdict.pattern is not None
-        if (
-            tried.verdict.identity
-            and tried.verdict.kind is not Kind.FADED
-            and not _blend(tried)
-            and (recalls or not offers)
-        ):
-            offers = (Offer(label, f"The verdict is then “{tried.verdict.headline}”.", sharper),)
-            if recalls:
-                break
+        sharp = tried(label, sharper(scene))
+        if not sharp.verdict.identity or sharp.verdict.kind is Kind.FADED or _blend(sharp):
+            continue
+        recalls = sharp.verdict.pattern is not None
+        if recalls or not offers:  # the mildest change that recalls, or else the mildest that helps at all
+            offers = (Offer(label, f"The verdict is then “{sharp.verdict.headline}”.", sharper),)
+        if recalls:
+            break
     pictures = _beside_the_end(run, [(index, 1) for index, _ in blend])
     return Diagnosis(scene, question, answer + remedy if offers else answer, pictures, None, offers)
-
-
-def _diagnose_unrest(solution: Solution) -> Diagnosis:
-    scene, log = solution.scene, solution.run.log
-    steps = log.cycle_steps if solution.lap else log.changes[-_MOST_PICTURES:]
-    if log.plan.schedule.pick is Order.MANUAL or not len(steps):
-        return Diagnosis(
-            scene, "Why has the run not settled?", "Some units would still change, and have not been updated yet."
-        )
-    pictures = tuple(
-        (f"step {step:,}", solution.net.memories.bipolar(log.state(step))) for step in steps[:_MOST_PICTURES].tolist()
-    )
-    moving = log.changed_units(int(steps[0]))
-    labels = listed(map(solution.net.memories.unit_label, moving))
-    verbs = ("still moves", "still move") if scene.grey and not solution.lap else ("oscillates", "oscillate")
-    answer = f"{counted(len(moving), 'unit')} {verbs[len(moving) != 1]}: {labels}."
-    if len(steps) > _MOST_PICTURES:
-        answer += f" The strip shows the first {_MOST_PICTURES} of {len(steps):,} states."
-    question = "Why does this cycle?" if solution.lap else "Why does this not settle?"
-    if solution.net.memories.in_sequence and scene.weights is None:
-        answer += " A sequence memory is built to cycle."
-    suspects = list(_suspects(solution, moving, int(steps[0])))
-
-    def change_all(scene: Scene) -> Scene:
-        for _, _, change in suspects:
-            scene = change(scene)
-        return scene
-
-    offers = [(cause, offer) for cause, label, change in suspects if (offer := _settling(label, change, scene))]
-    if not offers and len(suspects) > 1 and (together := _settling("Change them all", change_all, scene)):
-        offers = [(listed(cause for cause, _, _ in suspects) + " together", together)]
-    if offers:
-        answer += (
-            f" The cause is {listed((cause for cause, _ in offers), 'with')}: with that changed, the same cue settles."
-        )
-    else:
-        answer += " No change that was tried makes this cue settle" + ("." if solution.lap else ", and more steps may.")
-    return Diagnosis(scene, question, answer, pictures, moving, tuple(offer for _, offer in offers))
-
-
-def _suspects(solution: Solution, moving: Array, since: int) -> Iterator[tuple[str, str, Edit]]:
-    """Each possible cause that is present in this net, and the one change that removes it."""
-    net, log, dynamics = solution.net, solution.run.log, solution.net.dynamics
-    if log.plan.schedule.pick is Order.BLOCKS and len(net.layers) == 1 and "sequential" in net.schedules:
-        yield (
-            "simultaneous updates",
-            "Update one unit at a time",
-            lambda scene: run_edits.set_schedule(scene, "sequential", since if scene.options.detours else 0),
-        )
-    if net.takes_weights and len(net.layers) == 1 and net.size <= 4096:
-
-        def reweighted(scene: Scene, weights: Array) -> Scene:
-            return run_edits.with_options(model_edits.alter_weights(scene, net, weights), detours=scene.options.detours)
-
-        def present(scene: Scene) -> Array:
-            return net.weights if scene.weights is None else scene.weights
-
-        if not dynamics.symmetric:
-            yield (
-                "asymmetric weights",
-                "Make the weights symmetric",
-                lambda scene: reweighted(scene, (present(scene) + present(scene).T) / 2),
-            )
-        if (net.weights.diagonal()[moving] < 0).any():
-            negative = np.diag(np.minimum(net.weights.diagonal(), 0))
-            yield (
-                "a negative diagonal",
-                "Zero the negative self-weights",
-                lambda scene: reweighted(scene, present(scene) - negative),
-            )
-    if solution.scene.values.get("tie", "keep") != "keep" and (hits(solution.run, Breakpoint("tie")) > since).any():
-        yield (
-            "the tie rule",
-            "Keep the old value on a tie",
-            lambda scene: replace(scene, settings={**scene.settings, "tie": "keep"}),
-        )
-
-
-def _run_of(scene: Scene) -> Run:
-    return build_run(scene, build_net(scene))
-
-
-def _settling(label: str, edit: Edit, scene: Scene) -> Offer | None:
-    report(f"Trying: {label}")
-    run = _run_of(edit(scene))
-    return Offer(label, f"The run then ends at a {run.verdict.headline}.", edit) if run.period == 1 else None

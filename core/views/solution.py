@@ -1,19 +1,22 @@
 """A scene's run, with the series that the plots draw."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from attractorlab.core.analysis.breakpoints import Stops
 from attractorlab.core.analysis.phase_plane import has_phase_plane
-from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.arrays import Array, Floats, Shape
 from attractorlab.core.dynamics.chaos import lyapunov_exponent
 from attractorlab.core.edits.run_edits import with_options
 from attractorlab.core.engine.endings import Ending
 from attractorlab.core.engine.log import Log
 from attractorlab.core.engine.schedules import Order
+from attractorlab.core.figures.figure import Portrait
 from attractorlab.core.models.model import Model
 from attractorlab.core.runs.run import Run
+from attractorlab.core.runs.run_figures import portrait
 from attractorlab.core.runs.series import Series, nearest_memories, plotted_steps, series_of
 from attractorlab.core.scene.building import build_run, first_state
 from attractorlab.core.scene.scene import Scene
@@ -53,7 +56,7 @@ class Solution:
     stops: Stops
     stage: StageKind
     nearest_to_cue: int
-    """The number of a memory, or 0 where there is none."""
+    """The index of a memory, or 0 where there is none."""
     plane_path: Array | None
     """(steps, 2): the states at the series' steps, in a net that has a phase plane."""
     classification: Classification | None
@@ -74,9 +77,18 @@ class Solution:
         return self.net.dynamics.has_energy
 
     @property
-    def height_name(self) -> str:
-        """What the series' heights are."""
-        return self.series.height_name
+    def height_symbol(self) -> str:
+        """What the series' heights are, such as E."""
+        return self.series.height_name.removeprefix("energy ")
+
+    @property
+    def shapes(self) -> tuple[Shape, ...]:
+        """The grid of each of the net's layers."""
+        return self.scene.shapes[: self.scene.layer_count]
+
+    def portrait(self, bipolar: Array, title: str, caption: str = "", outlined: Sequence[int] = ()) -> Portrait:
+        """A state of its net, as a picture."""
+        return replace(portrait(self.net.memories, self.shapes, bipolar, title, caption), outlined=outlined)
 
     @property
     def lap(self) -> int:
@@ -142,15 +154,13 @@ def _nearest_to_cue(net: Model, start: Array) -> int:
     return int(products.argmax()) if len(products) else 0
 
 
-def _parting(log: Log, previous_branch: Log, start: int) -> int | None:
-    steps = np.union1d(log.changes, previous_branch.changes)
+def _parting(log: Log, other: Log, start: int) -> int | None:
+    """The first step from ``start`` at which two runs differ. One that was merely cut short does not differ."""
+    steps = np.union1d(log.changes, other.changes)
     for step in steps[steps >= start].tolist():
-        if not np.array_equal(log.state(min(step, log.steps)), previous_branch.state(min(step, previous_branch.steps))):
-            return (
-                int(step)
-                if step <= min(log.steps, previous_branch.steps) or Ending.FIXED in (log.ending, previous_branch.ending)
-                else None
-            )
+        if not np.array_equal(log.state(min(step, log.steps)), other.state(min(step, other.steps))):
+            both_known = step <= min(log.steps, other.steps) or Ending.FIXED in (log.ending, other.ending)
+            return int(step) if both_known else None
     return None
 
 

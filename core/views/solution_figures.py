@@ -15,11 +15,11 @@ from attractorlab.core.patterns.edits import flipped
 from attractorlab.core.progress import checkpoint, slices
 from attractorlab.core.runs.identity import Kind
 from attractorlab.core.runs.run import Run
-from attractorlab.core.runs.run_figures import energy_chart, over_steps, overlap_chart, portrait, state_strip
+from attractorlab.core.runs.run_figures import energy_chart, over_steps, overlap_chart, state_strip
 from attractorlab.core.views.cue_table import all_cues, run_of
 from attractorlab.core.views.learning_replay import WeightPicture
+from attractorlab.core.views.references import Reference
 from attractorlab.core.views.solution import Solution, Twin
-from attractorlab.core.views.stage import Reference
 
 MOST_CUES_DRAWN = 48
 _MOST_BINS, _MOST_NAMED_BARS = 41, 11
@@ -52,33 +52,29 @@ def twin_charts(twin: Twin) -> tuple[Chart, Chart]:
 
 
 def strip_of(solution: Solution, every: int) -> PictureSheet:
-    scene = solution.scene
-    return state_strip(solution.run.log, solution.net.memories, scene.shapes[: scene.layer_count], every)
+    return state_strip(solution.run.log, solution.net.memories, solution.shapes, every)
 
 
 def reference_sheet(solution: Solution, references: Sequence[Reference]) -> PictureSheet:
     """The cue and the nearest memory, with the units outlined in which that differs from the state."""
-    shapes, portraits = solution.scene.shapes[: solution.scene.layer_count], []
+    portraits = []
     for each in references:
         marked = [] if each.marked is None else np.flatnonzero(each.marked).tolist()
-        portraits.append(
-            replace(portrait(solution.net.memories, shapes, each.values, each.title, each.caption), outlined=marked)
-        )
+        portraits.append(solution.portrait(each.values, each.title, each.caption, marked))
     return PictureSheet(portraits)
 
 
 def cue_sheet(solution: Solution, noise: float = 0.0) -> PictureSheet:
     """Each cue, with that share flipped, beside what it leads to. Of many, the first ones are taken, and the last."""
     scene, memories, portraits = solution.scene, solution.net.memories, []
-    shapes, cues = scene.shapes[: scene.layer_count], all_cues(scene)
+    cues = all_cues(scene)
     draws, spoilt = Draws(scene.options.seed), f"{noise:.0%} flipped" if noise else ""
     for clean in cues if len(cues) <= MOST_CUES_DRAWN else [*cues[: MOST_CUES_DRAWN - 1], cues[-1]]:
         checkpoint()
         cue = replace(clean, sides=tuple(flipped(side, noise, draws) for side in clean.sides))
         run = run_of(scene, solution.net, cue)
-        given = portrait(memories, shapes, np.concatenate(cue.sides[: scene.layer_count]), cue.name, spoilt)
-        outcome = _outcome(run, cue.name)
-        result = portrait(memories, shapes, memories.bipolar(run.log.final), f"→ {outcome}")
+        given = solution.portrait(np.concatenate(cue.sides[: scene.layer_count]), cue.name, spoilt)
+        result = solution.portrait(memories.bipolar(run.log.final), f"→ {_outcome(run, cue.name)}")
         if memories.output_only:
             given = replace(given, grids=given.grids[:1])
             result = replace(result, grids=result.grids[1:], binary=result.binary[1:])

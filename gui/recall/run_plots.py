@@ -111,12 +111,10 @@ class EnergyPlot(RunPlot):
         self._now.setData([frame.step], [frame.height])
 
     def describe(self, frame: Frame) -> str:
-        if frame.solution.has_energy:
-            name = frame.solution.height_name.removeprefix("energy ")
-            return f"{name} = {number(round(frame.height, 10), 8)}" + (
-                f" at T = {number(frame.temperature, 3)}" if frame.temperature > 0 else ""
-            )
-        return f"This net has no energy. Change in this step: {number(frame.height, 3)}."
+        if not frame.solution.has_energy:
+            return f"This net has no energy. Change in this step: {number(frame.height, 3)}."
+        warmth = f" at T = {number(frame.temperature, 3)}" if frame.temperature > 0 else ""
+        return f"{frame.solution.height_symbol} = {number(round(frame.height, 10), 8)}{warmth}"
 
 
 class OverlapPlot(RunPlot):

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 
 from attractorlab.core.arrays import Shape
-from attractorlab.core.views.stage import ForwardPass
+from attractorlab.core.views.forward_pass import ForwardPass
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.exportable import make_exportable
 from attractorlab.gui.widgets.lazy import View

@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
 from attractorlab.core.arrays import Shape
 from attractorlab.core.figures.figure import PictureSheet
+from attractorlab.core.views.references import Reference
 from attractorlab.core.views.solution_figures import reference_sheet
-from attractorlab.core.views.stage import Reference
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.exportable import make_exportable
 from attractorlab.gui.widgets.lazy import View
@@ -27,8 +27,7 @@ class References(View):
 
     def redraw(self) -> None:
         if frame := self._session.player.frame:
-            scene = frame.solution.scene
-            self.shown, self._shapes = frame.references, scene.shapes[: scene.layer_count]
+            self.shown, self._shapes = frame.references, frame.solution.shapes
             self.setAccessibleDescription(". ".join(f"{each.title} {each.caption}" for each in self.shown))
             self.update()
 

@@ -47,8 +47,7 @@ class RunStrip(View):
             )
 
     def _show(self, solution: Solution, film: list[tuple[int, Array]]) -> None:
-        shapes = solution.scene.shapes[: solution.scene.layer_count]
-        self._pictures = [(step, [_shrunk(image) for image in layer_images(state, shapes)]) for step, state in film]
+        self._pictures = [(step, list(map(_shrunk, layer_images(state, solution.shapes)))) for step, state in film]
         self._follow_step()
         self.update()
 

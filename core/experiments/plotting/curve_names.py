@@ -68,34 +68,48 @@ def _untouched(experiment: Experiment, name: str) -> bool:
     return experiment.form[name].setting.rare or experiment.values[name] is None or name in _SILENT_BY_DEFAULT
 
 
+def _goes_without_saying(experiment: Experiment, name: str, phrases: Sequence[Mapping[str, str]]) -> bool:
+    """Whether this setting is a default that follows from the model, the rule or the source, which are named."""
+    if not all(name in own for own in phrases):
+        return _is_default(experiment, name) and name not in _ALWAYS_SAID
+    return _differs("model", phrases) and _untouched(experiment, name)
+
+
+def _differs(name: str, phrases: Sequence[Mapping[str, str]]) -> bool:
+    return len({own.get(name) for own in phrases}) > 1
+
+
+def _editions(tables: Sequence[Measurements]) -> dict[str, str]:
+    """The words that tell apart the sets of the user's patterns, by fingerprint. A single set needs none."""
+    sets = dict.fromkeys(table.fingerprint for table in tables if table.fingerprint)
+    return {each: f", set {place}" for place, each in enumerate(sets, 1)} if len(sets) > 1 else {}
+
+
 def named(curves: Sequence[tuple[Measurements, Mapping[str, Cell]]], axes: Collection[str]) -> tuple[list[str], str]:
-    """A name for each curve, from its table and its own values, and the words for what they share."""
+    """A name for each curve, and the words for what they all share.
+
+    A curve is a table, with the values of the swept settings that pick its rows. The settings in ``axes`` are plotted,
+    and so are not named.
+    """
+    if not curves:
+        return [], ""
     tables = list(dict.fromkeys(table for table, _ in curves))
-    sets = list(dict.fromkeys(table.fingerprint for table in tables if table.fingerprint))
-    editions = {each: f", set {place}" for place, each in enumerate(sets, 1) if len(sets) > 1}
+    editions = _editions(tables)
     phrases = [phrases_of(table, point, axes, editions.get(table.fingerprint, "")) for table, point in curves]
-    wordings = {name: {own.get(name) for own in phrases} for name in {name for own in phrases for name in own}}
-    differing = {name for name, words in wordings.items() if len(words) > 1}
-    alike = {"trials"} if len(wordings.get("trials", set()) - {None}) == 1 else set()
+    differing = {name for name in set().union(*phrases) if _differs(name, phrases)}
+    shared = [
+        words for name, words in phrases[0].items() if not (name in differing or _untouched(tables[0].experiment, name))
+    ]
+    if len({own["trials"] for own in phrases if "trials" in own}) == 1:  # the others only leave them unsaid
+        differing.discard("trials")
     names: list[str] = []
     for own, (table, point) in zip(phrases, curves, strict=True):
-        # A default goes without saying where it follows from the model, the rule or the source.
-        implied = {
-            name
-            for name in own.keys() - point.keys()
-            if (
-                _is_default(table.experiment, name) and name not in _ALWAYS_SAID
-                if None in wordings[name]
-                else "model" in differing and _untouched(table.experiment, name)
-            )
-        }
-        name = ", ".join(words for name, words in own.items() if name in differing - implied - alike)
-        if len(tables) > 1 and (not name or name in names):
-            name = f"{name} (run {tables.index(table) + 1})".strip()
-        names.append(name)
-    shared = [
-        words
-        for name, words in (phrases[0] if phrases else {}).items()
-        if name not in differing and not _untouched(tables[0].experiment, name)
-    ]
+        label = ", ".join(
+            words
+            for name, words in own.items()
+            if name in differing and (name in point or not _goes_without_saying(table.experiment, name, phrases))
+        )
+        if len(tables) > 1 and (not label or label in names):
+            label = f"{label} (run {tables.index(table) + 1})".strip()
+        names.append(label)
     return names, ", ".join(shared)

@@ -46,15 +46,15 @@ def heat_map(across: MapAxis, up: MapAxis, means: Floats, measure: Measure, line
     values[up.cells, across.cells], rows[up.cells, across.cells] = means, np.arange(len(means))
     known = means[np.isfinite(means)]
     low, high = float(known.min(initial=0)), float(known.max(initial=0))
-    levels = (
-        (0.0 if low > -0.25 else low, 1.0)
-        if measure.high == 1 and high > 0.5
-        else (low, high if high > low else low + 1)
-    )
+    if measure.high == 1 and high > 0.5:  # a share or an overlap keeps its whole range
+        levels = (0.0 if low > -0.25 else low), 1.0
+    else:
+        levels = low, (high if high > low else low + 1)
     shading = Shading(values, across.span, up.span, _COLOURS, levels, measure.label, rows)
     placed = []
     for line in lines if min(shape) > 1 else ():
         x, y = across.places(line.x), up.places(line.y)
         inside = np.isfinite(x + y)
-        placed += [replace(line, x=x[inside], y=y[inside])] if inside.any() else []
+        if inside.any():
+            placed.append(replace(line, x=x[inside], y=y[inside]))
     return Chart(layers=[shading, *placed], x_ticks=across.ticks(), y_ticks=up.ticks(16))

@@ -79,10 +79,6 @@ class Overlay(Generic[_Table]):
         label = _AXIS_WORDS.get(name) or next(iter(labels), name)
         return label[0].lower() + label[1:]
 
-    def second_label(self) -> str:
-        """Of the heat map's vertical axis."""
-        return self._axis_label(self.second)
-
     def _lines_and_title(self) -> tuple[list[_Line], str]:
         others = {table: axes.others(self.across) for table, axes in zip(self.tables, self._axes, strict=True)}
         groups: dict[tuple[_Table, tuple[tuple[str, Cell], ...]], list[int]] = {}
@@ -158,7 +154,7 @@ class Overlay(Generic[_Table]):
             (table,) = self.tables
             lines = table.experiment.boundaries(self.across, self.second)
             chart = heat_map(self._along, MapAxis(table.columns[self.second]), table[view], measures[0], lines)
-            up = self.second_label()
+            up = self._axis_label(self.second)
         else:
             chart = self._curves(measures)
             up = {names: label for label, names in self.kind.together}.get(tuple(view.split()), measures[0].label)
@@ -183,20 +179,19 @@ class Overlay(Generic[_Table]):
         lowest = min((float((each.y - each.errors[0]).min(initial=0)) for each in curves if each.errors), default=0.0)
         highest = max((each.y.max(initial=0) for each in curves), default=1)
         whole_range = all(measure.high == 1 for measure in measures) and highest > 0.5
-        marks = [
-            Landmark(float(self._placed(np.array(x))), name)
-            for name, x in sorted(self._marks().items(), key=itemgetter(1))
-        ]
         return Chart(
-            layers=[*marks, *nested(curves), *predictions],
+            layers=[*self._landmarks(), *nested(curves), *predictions],
             counts="x" if all(isinstance(level, int) for level in self._along.levels) else "",
             y_range=(lowest, 1.0) if whole_range else None,
             x_ticks=self._along.ticks() if self._along.named else _POWERS if self._logarithmic else (),
         )
 
-    def _marks(self) -> dict[str, float]:
-        on_own_axis = bool(self.tables) and self._axes[0].same(self.across, self.kind.across)
-        return landmarks(self.tables, self.across) if on_own_axis else {}
+    def _landmarks(self) -> list[Landmark]:
+        """From left to right. Theory has them for the experiment's own axis alone."""
+        if not (self.tables and self._axes[0].same(self.across, self.kind.across)):
+            return []
+        marks = sorted(landmarks(self.tables, self.across).items(), key=itemgetter(1))
+        return [Landmark(float(self._placed(np.array(x))), name) for name, x in marks]
 
 
 def _curve(line: _Line, measure: Measure, name: str, style: int) -> Curve:

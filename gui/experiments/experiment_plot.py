@@ -2,11 +2,12 @@
 
 import html
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 
 from attractorlab.core.arrays import Array
@@ -32,15 +33,17 @@ class ExperimentPlot(Plot):
         self._scale = pg.ColorBarItem(width=14, interactive=False, colorMapMenu=False)
         self._scale.getAxis("right").enableAutoSIPrefix(False)
         self.plotItem.layout.addItem(self._scale, 2, 5)
-        self.scene().sigMouseClicked.connect(self._report_cell)
+        self.clicked_at.connect(self._report_cell)
 
     def draw(self, chart: Chart) -> None:
         drawn = list(zip(chart.layers, self.show_chart(chart), strict=True))
-        self._marks = [item.label for layer, item in drawn if isinstance(layer, Landmark)]
+        self._marks = [item for layer, item in drawn if isinstance(layer, Landmark)]
+        for left, right in pairwise(self._marks):
+            right.stackBefore(left)  # so that no line runs through a label
         self._names = [(item, layer.name) for layer, item in drawn if isinstance(layer, Curve | Dots) and layer.name]
         for layer, item in drawn:
             if isinstance(layer, Curve) and layer.keys is not None:
-                item.sigPointsClicked.connect(partial(self._report_click, layer.keys))
+                item.sigPointsClicked.connect(partial(self._report_point, layer.keys))
         self._ring = pg.ScatterPlotItem(size=17, pen=pen(theme().ink, 1.5), brush=None)
         self._ring.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         self._show_scale(next((layer for layer in chart.layers if isinstance(layer, Shading)), None))
@@ -66,15 +69,14 @@ class ExperimentPlot(Plot):
             self._scale.getAxis("left").setLabel(html.escape(shading.name), color=theme().ink)
             self.setRange(xRange=shading.x, yRange=shading.y, padding=0)
 
-    def _report_cell(self, event: Any) -> None:
-        place = self.getViewBox().mapSceneToView(event.scenePos())
-        up, across = round(place.y()), round(place.x())
-        if self._cells is None or event.button() != Qt.MouseButton.LeftButton:
+    def _report_cell(self, place: QPointF) -> None:
+        if self._cells is None:
             return
+        up, across = round(place.y()), round(place.x())
         if up in range(len(self._cells)) and across in range(self._cells.shape[1]) and self._cells[up, across] >= 0:
             self.point_clicked.emit(int(self._cells[up, across]))
 
-    def _report_click(self, rows: Array, item: Any, points: Any, event: Any) -> None:
+    def _report_point(self, rows: Array, item: Any, points: Any, event: Any) -> None:
         self.point_clicked.emit(int(rows[points[0].index()]))
 
     def ring(self, row: int) -> None:
@@ -113,6 +115,6 @@ class ExperimentPlot(Plot):
         self.plotItem.layout.setRowFixedHeight(4, height)
         line = 1.25 * metrics.height() / max(100, self.height() - height - 5 * metrics.height())
         for place, mark in enumerate(reversed(self._marks)):
-            mark.anchors = [(0, 0.5), (0, 0.5)]
-            mark.setFont(self.font())
-            mark.setPosition(min(0.95, 0.16 + line * place))
+            mark.label.anchors = [(0, 0.5), (0, 0.5)]
+            mark.label.setFont(self.font())
+            mark.label.setPosition(min(0.95, 0.16 + line * place))

@@ -25,21 +25,11 @@ class ComparePanel(View):
         self._table.selectionModel().currentRowChanged.connect(
             lambda index: self._remark.setText(self._results[index.row()].remark if index.isValid() else "")
         )
-        controls = row(
-            self._noise,
-            button("Compare", self._compare, "Learn this shelf with each rule, and recall from the same noisy cues"),
-            None,
+        compare = button(
+            "Compare", self._compare, "Learn this shelf with each rule, and recall from the same noisy cues"
         )
-        self.setLayout(
-            column(
-                controls,
-                self._notice,
-                BusyBar(self._analysis.worker, self._analysis.drop),
-                (self._table, 1),
-                self._remark,
-                margin=5,
-            )
-        )
+        controls, busy = row(self._noise, compare, None), BusyBar(self._analysis.worker, self._analysis.drop)
+        self.setLayout(column(controls, self._notice, busy, (self._table, 1), self._remark, margin=5))
 
     def redraw(self) -> None:
         if self._scene is None:

@@ -28,15 +28,8 @@ class LearningPage(QWidget):
             "Patterns and rules",
             {"Patterns": lambda: PatternsPanel(session, self.learner), "Compare rules": lambda: ComparePanel(session)},
         )
-        self.setLayout(
-            column(
-                split(
-                    Qt.Orientation.Horizontal,
-                    (Card(self.stepper, corner=self.stepper.heading), 13),
-                    (TabCard(self.panels), 7),
-                )
-            )
-        )
+        left, right = Card(self.stepper, corner=self.stepper.heading), TabCard(self.panels)
+        self.setLayout(column(split(Qt.Orientation.Horizontal, (left, 13), (right, 7))))
         session.requests.preparation.connect(self._prepare)
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -72,7 +72,7 @@ class RecallPage(QWidget):
     def reset_views(self) -> None:
         """Go back to the energy plot, and to the inspector that suits the stage."""
         self.panels.offer("Reason", False)
-        self.panels.setCurrentIndex(int(self.stage.kind is StageKind.SMALL))
+        self._show_usual_panel()
         self.plots.open("Energy")
 
     def _feature(self, featured: LazyTabs) -> None:
@@ -88,9 +88,13 @@ class RecallPage(QWidget):
         self._session.player.pause()
 
     def _suit_the_stage(self) -> None:
-        """The stage of a small net works the unit out itself."""
         if self.stage.kind and self.panels.current in ("Unit", "Trace") and self._featured is self.plots:
-            self.panels.setCurrentIndex(int(self.stage.kind is StageKind.SMALL))
+            self._show_usual_panel()
+
+    def _show_usual_panel(self) -> None:
+        """The stage of a small net works the unit out itself."""
+        title = "Trace" if self.stage.kind is StageKind.SMALL else "Unit"
+        self.panels.setCurrentIndex(self.panels.titles.index(title))
 
     def _refresh(self) -> None:
         scene, solution = self._session.scene, self._session.solver.solution

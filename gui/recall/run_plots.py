@@ -44,8 +44,8 @@ class RunPlot(View):
     def follow(self, frame: Frame) -> None:
         """Move whatever marks the step on show, besides the cursor."""
 
-    def grow(self, plot: Plot, chart: Chart, room_for_legend: float = 1.5) -> None:
-        """Show a chart whose curves grow with the run. The steps take 1 / ``room_for_legend`` of a legend's plot."""
+    def grow(self, plot: Plot, chart: Chart) -> None:
+        """Show a chart whose curves grow with the run."""
         items, growing = plot.show_chart(chart), chart.curves
         self._growing += [
             (item, each.x, each.y)
@@ -59,11 +59,7 @@ class RunPlot(View):
             max((each.y.max() for each in curves), default=1),
         )
         flat = high - low < 1e-9 * max(1, abs(high))
-        plot.setRange(
-            xRange=(0, max(last, 1) * (room_for_legend if plot.has_key else 1)),
-            yRange=(low - flat, high + flat),
-            padding=0.04,
-        )
+        plot.setRange(xRange=(0, max(last, 1)), yRange=(low - flat, high + flat), padding=0.04)
 
     def redraw(self) -> None:
         frame = self._session.player.frame
@@ -103,7 +99,7 @@ class EnergyPlot(RunPlot):
         super().__init__(session, "Energy")
 
     def draw(self, solution: Solution) -> None:
-        self.grow(self.plots[0], energy_of(solution), 2.2 if solution.series.terms else 1.5)
+        self.grow(self.plots[0], energy_of(solution))
         self._now = pg.ScatterPlotItem(size=9, pen=None, brush=theme().blue)
         self.plots[0].addItem(self._now, ignoreBounds=True)
 
@@ -124,9 +120,8 @@ class OverlapPlot(RunPlot):
         self.parts.addWidget(self._stretch)
 
     def draw(self, solution: Solution) -> None:
-        many = len(solution.curves) > 5
-        self.grow(self.plots[0], overlaps_of(solution), 1.6 if many else 1.25)
-        self.plots[0].set_key_columns(2 if many else 1)
+        self.plots[0].legend.setColumnCount(2 if len(solution.curves) > 5 else 1)
+        self.grow(self.plots[0], overlaps_of(solution))
         self._stretch.lay_over(self.plots[0], solution)
         self.caption.setVisible(self._stretch.isHidden())
 
@@ -135,10 +130,9 @@ class OverlapPlot(RunPlot):
         values = "   ".join(
             f"{names[pattern][:12]}:\u00a0{frame.overlaps[pattern]:.2f}".replace("-", "−") for pattern in curves
         )
-        return (
-            values + (f"   (the nearest {len(curves)} of {len(names):,})" if len(curves) < len(names) else "")
-            or "There are no memories to overlap with."
-        )
+        if len(curves) < len(names):
+            return f"{values}   (the nearest {len(curves)} of {len(names):,})"
+        return values or "There are no memories to overlap with."
 
 
 class RasterPlot(RunPlot):
@@ -155,9 +149,8 @@ class RasterPlot(RunPlot):
         self.plots[0].setRange(image.mapRectToParent(image.boundingRect()), padding=0)
 
     def describe(self, frame: Frame) -> str:
-        return "Each row is a unit over time." + (
-            " The cycle is drawn for two more laps." if frame.solution.lap else ""
-        )
+        laps = " The cycle is drawn for two more laps." if frame.solution.lap else ""
+        return f"Each row is a unit over time.{laps}"
 
 
 class TwinPlot(RunPlot):
@@ -168,7 +161,7 @@ class TwinPlot(RunPlot):
         if twin := solution.twin:
             self.plots[0].setHidden(solution.stage is StageKind.TWINS)  # the stage then shows both runs
             for plot, chart in zip(self.plots, twin_charts(twin), strict=True):
-                self.grow(plot, chart, 1.25)
+                self.grow(plot, chart)
 
     def describe(self, frame: Frame) -> str:
         twin, text = frame.solution.twin, f"The cues differ by {NUDGE:f}."

@@ -67,13 +67,12 @@ class Stretch(QWidget):
             )
 
     def _show(self, solution: Solution, means: Floats) -> None:
-        cued = [solution.nearest_to_cue - 1] if solution.nearest_to_cue else []
-        names = solution.net.memories.names
-        nearest = [*dict.fromkeys([*cued, *largest(abs(means), _MOST_NAMED).tolist()])]
-        words = "   ".join(
-            f"{names[each][:12]}:\u00a0{number(round(means[each], 3))}" for each in nearest[:_MOST_NAMED]
-        )
-        self._means.setText(f"Mean overlap with {words}")
+        """The memory that was cued comes first, and then those that overlap most."""
+        names, patterns = solution.net.memories.names, largest(abs(means), _MOST_NAMED).tolist()
+        if patterns:
+            patterns = list(dict.fromkeys([solution.nearest_to_cue, *patterns]))[:_MOST_NAMED]
+        words = ", ".join(f"{number(round(means[each], 3))} with “{names[each][:12]}”" for each in patterns)
+        self._means.setText(f"Mean overlap: {words}")
         if self._plot:  # a saved figure says it too
             stretch = f"from step {self._first.value():,} to {self._last.value():,}"
-            self._plot.chart = replace(self._plot.chart, title=f"Mean overlap {stretch}, with {words}")
+            self._plot.chart = replace(self._plot.chart, title=f"Mean overlap {stretch}: {words}")

@@ -25,7 +25,8 @@ class Timeline(View):
         frame, problem = self._session.player.frame, self._session.solver.problem
         self._slider.setEnabled(not problem)
         if frame is None:
-            self._place.setText("" if problem else self._place.text())
+            if problem:
+                self._place.clear()
             return
         self._steps = frame.solution.run.steps
         with QSignalBlocker(self._slider):

@@ -1,127 +1,87 @@
-"""The stepping controls, the schedule, the speed and the seed."""
+"""The bar under the stage: the stepping controls and the speed, with the schedule, the timeline and the seed."""
+
+from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QSlider, QWidget
 
-from attractorlab.core.edits import run_edits
-from attractorlab.core.settings.catalogue import SCHEDULE, SEED
+from attractorlab.core.views.solution import Solution
 from attractorlab.core.wording import number
 from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.recall.run_options import ScheduleChoice, SeedBox
 from attractorlab.gui.recall.timeline import Timeline
 from attractorlab.gui.widgets.icons import with_icon
 from attractorlab.gui.widgets.parts import (
     Notice,
     action,
     column,
-    combo,
     configured,
     described,
     enable,
     icon_tool,
     label,
-    offer,
     panel,
     row,
-    set_quietly,
-    spin,
     styled,
     tool,
 )
 
-_TYPED = "typed"
-_ICONS = (
-    "skip-backward",
-    "step-backward",
-    "undo",
-    "rewind",
-    "step-forward",
-    "debug-step-over",
-    "fast-forward",
-    "play",
-    "skip-forward",
-)
-_ROOMY = 66
-"""The width, in lines of text, from which there is room for every word."""
+_ROOMY = 53
+"""The width, in lines of text, from which there is room for every word, not counting the speed and the seed."""
 
 
 class Transport(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, player = session, session.player
-        self._reset = action(self, "Reset", player.reset, "R", "Back to the cue")
-        self._play = action(
-            self, "Play", lambda: player.pause() if player.playing else player.play(), "P", "Watch the run, or pause it"
-        )
+
+        def command(text: str, picture: str, key: str, slot: Callable[[], object], tip: str = "") -> QAction:
+            return with_icon(action(self, text, slot, key, tip), picture)
+
+        def move(text: str, picture: str, key: str, to: Callable[[Solution, int], int], tip: str = "") -> QAction:
+            return command(text, picture, key, partial(player.go, to), tip)
+
+        reset = command("Reset", "skip-backward", "R", player.reset, "Back to the cue")
+        run_back = partial(player.run, backwards=True)
         self._backwards = [
-            action(self, "Back", lambda: player.go(lambda run, step: run.moved(step, -1)), "B", "One step back"),
-            action(self, "Previous flip", lambda: player.go(lambda run, step: run.previous_change(step)), "Shift+N"),
-            action(
-                self,
-                "Run backwards",
-                lambda: player.run(backwards=True),
-                "Shift+G",
-                "To the last breakpoint, or the cue",
-            ),
+            move("Back", "step-backward", "B", partial(Solution.moved, by=-1), "One step back"),
+            move("Previous flip", "undo", "Shift+N", Solution.previous_change),
+            command("Run backwards", "rewind", "Shift+G", run_back, "To the last breakpoint, or the cue"),
         ]
-        self._forwards = [
-            action(
-                self,
-                "Step",
-                lambda: player.go(lambda run, step: run.moved(step, 1)),
-                "S",
-                "One update, whether or not it flips a unit",
+        steps = [
+            move(
+                "Step", "step-forward", "S", partial(Solution.moved, by=1), "One update, whether or not it flips a unit"
             ),
-            action(
-                self,
+            move(
                 "Next flip",
-                lambda: player.go(lambda run, step: run.next_change(step)),
+                "debug-step-over",
                 "N",
+                Solution.next_change,
                 "On to the next update that changes something",
             ),
-            action(
-                self,
-                "Sweep",
-                lambda: player.go(lambda run, step: run.sweep_end(step)),
-                "W",
-                "On to the end of this sweep",
-            ),
-            action(self, "Run", player.run, "G", "Go to the end, or to the next breakpoint"),
+            move("Sweep", "fast-forward", "W", Solution.sweep_end, "On to the end of this sweep"),
         ]
-        self.commands = [self._reset, *self._backwards, *self._forwards[:3], self._play, self._forwards[3]]
-        for command, picture in zip(self.commands, _ICONS, strict=True):
-            with_icon(command, picture, "paper" if command is self._play else "ink")
+        run = command("Run", "skip-forward", "G", player.run, "Go to the end, or to the next breakpoint")
+        self._play = with_icon(
+            action(self, "Play", self._play_or_pause, "P", "Watch the run, or pause it"), "play", "paper"
+        )
+        self._forwards = [*steps, run]
+        self.commands = [reset, *self._backwards, *steps, self._play, run]
         self._play_button = styled(tool(self._play), "primary")
         self._worded = [tool(each) for each in self._forwards]
-        buttons = [icon_tool(self._reset), icon_tool(self._backwards[0]), self._play_button, *self._worded]
+        buttons = [icon_tool(reset), icon_tool(self._backwards[0]), self._play_button, *self._worded]
         self._speed = described(configured(QSlider(Qt.Orientation.Horizontal), minimum=-12, maximum=12), "Speed")
         self._speed.setFixedWidth(4 * self.fontMetrics().height())
         self._speed.valueChanged.connect(self._set_speed)
-        self._schedule = combo(
-            SCHEDULE.label, {}, self._choose_schedule, f"{SCHEDULE.help} Changed in mid-run, it starts a branch."
-        )
-        self._order = described(
-            configured(QLineEdit(), minimumWidth=70, maximumWidth=100),
-            "Update order",
-            "Units from 1, such as 1 4 3 2. The order repeats.",
-        )
-        self._order.hide()
-        self._order.setMaxLength(2**24)
-        self._order.editingFinished.connect(self._type_order)
-        self._notice = Notice()
-        self._seed = spin("Seed", 0, 2**31 - 1, 1, tip=SEED.help)
-        self._seed.setMaximumWidth(4 * self.fontMetrics().height())
-        self._seed.valueChanged.connect(
-            lambda seed: session.document.edit(
-                "Set the seed", lambda scene: run_edits.set_options(scene, seed=seed), play=True
-            )
-        )
+        notice = Notice()
+        self._schedule = ScheduleChoice(session, notice)
+        self._seed = SeedBox(session)
         self._extras = panel(
             row(styled(label("Speed"), "faint"), self._speed, styled(label("Seed"), "faint"), self._seed)
         )
-        controls = row(*buttons, self._schedule, self._order, (Timeline(session), 1), self._extras)
-        self.setLayout(column(controls, self._notice))
-        self._shown_order: object = None
+        self.setLayout(column(row(*buttons, self._schedule, (Timeline(session), 1), self._extras), notice))
         for signal in (player.frame_changed, player.playing_changed):
             signal.connect(self._refresh)
         self._refresh()
@@ -136,7 +96,8 @@ class Transport(QWidget):
     def _fit_words(self) -> None:
         """Where the timeline would be squeezed, the longer steps keep only their icons, and then all of them do."""
         line = self.fontMetrics().height()
-        spare = self.width() / line - _ROOMY + 13 * self._extras.isHidden() - 7 * (not self._order.isHidden())
+        extras = 0 if self._extras.isHidden() else 9 + self._seed.maximumWidth() / line
+        spare = self.width() / line - _ROOMY - extras - (7 if self._schedule.is_typed else 0)
         for each, needed in zip(self._worded, (-7, -7, 0, 0), strict=True):
             styles = Qt.ToolButtonStyle
             each.setToolButtonStyle(styles.ToolButtonTextBesideIcon if spare >= needed else styles.ToolButtonIconOnly)
@@ -146,12 +107,18 @@ class Transport(QWidget):
         """A lecture needs neither the speed nor the seed."""
         self._extras.setHidden(presenting)
 
+    def _play_or_pause(self) -> None:
+        player = self._session.player
+        if player.playing:
+            player.pause()
+        else:
+            player.play()
+
     def _set_speed(self, notch: int) -> None:
         self._session.player.pace = 2 ** (notch / 2)
         self._refresh()
 
     def _refresh(self) -> None:
-        """Every control's state follows from the run's state, here alone."""
         scene, player, solution = self._session.scene, self._session.player, self._session.solver.solution
         no_run, schedule = self._session.solver.problem, scene.schedule_at(player.step)
         ended = solution is not None and player.step >= solution.run.steps and not solution.lap
@@ -168,37 +135,4 @@ class Transport(QWidget):
         if self._play.text() != (word := "Pause" if player.playing else "Play"):
             with_icon(self._play, word.lower(), "paper").setText(word)
         self._speed.setToolTip(f"The speed of Play: {number(float(f'{player.steps_per_second:.2g}'))} steps a second")
-        labels = {name: SCHEDULE.options[name] for name in scene.model_class.schedules}
-        if scene.layer_count == 2:
-            labels["sync"] = "Whole layers"
-        typed = not isinstance(schedule, str)
-        offer(
-            self._schedule,
-            labels | ({_TYPED: "Typed order"} if "sequential" in labels else {}),
-            _TYPED if typed else str(schedule),
-        )
-        if typed == self._order.isHidden():
-            self._order.setVisible(typed)
-            self._fit_words()
-        if schedule is not self._shown_order:
-            self._shown_order = schedule
-            self._order.setText("" if isinstance(schedule, str) else " ".join(str(unit + 1) for unit in schedule))
-            self._order.setCursorPosition(0)
-            self._notice.say()
-        set_quietly(self._seed, min(scene.options.seed, self._seed.maximum()))
-
-    def _choose_schedule(self, name: str) -> None:
-        scene, player = self._session.scene, self._session.player
-        present = scene.schedule_at(player.step)
-        if name == _TYPED and isinstance(present, str):
-            player.set_schedule(tuple(range(min(sum(scene.sizes), 1000))))
-            self._order.selectAll()
-            self._order.setFocus()
-        elif name not in (_TYPED, present):
-            player.set_schedule(name)
-
-    def _type_order(self) -> None:
-        if self._order.isModified():
-            self._order.setModified(False)
-            with self._notice.catching():
-                self._session.player.set_schedule(run_edits.typed_order(self._session.scene, self._order.text()))
+        self._fit_words()

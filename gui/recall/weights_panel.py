@@ -51,8 +51,8 @@ class WeightsPanel(View):
         for each in (self._type, self._random):
             each.setVisible(scene.model_class.takes_weights)
         self._learnt.setVisible(scene.weights is not None)
-        built = solver.built
-        if built is None or (solver.problem and not solver.current and built.scene.sizes != scene.sizes):
+        built, failed = solver.built, solver.problem and not solver.current
+        if built is None or (failed and built.scene.sizes != scene.sizes):
             self._map.show_matrix(None)
             self._show_histogram(None)
             self._caption.setText("There are no weights yet.")
@@ -70,19 +70,10 @@ class WeightsPanel(View):
         elif view in built.progress.weights:
             picture = built.progress.weights[view]
             if self._map.values is not picture.values:
-                by_memory = view.endswith("memory") and picture.strides[1] == 1
-                self._map.show_matrix(
-                    picture.values,
-                    picture.strides,
-                    (),
-                    built.net.memories.names if by_memory else (),
-                    whole=built.net.blocks[view],
-                )
-            self._caption.setText(
-                "These are the last good weights."
-                if solver.problem and not solver.current
-                else f"Each weight leads from its row to its column. {picture.sampling}".strip()
-            )
+                names = built.net.memories.names if view.endswith("memory") and picture.strides[1] == 1 else ()
+                self._map.show_matrix(picture.values, picture.strides, columns=names, whole=built.net.blocks[view])
+            caption = f"Each weight leads from its row to its column. {picture.sampling}".strip()
+            self._caption.setText("These are the last good weights." if failed else caption)
         elif frame and frame.products is not None and frame.solution.net is built.net:
             self._map.show_matrix(frame.products, rows=[*map(str, range(1, len(frame.products))), "Σ"])
             self._caption.setText("Each cell is x_i × w_ij, and the last row is their sum.")

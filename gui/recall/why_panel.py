@@ -65,10 +65,10 @@ class WhyPanel(View):
         scene, solution = self._session.scene, self._session.solver.solution
         self._offer_subjects()
         name = self._subject.currentData()
-        place = next(at for at, memory in enumerate(scene.shelf) if memory.name == name) if name else -1
         built, key = self._session.solver.current, object()
         self._show(Diagnosis(scene, "", self._session.solver.problem))
-        if built and place >= 0:
+        if built and name:
+            place = next(at for at, memory in enumerate(scene.shelf) if memory.name == name)
             key, work = (built.net, scene.shelf, place), partial(diagnose_memory, scene, built.net, place)
         elif solution:
             key, work = solution, partial(diagnose_run, solution)
@@ -86,21 +86,17 @@ class WhyPanel(View):
         for old in self._offer_rows:
             old.hide()
             old.deleteLater()
-        self._offer_rows = [
-            panel(
-                column(
-                    row(button(each.label, partial(self._accept, each)), None),
-                    styled(label(each.result, wrap=True), "faint"),
-                )
-            )
-            for each in diagnosis.offers
-        ]
+        self._offer_rows = list(map(self._offer_row, diagnosis.offers))
         for new in self._offer_rows:
             self._offers.addWidget(new)
         self._breakdown.setVisible(diagnosis.instability is not None)
         if diagnosis.instability:
             offer(self._units, {str(unit.unit): f"Unit {unit.label}" for unit in diagnosis.instability.units})
             self._show_unit()
+
+    def _offer_row(self, remedy: Offer) -> QWidget:
+        accept = button(remedy.label, partial(self._accept, remedy))
+        return panel(column(row(accept, None), styled(label(remedy.result, wrap=True), "faint")))
 
     def _show_unit(self) -> None:
         if self.diagnosis and self.diagnosis.instability:

@@ -1,35 +1,24 @@
-"""The grids, with the tools that act on their units."""
+"""The grids, which show the cue, the state or a memory, and pass clicks on to the chosen tool."""
 
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QBoxLayout, QDoubleSpinBox, QMenu
 
 from attractorlab.core.analysis.breakpoints import Breakpoint
 from attractorlab.core.arrays import Array
-from attractorlab.core.edits import grid_edits, run_edits
-from attractorlab.core.patterns import edits
-from attractorlab.core.patterns.colour import pixels_of, whole_pixels
+from attractorlab.core.patterns.colour import pixels_of
 from attractorlab.core.patterns.words import pattern_word
 from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.stage.brush import Brush
 from attractorlab.gui.stage.spotlight import Spotlight
 from attractorlab.gui.stage.tools import BRANCHING, FOR_MEMORIES, Tool, ToolGroup
-from attractorlab.gui.widgets.grid import Grid, GridState
+from attractorlab.gui.widgets.grid import Grid
+from attractorlab.gui.widgets.grid_drawing import GridState
 from attractorlab.gui.widgets.lazy import View
-from attractorlab.gui.widgets.parts import (
-    Notice,
-    action,
-    column,
-    described,
-    enable,
-    label,
-    panel,
-    row,
-    styled,
-)
+from attractorlab.gui.widgets.parts import Notice, action, column, described, enable, label, panel, row, styled
 
 
 class Board(View):
@@ -40,7 +29,7 @@ class Board(View):
             session.player.frame_changed, session.document.editing_changed, session.player.selection_changed
         )
         self._session, self._spotlight, self._notice = session, spotlight, notice
-        self.tools = ToolGroup(self)
+        self.tools, self._brush = ToolGroup(self), Brush(session, notice)
         self.level = described(
             QDoubleSpinBox(minimum=-1, maximum=1, singleStep=0.25, value=1),
             "Grey level",
@@ -55,15 +44,13 @@ class Board(View):
             styled(self._captions[layer], "faint").setAlignment(Qt.AlignmentFlag.AlignCenter)
             self._captions[layer].setMinimumWidth(1)
             grid.pressed.connect(partial(self._press, layer))
-            grid.dragged.connect(partial(self._drag, layer))
-            grid.released.connect(partial(self._release, layer))
+            grid.dragged.connect(self._brush.drag)
+            grid.released.connect(self.let_go)
             grid.walked.connect(partial(self._inspect, layer))
             grid.hovered.connect(partial(self._hover, layer))
             grid.menu_wanted.connect(partial(self._show_menu, layer))
         self._grids_row = row((self._panels[0], 3), (self._panels[1], 2))
         self.setLayout(self._grids_row)
-        self._stroke: tuple[object, int, float] | None = None
-        """While the mouse is down: the gesture, the last unit, and the value that it paints."""
         self._manual = self._stacked = False
         spotlight.changed.connect(self._light)
         session.document.changed.connect(self._notice.say)
@@ -89,8 +76,8 @@ class Board(View):
             self._press(layer, unit - self.grids[layer].state.first)
 
     def let_go(self) -> None:
-        for layer in range(len(self.grids)):
-            self._release(layer)
+        """As the release of the mouse would."""
+        self._brush.lift()
 
     def _hover(self, layer: int, unit: int) -> None:
         frame = self._session.player.frame
@@ -118,19 +105,17 @@ class Board(View):
                 unit - first if unit is not None and first <= unit < span.stop else None
                 for unit in (marks.updated if marks else None, session.player.selected)
             )
-            binary, moving = scene.coding_of(layer) == "binary", marks.would_change[span] if marks else None
-            self.grids[layer].show_state(
-                GridState(
-                    scene.shapes[layer],
-                    values,
-                    first,
-                    binary,
-                    moving,
-                    clamped[span] if scene.options.clamped else None,
-                    updated,
-                    selected,
-                )
+            state = GridState(
+                scene.shapes[layer],
+                values,
+                first,
+                binary=scene.coding_of(layer) == "binary",
+                would_change=marks.would_change[span] if marks else None,
+                clamped=clamped[span] if scene.options.clamped else None,
+                updated=updated,
+                selected=selected,
             )
+            self.grids[layer].show_state(state)
             caption = self._caption(layer, values)
             self._captions[layer].setText(caption.partition(":")[0] if self._stacked else caption)
             self._captions[layer].setVisible(bool(self._captions[layer].text()))
@@ -149,9 +134,9 @@ class Board(View):
             return scene.problem.grid_caption
         if name and not values.any() and not self._session.frame_on_grid:
             return f"{name}: draw a target to store" if scene.model_class.one_way and layer else f"{name}: no cue"
-        return (
-            f"{name} reads “{pattern_word(values)}”".strip() if scene.words and layer == scene.layer_count - 1 else name
-        )
+        if scene.words and layer == scene.layer_count - 1:
+            return f"{name} reads “{pattern_word(values)}”".strip()
+        return name
 
     def _offer_tools(self) -> None:
         session = self._session
@@ -182,45 +167,9 @@ class Board(View):
             with self._notice.catching():
                 self._session.player.act_on(state.first + unit, "update" if tool is Tool.UPDATE else "flip")
         else:
-            level = self.level.value() if self._session.scene.grey else 1
-            value = {
-                Tool.DRAW: -1 if state.values[unit] == level else level,
-                Tool.CLAMP: state.first + unit not in self._session.scene.options.clamped,
-            }.get(tool, 0)
-            self._stroke = object(), unit, value
-            self._drag(layer, unit)
-
-    def _drag(self, layer: int, unit: int) -> None:
-        grid = self.grids[layer]
-        if self._stroke is None:
-            return
-        gesture, last, value = self._stroke
-        if self.tools.chosen is Tool.ERASE_BOX:
-            grid.box = last, unit
-            grid.update()
-            return
-        self._stroke, units = (gesture, unit, value), edits.line_units(grid.state.shape, last, unit)
-        if self.tools.chosen is Tool.CLAMP:
-            clamped = whole_pixels(units, grid.state.shape) + grid.state.first
-            self._session.document.edit(
-                "Clamp", lambda scene: run_edits.clamp(scene, clamped.tolist(), bool(value)), gesture
+            self._brush.press(
+                tool, self.grids[layer], layer, unit, self.level.value() if self._session.scene.grey else 1
             )
-        else:
-            self._paint(layer, units, value, gesture)
-
-    def _release(self, layer: int) -> None:
-        grid, self._stroke = self.grids[layer], None
-        box, grid.box = grid.box, None
-        if box:
-            self._paint(layer, edits.rectangle_units(grid.state.shape, *box), 0, None)
-            grid.update()
-
-    def _paint(self, layer: int, units: Array, value: float, gesture: object) -> None:
-        document = self._session.document
-        with self._notice.catching():
-            if self._session.player.step and document.editing is None:
-                self._session.player.reset()
-            document.edit("Draw", lambda scene: grid_edits.paint(scene, document.editing, layer, units, value), gesture)
 
     def _show_menu(self, layer: int, unit: int, position: QPoint) -> None:
         grid, session = self.grids[layer], self._session
@@ -228,16 +177,15 @@ class Board(View):
         point = Breakpoint("flip", grid.state.first + unit)
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        stop: QAction = action(
-            menu,
-            f"Stop when unit {point.unit + 1} flips",
-            lambda: session.document.edit(
-                "Add a breakpoint", lambda scene: replace(scene, breakpoints=(*scene.breakpoints, point))
-            ),
-        )
+        stop = action(menu, f"Stop when unit {point.unit + 1} flips", partial(self._add_breakpoint, point))
+        enable(stop, "That is a breakpoint already" if str(point) in map(str, session.scene.breakpoints) else "")
         zooms = [
             action(menu, f"Zoom {way} ({key}, or the wheel)", partial(grid.zoom, factor))
             for way, key, factor in (("in", "+", 2), ("out", "−", 0.5))
         ]
         menu.addActions([stop, *zooms, *grid.actions()])
         menu.popup(position)
+
+    def _add_breakpoint(self, point: Breakpoint) -> None:
+        points = (*self._session.scene.breakpoints, point)
+        self._session.document.edit("Add a breakpoint", lambda scene: replace(scene, breakpoints=points))

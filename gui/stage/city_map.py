@@ -2,7 +2,7 @@
 
 from typing import Any
 
-import pyqtgraph as pg
+from PySide6.QtCore import QPointF
 
 from attractorlab.core.edits import city_edits
 from attractorlab.core.patterns.cities import Cities
@@ -19,7 +19,7 @@ class CityMap(View):
         super().__init__(session.player.frame_changed)
         self._session, self._notice = session, Notice()
         self.plot, self._reading = Plot("Map"), described(label(wrap=True), "Tour")
-        self.plot.scene().sigMouseClicked.connect(self._click)
+        self.plot.clicked_at.connect(self._click)
         self._reading.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self._drawn: tuple[Cities, object] | None = None
         self._roads: list[Any] = []
@@ -39,24 +39,13 @@ class CityMap(View):
             self.plot.remove_last(self._roads)
         route = frame.drawing if frame else None
         self._roads = self.plot.add_layers(roads(points, route)) if route else []
-        self._reading.setText(
-            f"Now {route.reading}." if route and frame and (frame.step or self._session.scene.cues[0].any()) else ""
-        )
+        begun = frame is not None and (frame.step or self._session.scene.cues[0].any())
+        self._reading.setText(f"Now {route.reading}." if route and begun else "")
 
-    def _click(self, event: Any) -> None:
-        if (
-            event.button() != pg.QtCore.Qt.MouseButton.LeftButton
-            or not self.plot.getViewBox().sceneBoundingRect().contains(event.scenePos())
-        ):
-            return
-        point = self.plot.getViewBox().mapSceneToView(event.scenePos())
+    def _click(self, point: QPointF) -> None:
         hit = self._dots.pointsAt(point)
+        place, city = (point.x(), point.y()), hit[0].index() if len(hit) else None
         self._keep_view = True
         with self._notice.catching():
-            self._session.document.edit(
-                "Edit the cities",
-                lambda scene: city_edits.toggle_city(
-                    scene, (point.x(), point.y()), hit[0].index() if len(hit) else None
-                ),
-            )
+            self._session.document.edit("Edit the cities", lambda scene: city_edits.toggle_city(scene, place, city))
         self._keep_view = False

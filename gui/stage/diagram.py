@@ -115,13 +115,10 @@ class Diagram(QWidget):
             ]
             for ends in sorted(paths, key=strong.__contains__):
                 self._draw_link(painter, paths[ends], links, ends, ends in strong)
-            labelled = (
-                paths
-                if len(paths) * len(self._sizes) <= _MOST_LABELLED_LINKS
-                else strong
-                if focus and len(strong) <= 7
-                else ()
-            )
+            if len(paths) * len(self._sizes) <= _MOST_LABELLED_LINKS:
+                labelled = list(paths)
+            else:
+                labelled = strong if focus and len(strong) <= 7 else []
             for ends in labelled:
                 self._draw_weight(painter, paths[ends], links, ends, ends in strong)
             self._draw_units(painter, working)

@@ -19,25 +19,34 @@ class Legend(QWidget):
     sizeHint = minimumSizeHint
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, side = theme(), 0.65 * self.height()
+        side = 0.65 * self.height()
         widths = [self.fontMetrics().horizontalAdvance(words) + side + 16 for words in _WORDS]
         left = max(2.0, (self.width() - sum(widths)) / 2)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for index, colour in enumerate((colours.orange, colours.sky, colours.purple, colours.green)):
-                if left + widths[index] > self.width() + 12:
+            for words, width in zip(_WORDS, widths, strict=True):
+                if left + width > self.width() + 12:
                     break
-                box, outlined = QRectF(left, (self.height() - side) / 2, side, side), index in (1, 2)
-                painter.setPen(
-                    QPen(QColor(colour), 2 * outlined, Qt.PenStyle.DotLine if index == 2 else Qt.PenStyle.SolidLine)
-                )
-                painter.setBrush(Qt.BrushStyle.NoBrush if outlined else QColor(colour))
-                if outlined:
-                    painter.drawRect(box)
-                elif index:
-                    painter.drawPolygon([box.topLeft(), box.bottomLeft(), box.bottomRight()])
-                else:
-                    painter.drawEllipse(box.adjusted(1, 1, -1, -1))
-                painter.setPen(QColor(colours.faint))
-                painter.drawText(QPointF(left + side + 4, self.fontMetrics().ascent()), _WORDS[index])
-                left += widths[index]
+                _draw_mark(painter, words, QRectF(left, (self.height() - side) / 2, side, side))
+                painter.setPen(QColor(theme().faint))
+                painter.drawText(QPointF(left + side + 4, self.fontMetrics().ascent()), words)
+                left += width
+
+
+def _draw_mark(painter: QPainter, meaning: str, box: QRectF) -> None:
+    colours = theme()
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    match meaning:
+        case "would flip":
+            painter.setBrush(QColor(colours.orange))
+            painter.drawEllipse(box.adjusted(0.5, 0.5, -0.5, -0.5))
+        case "just updated":
+            painter.setPen(QPen(QColor(colours.sky), 2))
+            painter.drawRect(box)
+        case "inspected":
+            painter.setPen(QPen(QColor(colours.purple), 2, Qt.PenStyle.DotLine))
+            painter.drawRect(box)
+        case "clamped":
+            painter.setBrush(QColor(colours.green))
+            painter.drawPolygon([box.topLeft(), box.bottomLeft(), box.bottomRight()])

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from attractorlab.core import limits
-from attractorlab.core.arrays import Array
+from attractorlab.core.arrays import Array, Shape
 from attractorlab.core.edits import grid_edits
 from attractorlab.core.patterns import edits, words
 from attractorlab.core.patterns.colour import depth_of, grid_for, pixels_of
@@ -49,20 +49,10 @@ class PatternTools(QWidget):
         )
         self._in_bits = action(self, "Count noise in &bits", self._change_measure, tip="Instead of as a share")
         self._in_bits.setCheckable(True)
-        noise = action(
-            self,
-            "Add &noise",
-            lambda: self._corrupt("Add noise", edits.flipped),
-            "Ctrl+R",
-            "Flip so many of the units, chosen at random",
-        )
-        clear = action(
-            self,
-            "&Clear",
-            partial(self._try, "Clear", lambda pattern: np.full_like(pattern, -1)),
-            "Ctrl+L",
-            "Clear: turn every unit off",
-        )
+        add_noise = partial(self._corrupt, "Add noise", edits.flipped)
+        noise = action(self, "Add &noise", add_noise, "Ctrl+R", "Flip so many of the units, chosen at random")
+        turn_off = partial(self._try, "Clear", lambda pattern: np.full_like(pattern, -1))
+        clear = action(self, "&Clear", turn_off, "Ctrl+L", "Clear: turn every unit off")
         invert = action(self, "&Invert", partial(self._try, "Invert", np.negative), "Ctrl+I", "Swap on and off")
         self._for_cues = [
             action(self, "&Erase as many at random", lambda: self._corrupt("Erase", edits.erased), "Ctrl+Shift+R"),
@@ -155,31 +145,27 @@ class PatternTools(QWidget):
         example = "1 0 1 1, or 1011" if scene.coding_of(self._layer) == "binary" else "1 -1 1 1, with 0 for unknown"
         example = example if scene.units.bounded else "0.5 -2 0 1/3"
         prompt = f"{scene.sizes[self._layer]:,} values, row by row, such as {example}."
-        ask_text(
-            self,
-            "Type a vector",
-            prompt,
-            lambda text: self._change(
-                "Type a vector", lambda _: grid_edits.typed_pattern(self._session.scene, self._layer, text), afresh=True
-            ),
-            lines=scene.sizes[self._layer] > 16,
-        )
+
+        def submit(text: str) -> None:
+            self._replace("Type a vector", grid_edits.typed_pattern(self._session.scene, self._layer, text))
+
+        ask_text(self, "Type a vector", prompt, submit, lines=scene.sizes[self._layer] > 16)
+
+    def _replace(self, text: str, pattern: Array) -> None:
+        self._change(text, lambda _: pattern, afresh=True)
+
+    def _draw(self, text: str, picture: Callable[[Shape], Array]) -> None:
+        """``picture`` gives a value for each pixel, which in colour all three of its units take."""
+        shape = self._session.scene.shapes[self._layer]
+        self._replace(text, picture(pixels_of(shape)).repeat(depth_of(shape)))
 
     def _stamp(self) -> None:
-        shape = self._session.scene.shapes[self._layer]
-        ask_text(
-            self,
-            "Stamp a character",
-            "The character to draw on the grid:",
-            lambda text: self._change(
-                "Stamp", lambda _: stamped(text, pixels_of(shape)).repeat(depth_of(shape)), afresh=True
-            ),
-        )
+        prompt = "The character to draw on the grid:"
+        ask_text(self, "Stamp a character", prompt, lambda text: self._draw("Stamp", partial(stamped, text)))
 
     def _draw_checkerboard(self) -> None:
-        shape = self._session.scene.shapes[self._layer]
         with self._notice.catching():
-            self._change("Checkerboard", lambda _: checkerboard(pixels_of(shape)).repeat(depth_of(shape)), afresh=True)
+            self._draw("Checkerboard", checkerboard)
 
     def _type_word(self) -> None:
         document = self._session.document
@@ -217,11 +203,5 @@ class PatternTools(QWidget):
             edit = partial(grid_edits.resize, layer=layer, shape=shape, stretch=stretch.isChecked())
             self._session.document.edit_slowly("Resize", edit, self._notice.say)
 
-        FormDialog(
-            self,
-            "Resize the grid",
-            submit,
-            row("Rows", sides[0], "Columns", sides[1], None),
-            stretch,
-            label(note, wrap=True),
-        ).open()
+        sizes = row("Rows", sides[0], "Columns", sides[1], None)
+        FormDialog(self, "Resize the grid", submit, sizes, stretch, label(note, wrap=True)).open()

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QPointF, QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
 from attractorlab.core.analysis.phase_plane import PhasePlane, phase_plane
@@ -35,7 +35,7 @@ class PhaseView(View):
         self.plot = Plot("Phase plane", keyed=False)
         self._key = described(label(wrap=True), "Fixed points")
         self._strength = label()
-        self.plot.scene().sigMouseClicked.connect(self._click)
+        self.plot.clicked_at.connect(self._click)
         self._slider = described(
             QSlider(Qt.Orientation.Horizontal), "Gain slider", "Slide, and watch the fixed points split or merge"
         )
@@ -63,9 +63,8 @@ class PhaseView(View):
             work = partial(phase_plane, solution.net, solution.held)
             self._analysis.ask(solution.vector_field, work, partial(self._draw, path))
         if self._marker:
-            self._marker.setData(
-                *((frame.values + 1) / 2 if solution.net.coding == "binary" else frame.values)[:, None]
-            )
+            x, y = (frame.values + 1) / 2 if solution.net.coding == "binary" else frame.values
+            self._marker.setData([x], [y])
 
     def _draw(self, path: Array, plane: PhasePlane) -> None:
         self.plot.show_chart(phase_chart(plane, path))
@@ -85,10 +84,7 @@ class PhaseView(View):
         )
         self._session.document.edit(f"Set the {self._setting}", edit, self._gesture, play=True)
 
-    def _click(self, event: Any) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            point = self.plot.getViewBox().mapSceneToView(event.scenePos())
-            coding = self._session.scene.values["coding"]
-            cue = to_bipolar(np.array([point.x(), point.y()]), coding).clip(-1, 1).round(3)
-            self._session.document.edit("Start a run", lambda scene: grid_edits.set_cues(scene, [cue]), play=True)
-            self._session.player.play()
+    def _click(self, point: QPointF) -> None:
+        cue = to_bipolar(np.array([point.x(), point.y()]), self._session.scene.values["coding"]).clip(-1, 1).round(3)
+        self._session.document.edit("Start a run", lambda scene: grid_edits.set_cues(scene, [cue]), play=True)
+        self._session.player.play()

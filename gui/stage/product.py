@@ -21,8 +21,8 @@ from attractorlab.gui.widgets.parts import configured, described
 from attractorlab.gui.widgets.theme import is_printing, theme
 
 _LEFT, _TOP, _GAP = 1.75, 0.9, 0.15
-_LONGEST_NUMBER = 6
 """In cells: the room for the inputs and the rows' labels, for the headings, and between W and the rows."""
+_LONGEST_NUMBER = 6
 _TIP = "Click a weight to change it. Press Enter to set that one, or Shift+Enter to set its mirror image too."
 
 
@@ -108,12 +108,7 @@ class Product(QWidget):
             draw_fitted(painter, box, _short(weight), colour)
         heading = layout.box(-_TOP, 0, working.target.size, 0.55)
         if heading.width() > 11 * self.fontMetrics().height() and not is_printing():
-            hint = QRectF(
-                heading.center().x() + 0.4 * layout.width,
-                heading.top(),
-                heading.width() / 2 - 0.4 * layout.width,
-                heading.height(),
-            )
+            hint = heading.adjusted(heading.width() / 2 + 0.4 * layout.width, 0, 0, 0)
             draw_fitted(painter, hint, "click to edit", colours.faint, 0, align=Qt.AlignmentFlag.AlignRight)
         draw_fitted(painter, heading, "Wᵀ" if working.backward else "W", colours.ink, 0.85, bold=True)
         for column in range(working.target.size):

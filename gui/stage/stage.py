@@ -46,12 +46,10 @@ class Stage(Card):
         self._conventions.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._conventions.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._done = button("Done", lambda: session.document.set_editing(None), "Go back to the cue")
-        palette = row(*map(icon_tool, self.board.tools.actions()))
-        palette.setSpacing(0)
         self._left = column((self.board, 2), (self._small.diagram, 5))
         self._body = row((panel(self._left), 10), (self._small.product, 12), (self._references, 5))
         self._body.setSpacing(10)
-        self._tools = row(palette, self.board.level, None, self.patterns, icon_tool(self.maximise))
+        self._tools = row(self.board.tools.buttons(), self.board.level, None, self.patterns, icon_tool(self.maximise))
         self._heading, self._presenting = panel(row(self._title, (self._conventions, 1), self._done)), False
         self._column = column(
             self._tools,
@@ -99,7 +97,8 @@ class Stage(Card):
         self._strip.setVisible(pictures or kind is StageKind.HIDDEN)
         self._legend.setVisible(pictures and not self._presenting)
         self.board.stack(small and scene.layer_count == 2)
-        self._left.setStretch(0, 2 + 2 * (scene.layer_count == 2 or scene.shapes[0][0] > 1))
+        one_row = scene.layer_count == 1 and scene.shapes[0][0] == 1
+        self._left.setStretch(0, 2 if one_row else 4)
         bare = not scene.model_class.stores_patterns or (self._presenting and small)
         self.patterns.setHidden(bare)
         holder = self._tools if bare and self._presenting else self._column  # the heading takes the room that is left

@@ -8,13 +8,15 @@ from attractorlab.core.progress import Task
 from attractorlab.gui.controllers.worker import Worker
 from attractorlab.gui.widgets.parts import button, configured, label, row
 
+_REPORTS_BEFORE_SHOWING = 3
+
 
 class BusyBar(QWidget):
     """Hidden until the work has taken long enough to notice."""
 
     def __init__(self, worker: Worker, cancel: Callable[[], None] | None = None) -> None:
         super().__init__(visible=False)
-        self._worker, self._looks = worker, 0
+        self._worker, self._reports = worker, 0
         self._bar = configured(QProgressBar(), textVisible=False, maximumWidth=120, accessibleName="Progress")
         self._text = label()
         self._text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -26,13 +28,13 @@ class BusyBar(QWidget):
         self._bar.setMaximum(0 if task.share is None else 1000)
         self._bar.setValue(int(1000 * (task.share or 0)))
         self._text.setText(f"{task.doing or 'Working'}…")
-        self._looks += 1
-        self.setVisible(self._looks >= 3)
+        self._reports += 1
+        self.setVisible(self._reports >= _REPORTS_BEFORE_SHOWING)
 
     def _hide_if_idle(self) -> None:
         if not self._worker.busy:
             self.hide()
-            self._looks = 0
+            self._reports = 0
 
 
 def show_while_busy(window: QWidget, worker: Worker, title: str) -> None:

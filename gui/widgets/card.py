@@ -13,7 +13,8 @@ _TAB_PADDING = 13
 
 def conceal(widget: QWidget, reason: str, concealed: bool) -> None:
     """Hide a widget for as long as there is any reason to."""
-    reasons = {*(widget.property("concealed") or ())} - {reason} | ({reason} if concealed else set())
+    reasons = set(widget.property("concealed") or ())
+    reasons = reasons | {reason} if concealed else reasons - {reason}
     widget.setProperty("concealed", list(reasons))
     widget.setHidden(bool(reasons))
 

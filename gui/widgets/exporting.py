@@ -36,21 +36,27 @@ def _last_folder() -> str:
     return folder if Path(folder).is_dir() else ""
 
 
-def _remember_folder(names: list[str]) -> None:
-    if names:
-        preferences().setValue(_LAST_FOLDER, str(Path(names[0]).parent))
+def _file_dialog(parent: QWidget, title: str, start: str, filters: str) -> QFileDialog:
+    """One that remembers the folder which is chosen."""
+
+    def remember(names: list[str]) -> None:
+        if names:
+            preferences().setValue(_LAST_FOLDER, str(Path(names[0]).parent))
+
+    dialog = QFileDialog(parent.window(), title, start, filters)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.filesSelected.connect(remember)
+    return dialog
 
 
 def ask_where(parent: QWidget, title: str, name: str, kinds: dict[str, str], chosen: Callable[[Path], None]) -> None:
     """``kinds`` maps each suffix to its description. The dialog adds the suffix before it asks about overwriting."""
     filters = {f"{words} (*.{suffix})": suffix for suffix, words in kinds.items()}
-    dialog = QFileDialog(parent.window(), title, str(Path(_last_folder(), name)), ";;".join(filters))
-    dialog.filesSelected.connect(_remember_folder)
+    dialog = _file_dialog(parent, title, str(Path(_last_folder(), name)), ";;".join(filters))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda selected: dialog.setDefaultSuffix(filters[selected]))
     dialog.fileSelected.connect(lambda path: chosen(Path(path)))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.open()
 
 
@@ -63,11 +69,9 @@ def ask_which(
     folder: str = "",
 ) -> None:
     """Ask for files to read. ``kinds`` is the dialog's filter, and all files are offered beside it."""
-    dialog = QFileDialog(parent.window(), title, _last_folder() or folder, f"{kinds};;All files (*)")
-    dialog.filesSelected.connect(_remember_folder)
+    dialog = _file_dialog(parent, title, _last_folder() or folder, f"{kinds};;All files (*)")
     dialog.setFileMode(mode)
     dialog.filesSelected.connect(lambda names: chosen([Path(name) for name in names]))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.open()
 
 

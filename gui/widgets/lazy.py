@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from attractorlab.gui.widgets.parts import column, configured, panel
+from attractorlab.gui.widgets.theme import changes_the_look
 
 
 class View(QWidget):
@@ -34,7 +35,7 @@ class View(QWidget):
             self.invalidate()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.StyleChange):
+        if changes_the_look(event):
             self._restyled.start()
 
 
@@ -51,6 +52,7 @@ class LazyTabs(QTabWidget):
     """By ``open``, and not by a click."""
 
     offers_changed = Signal()
+    _sizes: object = None
 
     def __init__(self, name: str, makers: Mapping[str, Callable[[], QWidget]], *, at_once: bool = True) -> None:
         """Unless it is wanted ``at_once``, even the first tab waits for ``make_current``."""
@@ -67,8 +69,8 @@ class LazyTabs(QTabWidget):
     def event(self, event: QEvent) -> bool:
         # Any label's new text asks for a layout, and a tab widget answers by repainting everything in it.
         if event.type() == QEvent.Type.LayoutRequest:
-            least, self._least = getattr(self, "_least", None), (self.minimumSizeHint(), self.tabBar().sizeHint())
-            if least == self._least:
+            before, self._sizes = self._sizes, (self.minimumSizeHint(), self.tabBar().sizeHint())
+            if before == self._sizes:
                 return True
         return super().event(event)
 

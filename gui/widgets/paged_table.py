@@ -44,13 +44,7 @@ class PagedTable(QTableView):
         columns.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         columns.setHighlightSections(False)
         columns.setMinimumSectionSize(24)
-        self.addAction(
-            action(
-                self,
-                "Save table as CSV…",
-                lambda: export_file(self, "Save table", name, {"csv": "CSV table"}, self._writer()),
-            )
-        )
+        self.addAction(action(self, "Save table as CSV…", self._save))
         self._fit_text()
         self.pages.dataChanged.connect(self._fit_numbers)
         offer_numbers(self, self._numbers)
@@ -70,9 +64,11 @@ class PagedTable(QTableView):
 
     def _fit_numbers(self) -> None:
         """Widen any column of a fixed width in which a number on show would be cut short."""
+        if not self.isVisible():
+            return
         metrics, first = self.fontMetrics(), max(0, self.rowAt(0))
         rows = range(first, min(self.pages.rowCount(), first + 1 + self.height() // metrics.height()))
-        for column, letters in list(self._widths.items()) if self.isVisible() else ():
+        for column, letters in list(self._widths.items()):
             cells = (self.pages.index(row, column) for row in rows)
             texts = [cell.data() for cell in cells if isinstance(cell.data(Qt.ItemDataRole.UserRole), int | float)]
             needed = 1 + max(map(metrics.horizontalAdvance, texts), default=0) // metrics.averageCharWidth()
@@ -98,10 +94,14 @@ class PagedTable(QTableView):
         pages = {band.start // PAGE: rows[band] for band in slices(len(rows), PAGE)}
         self.pages.reset(len(rows), lambda first, count: rows[first : first + count], pages)
 
+    def _contents(self) -> tuple[Sequence[str], int, Callable[[int, int], Rows]]:
+        """As they are now, since the table may change while another thread lists them."""
+        return self.column_names or self.pages.headers, self.pages.count, self.pages.fetch
+
     def _numbers(self) -> "Callable[[], Copied]":
         from attractorlab.core.typesetting.copying import Copied, require_copyable
 
-        headers, count, fetch = self.column_names or self.pages.headers, self.pages.count, self.pages.fetch
+        headers, count, fetch = self._contents()
 
         def listed() -> Copied:
             require_copyable(count, len(headers))
@@ -109,11 +109,15 @@ class PagedTable(QTableView):
 
         return listed
 
-    def _writer(self) -> Callable[[Path], None]:
+    def _save(self) -> None:
         from attractorlab.core.files.writers import table_csv
 
-        headers, count, fetch = self.column_names or self.pages.headers, self.pages.count, self.pages.fetch
-        return lambda path: write_atomically(path, table_csv(headers, _all_rows(count, fetch)).encode("utf-8-sig"))
+        headers, count, fetch = self._contents()
+
+        def write(path: Path) -> None:
+            write_atomically(path, table_csv(headers, _all_rows(count, fetch)).encode("utf-8-sig"))
+
+        export_file(self, "Save table", self.accessibleName(), {"csv": "CSV table"}, write)
 
 
 def _all_rows(count: int, fetch: Callable[[int, int], Rows]) -> Iterator[Sequence[Any]]:

@@ -12,7 +12,7 @@ def unit_colours(value: float) -> tuple[QColor, str]:
     colours = theme()
     level = round(127 * (max(-1.0, min(1.0, value)) + 1))
     fill = QColor(*ramp(colours.off, colours.unknown, colours.on)[level].tolist())
-    return fill, colours.off if value > 0.2 else colours.on
+    return fill, colours.ink_on(value)
 
 
 def draw_fitted(

@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from attractorlab.core.arrays import Array, Shape
-from attractorlab.core.figures.figure import Portrait, grids_of
-from attractorlab.core.figures.palette import Theme, ramp
+from attractorlab.core.figures.figure import SIGNED_COLOURS, Portrait, grids_of
+from attractorlab.core.figures.palette import ramp
 from attractorlab.core.patterns.colour import as_picture, depth_of, shape_of, to_bytes
 from attractorlab.gui.widgets.theme import is_printing, theme
 
@@ -19,12 +19,15 @@ _PRINTED_SIDE = 480
 
 
 @cache
-def _colour_table(colours: Theme) -> list[int]:
-    marked = ramp(colours.off, colours.orange, colours.on, count=9)[[3, 5]]
-    return [
-        QColor(*rgb).rgb()
-        for rgb in np.vstack([ramp(colours.off, colours.unknown, colours.on, count=_LEVELS), marked]).tolist()
-    ]
+def _colour_table(*colours: str, count: int = 255) -> list[int]:
+    return [QColor(*rgb).rgb() for rgb in ramp(*colours, count=count).tolist()]
+
+
+def _indexed_image(levels: Array, shape: Shape, table: list[int]) -> QImage:
+    """Each byte of ``levels`` picks a colour of the table."""
+    image = QImage(levels.tobytes(), shape[1], shape[0], shape[1], QImage.Format.Format_Indexed8).copy()
+    image.setColorTable(table)
+    return image
 
 
 def pattern_image(values: Array, shape: Shape, marked: Array | None = None) -> QImage:
@@ -37,42 +40,34 @@ def pattern_image(values: Array, shape: Shape, marked: Array | None = None) -> Q
 def _colour_image(values: Array, shape: Shape, marked: Array | None) -> QImage:
     pixels = to_bytes(as_picture(values, shape))
     if marked is not None:
-        tinted = as_picture(marked, shape).any(axis=2)
-        pixels[tinted] = (pixels[tinted] + ramp(theme().orange, theme().orange)[0].astype(np.uint16)) // 2
+        tinted, orange = as_picture(marked, shape).any(axis=2), ramp(theme().orange)[0].astype(np.uint16)
+        pixels[tinted] = (pixels[tinted] + orange) // 2
     return QImage(pixels.tobytes(), pixels.shape[1], shape[0], shape[1], QImage.Format.Format_RGB888).copy()
 
 
 def _grey_image(values: Array, shape: Shape, marked: Array | None) -> QImage:
-    levels = (
-        (values + 1).astype(np.uint8) * np.uint8(126)
-        if values.dtype == np.int8
-        else (values.clip(-1, 1) * 126 + 126.5).astype(np.uint8)
-    )
-    if marked is not None:
+    colours = theme()
+    table = _colour_table(colours.off, colours.unknown, colours.on, count=_LEVELS)
+    if values.dtype == np.int8:  # a large grid is much quicker without floats
+        levels = (values + 1).astype(np.uint8) * np.uint8(126)
+    else:
+        levels = (values.clip(-1, 1) * 126 + 126.5).astype(np.uint8)
+    if marked is not None:  # two more colours, for a marked unit that is off and one that is on
+        tints = _colour_table(colours.off, colours.orange, colours.on, count=9)
+        table = [*table, tints[3], tints[5]]
         levels = np.where(marked, _LEVELS + (values > 0).view(np.uint8), levels)
-    image = QImage(levels.tobytes(), shape[1], shape[0], shape[1], QImage.Format.Format_Indexed8).copy()
-    image.setColorTable(_colour_table(theme()))
-    return image
-
-
-@cache
-def _signed_table(colours: Theme) -> list[int]:
-    return [QColor(*rgb).rgb() for rgb in ramp(colours.blue, colours.paper, colours.red).tolist()]
+    return _indexed_image(levels, shape, table)
 
 
 def signed_image(values: Array, largest: float = 0.0) -> QImage:
     """A pixel for each entry of a matrix: blue below 0 and orange above, at their fullest for the ``largest`` size."""
     levels = (values * (127 / (max(largest, float(np.abs(values).max())) or 1)) + 127.5).astype(np.uint8)
-    rows, columns = values.shape
-    image = QImage(levels.tobytes(), columns, rows, columns, QImage.Format.Format_Indexed8).copy()
-    image.setColorTable(_signed_table(theme()))
-    return image
+    return _indexed_image(levels, values.shape, _colour_table(*map(theme().named, SIGNED_COLOURS)))
 
 
 def mask_image(mask: Array, shape: Shape, colour: str) -> QImage:
-    image = QImage(mask.tobytes(), shape[1], shape[0], shape[1], QImage.Format.Format_Indexed8).copy()
-    image.setColorTable([0, QColor(colour).rgb()])
-    return image
+    """Of this colour where the mask is set, and transparent elsewhere."""
+    return _indexed_image(mask, shape, [0, QColor(colour).rgb()])
 
 
 def layer_images(state: Array, shapes: Sequence[Shape], marked: Array | None = None) -> list[QImage]:

@@ -6,12 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 
 from attractorlab.core.figures.figure import Annotation, Chart, ChartLayer, Curve, Dots, Histogram, Landmark, Shading
 from attractorlab.core.figures.palette import ramp
 from attractorlab.gui.widgets.exportable import make_exportable
-from attractorlab.gui.widgets.theme import theme
+from attractorlab.gui.widgets.theme import changes_the_look, theme
 
 _DASHES = {
     "solid": Qt.PenStyle.SolidLine,
@@ -24,6 +25,7 @@ _SYMBOLS = {
     "cross": "x",
 }  # fmt: skip
 _LONGEST_KEY = 20
+_NARROWEST_AXES = 130
 
 pg.setConfigOptions(imageAxisOrder="row-major")
 
@@ -39,16 +41,41 @@ def _backing(opacity: int = 200) -> Any:
     return paper
 
 
+def _dots_item(dots: Dots) -> Any:
+    named = theme().named
+    if dots.hollow:
+        look = {"pen": pen(named(str(dots.colour))), "brush": None}
+    elif isinstance(dots.colour, str):
+        look = {"pen": None, "brush": pg.mkBrush(named(dots.colour))}
+    else:
+        brushes = {name: pg.mkBrush(named(name)) for name in set(dots.colour)}  # shared ones are drawn much faster
+        look = {"pen": None, "brush": [brushes[name] for name in dots.colour]}
+    return pg.ScatterPlotItem(dots.x, dots.y, size=dots.size, symbol=_SYMBOLS[dots.symbol], data=dots.keys, **look)
+
+
+def _landmark_item(mark: Landmark) -> Any:
+    look = {"position": 0.92, "color": theme().ink, "fill": _backing(), "anchors": [(0, 0.5), (1, 0.5)]}
+    name = mark.name.replace("{", "{{").replace("}", "}}")
+    line = pg.InfiniteLine(mark.x, pen=pen(theme().faint, 1, Qt.PenStyle.DashLine), label=name, labelOpts=look)
+    line.setZValue(-0.5)  # under the curves, so that its label covers none of their points
+    return line
+
+
 class _Axis(pg.AxisItem):  # type: ignore[misc]
     whole = False
     """Whether it counts things, so that ticks fall on whole numbers only."""
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         levels: list[tuple[float, float]] = super().tickSpacing(low, high, size)
-        return [level for level in levels if level[0] >= 1 and level[0] % 1 == 0] or [(1, 0)] if self.whole else levels
+        if not self.whole:
+            return levels
+        return [(spacing, offset) for spacing, offset in levels if spacing >= 1 and spacing % 1 == 0] or [(1, 0)]
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
+    clicked_at = Signal(QPointF)
+    """A left click inside the axes, in their units."""
+
     def __init__(self, name: str, *, zoomable: bool = False, keyed: bool = True) -> None:
         """One that is not ``keyed`` has no legend on screen, because a caption says the same."""
         super().__init__(
@@ -61,8 +88,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.setMouseEnabled(zoomable, zoomable)
         if not zoomable:
             self.hideButtons()
-        self.plotItem.layout.setContentsMargins(2, 8, 10, 2)
-        self._legend: Any = None
+        self.legend = pg.LegendItem(offset=(-1, 6), verSpacing=-7, horSpacing=6)
+        self.legend.setParentItem(self.plotItem)
+        self.scene().sigMouseClicked.connect(self._report_click)
         self.show_chart(Chart())
 
     def minimumSizeHint(self) -> QSize:
@@ -73,12 +101,31 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() in (
-            QEvent.Type.PaletteChange,
-            QEvent.Type.FontChange,
-            QEvent.Type.StyleChange,
-        ) and "_legend" in vars(self):
+        if changes_the_look(event) and "legend" in vars(self):  # events come while it is still being built
             self._restyle()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if "legend" in vars(self):
+            self._make_room_for_legend()
+
+    def _make_room_for_legend(self) -> None:
+        """It hides nothing: it stands beside the axes, or else above them, or else waits for a larger plot."""
+        size, top, right = self.legend.layout.effectiveSizeHint(Qt.SizeHint.MinimumSize), 8, 10
+        beside, above = size.width() <= self.width() - _NARROWEST_AXES, size.height() <= 0.4 * self.height()
+        shown = bool(self.legend.items) and (beside or above)
+        if shown and beside:
+            right = size.width()
+        elif shown:
+            top += size.height()
+        self.legend.setVisible(shown)
+        self.legend.resize(size)
+        self.plotItem.layout.setContentsMargins(2, top, right, 2)
+
+    def _report_click(self, event: Any) -> None:
+        view = self.getViewBox()
+        if event.button() == Qt.MouseButton.LeftButton and view.sceneBoundingRect().contains(event.scenePos()):
+            self.clicked_at.emit(view.mapSceneToView(event.scenePos()))
 
     def _restyle(self) -> None:
         self.setBackground(theme().paper)
@@ -92,9 +139,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         """In place of all that it showed. Returns an item for each layer. What a view then adds is never exported."""
         self.clear()
         self._restyle()
-        if self._legend:
-            self._legend.clear()
-            self._legend.hide()
+        self.legend.clear()
         for side, text, letter, ticks in (
             ("bottom", chart.across, "x", chart.x_ticks),
             ("left", chart.up, "y", chart.y_ticks),
@@ -120,10 +165,12 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.chart = replace(self.chart, layers=[*self.chart.layers, *layers])
         items = [self._item(layer) for layer in layers]
         for layer, item in zip(layers, items, strict=True):
-            item.setZValue(-1 if isinstance(layer, Shading) or getattr(layer, "behind", False) else item.zValue())
+            if isinstance(layer, Shading) or (isinstance(layer, Curve | Dots) and layer.behind):
+                item.setZValue(-1)
             self.addItem(item, ignoreBounds=isinstance(layer, Annotation))
             if isinstance(layer, Curve | Dots) and layer.name and self._keyed:
-                self._key(item, layer.name)
+                self._add_key(item, layer.name)
+        self._make_room_for_legend()
         return items
 
     def remove_last(self, items: Sequence[Any]) -> None:
@@ -132,23 +179,11 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         for item in items:
             self.removeItem(item)
 
-    @property
-    def has_key(self) -> bool:
-        return bool(self._legend and self._legend.isVisible())
-
-    def set_key_columns(self, columns: int) -> None:
-        if self._legend:
-            self._legend.setColumnCount(columns)
-
-    def _key(self, item: Any, text: str) -> None:
-        if self._legend is None:
-            self._legend = pg.LegendItem(offset=(-4, 2), verSpacing=-7, horSpacing=6)
-            self._legend.setParentItem(self.getViewBox())
-        self._legend.setBrush(_backing())
-        self._legend.setLabelTextColor(theme().ink)
-        self._legend.setLabelTextSize(f"{self.font().pointSizeF()}pt")
-        self._legend.addItem(item, html.escape(text if len(text) <= _LONGEST_KEY else text[: _LONGEST_KEY - 1] + "…"))
-        self._legend.show()
+    def _add_key(self, item: Any, text: str) -> None:
+        self.legend.setBrush(_backing())
+        self.legend.setLabelTextColor(theme().ink)
+        self.legend.setLabelTextSize(f"{self.font().pointSizeF()}pt")
+        self.legend.addItem(item, html.escape(text if len(text) <= _LONGEST_KEY else text[: _LONGEST_KEY - 1] + "…"))
 
     def _item(self, layer: ChartLayer) -> Any:
         colours = theme()
@@ -156,25 +191,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             case Curve():
                 return self._curve_item(layer)
             case Dots():
-                brushes = {
-                    name: pg.mkBrush(colours.named(name))
-                    for name in ({layer.colour} if isinstance(layer.colour, str) else {*layer.colour})
-                }
-                brush = (
-                    brushes[layer.colour] if isinstance(layer.colour, str) else [brushes[name] for name in layer.colour]
-                )
-                look = (
-                    {"pen": pen(colours.named(str(layer.colour))), "brush": None}
-                    if layer.hollow
-                    else {"pen": None, "brush": brush}
-                )
-                return pg.ScatterPlotItem(
-                    layer.x, layer.y, size=layer.size, symbol=_SYMBOLS[layer.symbol], data=layer.keys, **look
-                )
+                return _dots_item(layer)
             case Shading():
-                shades = ramp(
-                    *map(colours.named, layer.colours), count=24 if layer.name else 255
-                )  # steps show as contours
+                levels = 24 if layer.name else 255  # few show as contours
+                shades = ramp(*map(colours.named, layer.colours), count=levels)
                 image = pg.ImageItem(layer.values, levels=layer.levels, lut=shades)
                 image.setRect(QRectF(QPointF(layer.x[0], layer.y[0]), QPointF(layer.x[1], layer.y[1])))
                 return image
@@ -187,13 +207,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
                 words.setPos(layer.x, layer.y)
                 return words
             case Landmark():
-                look = {"position": 0.92, "color": colours.ink, "fill": _backing(), "anchors": [(0, 0.5), (1, 0.5)]}
-                name = layer.name.replace("{", "{{").replace("}", "}}")
-                line = pg.InfiniteLine(
-                    layer.x, pen=pen(colours.faint, 1, Qt.PenStyle.DashLine), label=name, labelOpts=look
-                )
-                line.setZValue(1e6 - layer.x)  # its label then covers the curves, and the lines to its right
-                return line
+                return _landmark_item(layer)
 
     def _curve_item(self, curve: Curve) -> Any:
         colour = pg.mkColor(theme().named(curve.colour))

@@ -32,16 +32,17 @@ class FormDialog(QDialog):
 def ask_text(
     parent: QWidget, title: str, prompt: str, submit: Callable[[str], object], text: str = "", *, lines: bool = False
 ) -> None:
-    field = (
-        QPlainTextEdit(text, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap, tabChangesFocus=True)
-        if lines
-        else QLineEdit(maxLength=2**24)
-    )
-    if isinstance(field, QLineEdit):
+    """Open a dialog with one field, which starts as ``text``, and has one line unless it is to have ``lines``."""
+    field: QPlainTextEdit | QLineEdit
+    if lines:
+        field = QPlainTextEdit(text, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap, tabChangesFocus=True)
+        read = field.toPlainText
+    else:
+        field = QLineEdit(maxLength=2**24)
         field.setText(text)
+        read = field.text
     field.setAccessibleName(title)
     field.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
     field.selectAll()
-    read = field.text if isinstance(field, QLineEdit) else field.toPlainText
     FormDialog(parent, title, lambda: submit(read()), label(prompt, wrap=True), field).open()
     field.setFocus()

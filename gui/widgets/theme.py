@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QGuiApplication
 
 from attractorlab.core.figures.palette import DARK, LIGHT, Theme
@@ -13,6 +14,11 @@ _on_paper = ContextVar("on paper", default=False)
 
 def theme() -> Theme:
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 and not is_printing() else LIGHT
+
+
+def changes_the_look(event: QEvent) -> bool:
+    """Whether it tells a widget of another theme, or of another size of text."""
+    return event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.StyleChange)
 
 
 def is_printing() -> bool:

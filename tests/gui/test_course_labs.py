@@ -129,13 +129,13 @@ def test_a_click_on_the_phase_diagram_opens_that_run_with_the_same_mean(ui):
     assert ui.scene.title.endswith("load = 0.1, temperature = 0.8")
 
     def shown():
-        return float(ui.text("Mean overlaps").replace("−", "-").split("1:\u00a0")[1].split()[0])
+        return float(ui.text("Mean overlaps").replace("−", "-").split(" with “1”")[0].removeprefix("Mean overlap: "))
 
     assert shown() == pytest.approx(table["overlap"][5], abs=5e-4)
     ui.type("Average from", "0")
     ui.type("Average to", "100")
     assert ui.frame.at_end
-    assert ui.find("Overlaps").chart.title.startswith("Mean overlap from step 0 to 100, with 1:")
+    assert ui.find("Overlaps").chart.title == ui.text("Mean overlaps").replace(":", " from step 0 to 100:", 1)
     assert shown() == pytest.approx(ui.run.overlaps[:101, 0].mean(), abs=5e-4)
 
 

@@ -249,6 +249,14 @@ def test_the_phase_plane(ui):
     assert "saddle" not in ui.text("Fixed points")
 
 
+def test_a_click_on_an_axis_of_the_phase_plane_starts_no_run(ui):
+    ui.example("example-13")
+    plot, cue = ui.find("Phase plane"), ui.scene.cues[0].tolist()
+    QTest.mouseClick(plot.viewport(), LEFT, pos=plot.mapFromScene(plot.getAxis("left").geometry().center()))
+    ui.settle()
+    assert ui.scene.cues[0].tolist() == cue
+
+
 def test_cities_are_placed_by_clicking_and_the_memories_return(ui):
     shelf = ui.scene.shelf
     ui.choose("Model", "Travelling salesman")

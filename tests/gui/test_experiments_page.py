@@ -2,6 +2,7 @@ import csv
 
 import numpy as np
 import pytest
+from pyqtgraph import InfiniteLine
 from PySide6.QtCore import QPointF, QSize
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QScrollArea
@@ -181,3 +182,9 @@ def test_a_sample_joins_the_workspace_only_when_it_is_overlaid(ui):
     ui.type("Trials", "3")
     ui.click("Overlay")
     assert [table.experiment.trials for table in experimenter.kept.tables] == [20, 3]
+
+
+def test_the_labels_of_theory_lie_under_the_points(ui):
+    lines = [item for item in ui.find("Experiment").plotItem.items if isinstance(item, InfiniteLine)]
+    assert len(lines) == 5
+    assert max(line.zValue() for line in lines) < min(curve.zValue() for curve in curves(ui))

@@ -6,9 +6,9 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
-from attractorlab.core.edits import grid_edits
+from attractorlab.core.edits import grid_edits, run_edits
 from attractorlab.core.edits.spec import examples
 from attractorlab.core.models.registry import MODELS
 from attractorlab.gui.faults import show_fault
@@ -327,3 +327,55 @@ def test_an_axis_never_takes_a_hidden_factor(ui):
     ui.find("Energy").setYRange(0, 0.004)
     ui.example("box")
     assert ui.find("Energy").getAxis("left").autoSIPrefixScale == 1
+
+
+@pytest.mark.parametrize("seed", [123456789, 2**63])
+def test_a_long_seed_is_shown_whole(ui, seed):
+    ui.session.document.edit("Set the seed", partial(run_edits.set_options, seed=seed))
+    ui.settle()
+    field = ui.find("Seed").lineEdit()
+    assert (field.text(), ui.scene.options.seed) == (str(seed), seed)
+    assert field.width() > field.fontMetrics().horizontalAdvance(str(seed)) + 4
+    ui.type("Seed", "0")
+    assert (field.text(), ui.scene.options.seed) == ("0", 0)
+
+
+@pytest.mark.parametrize(
+    ("key", "narrow", "shown"),
+    [("example-5", False, True), ("example-5", True, True), ("salesman", False, True), ("salesman", True, False)],
+)
+def test_the_energys_legend_never_covers_the_curves(ui, key, narrow, shown):
+    ui.example(key)
+    if narrow:
+        ui.click("Lab sheet")
+    ui.click("Run")
+    plot = ui.find("Energy")
+    plot.grab()  # pyqtgraph lays a plot out when it is painted
+    axes = plot.getViewBox().sceneBoundingRect().adjusted(2, 2, -2, -2)
+    assert plot.legend.isVisible() == shown
+    assert not (shown and plot.legend.sceneBoundingRect().intersects(axes))
+    assert min(axes.width(), axes.height()) > 40
+
+
+def test_the_mean_overlaps_begin_with_the_memory_that_was_cued(ui):
+    ui.example("warm")
+    ui.session.document.edit("Cue", lambda scene: grid_edits.set_cues(scene, scene.shelf[2].sides))
+    ui.settle()
+    mean = round(ui.run.mean_overlaps[2], 3)
+    assert ui.text("Mean overlaps").startswith(f"Mean overlap: {mean:g} with “O”, ")
+
+
+def test_the_grids_menu_adds_a_breakpoint_once(ui):
+    for _ in range(2):
+        ui.find("Grid").menu_wanted.emit(3, QPoint())
+        (menu,) = ui.shown(QMenu)
+        menu.actions()[0].trigger()
+        menu.close()
+        ui.settle()
+    assert list(map(str, ui.scene.breakpoints)) == ["Unit 4 flips"]
+
+
+def test_update_and_flip_have_room_for_their_words(ui):
+    for name in ("Update", "Flip"):
+        button = ui.find(name)
+        assert button.width() == button.sizeHint().width() > button.fontMetrics().horizontalAdvance(name) + 16

@@ -19,10 +19,12 @@ from attractorlab.core.runs.run_figures import usual_interval
 from attractorlab.core.scene.building import build_net
 from attractorlab.core.typesetting.copying import Copied
 from attractorlab.core.views.animation import run_gif
+from attractorlab.core.views.attractor_search import attractor_sheet, search_attractors
+from attractorlab.core.views.frame import frame_at
 from attractorlab.core.views.solution import solve
 from attractorlab.core.views.solution_figures import cue_sheet, energy_of, overlaps_of, strip_of, weight_histogram
 from support import needs, noisy, random_signs
-from support.scenes import example
+from support.scenes import example, scene_with
 
 PATTERNS = random_signs(1, 3, 36)
 
@@ -170,9 +172,19 @@ def test_a_sheet_of_cues_takes_noise():
     from attractorlab.core.scene.building import build_net
     from attractorlab.core.views.solution import solve
     from attractorlab.core.views.solution_figures import cue_sheet
-    from support.scenes import example
 
     solution = solve(example("letters"), build_net(example("letters")))
     clean, noisy = (cue_sheet(solution, noise).portraits for noise in (0, 0.125))
     for before, after in zip(clean[:10:2], noisy[:10:2], strict=True):
         assert np.count_nonzero(before.grids[0] != after.grids[0]) == 18
+
+
+def test_the_pictures_of_one_cues_endings_give_shares_of_its_runs():
+    scene = scene_with(weights=[[0, 1], [1, 0]], cue=[1, -1])
+    found = search_attractors(scene, build_net(scene), "odds", "random", 1)
+    assert [each.caption for each in attractor_sheet(found, np.arange(2)).portraits] == ["50% of the runs"] * 2
+
+
+def test_the_unit_that_is_explained_unasked_is_one_that_moves():
+    scene = scene_with(model="box", weights=[[0.7, 0.3], [0.3, 0.7]], cue=[0.25, 1])
+    assert frame_at(solved(scene), 0, None).account.unit == 0

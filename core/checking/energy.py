@@ -9,9 +9,9 @@ from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.checking.circuit import Circuit, Firing, Wiring
 from attractorlab.core.checking.report import Finding, ProgramFault
 from attractorlab.core.checking.stored import StoredSet
-from attractorlab.core.checking.working import example, matrices, products, written
+from attractorlab.core.checking.working import example, matrices, products
 from attractorlab.core.derivation.blocks import say
-from attractorlab.core.derivation.notation import bracketed, equals, exact
+from attractorlab.core.derivation.notation import bracketed, equal_to, exact
 
 _FORMS = {"half": 1.0, "full": 2.0}
 WRONG_SIGN = "The sign is wrong, so this energy rises during recall. Put a minus sign before the sum."
@@ -81,13 +81,13 @@ def _fault(given: Sequence[EnergyValues], firing: Firing, factor: float, mistake
     state, right, circuit = shown.states[place], rights[place], Circuit(shown.wiring, firing, shown.cue)
     step = None if shown.first_step is None else shown.first_step + place
     where = "of this state" if step is None else f"at step {step}" if step else "of the cue"
-    message = f"The energy {where} is given as {written(shown.values[place])}, but it is {exact(right)}. {advice}"
+    message = f"The energy {where} is given as {exact(shown.values[place])}, but it is {exact(right)}. {advice}"
     rest = factor * float((circuit.thresholds - circuit.external) @ state)
     terms = f"−{exact(factor / 2)} × ({products(state, state @ circuit.matrix)})"
     lines = [
         "Each unit's value is multiplied by its weighted sum"
         + (", and θ and any held cue add a term." if rest else "."),
-        f"$E = {terms}{f' + {bracketed(rest)}' if rest else ''} {equals(right)} {exact(right)}$",
+        f"$E = {terms}{f' + {bracketed(rest)}' if rest else ''} {equal_to(right)}$",
     ]
     return shown.stored.fault(
         "energy",

@@ -13,7 +13,7 @@ from attractorlab.core.checking.conventions import in_words
 from attractorlab.core.checking.recall import Recalling, RecallSearch
 from attractorlab.core.checking.report import ProgramFault
 from attractorlab.core.checking.runs import RECALL_MISTAKES, Groups, RecallMistake, groups_of, run
-from attractorlab.core.checking.working import example, matrices, side_by_side, update_sum, written
+from attractorlab.core.checking.working import example, matrices, side_by_side, update_sum
 from attractorlab.core.derivation.blocks import Block, say
 from attractorlab.core.derivation.notation import exact
 from attractorlab.core.progress import checkpoint
@@ -70,7 +70,7 @@ def shown_fault(
     settings = search.settings(account)
     shown = in_words(settings | ({"schedule": "sequential"} if account.schedule == "any" else {}))
     message = (
-        f"Unit {unit + 1} ends at {written(answer.state[unit])}, but the nearest right run ({shown}) leaves it at "
+        f"Unit {unit + 1} ends at {exact(answer.state[unit])}, but the nearest right run ({shown}) leaves it at "
         f"{exact(right[unit])}. {advice}"
     )
     rows = {"Cue": answer.cue[seen]} if seen.start == 0 else {}

@@ -13,7 +13,7 @@ from attractorlab.core.checking.recall_faults import DIVISION_AT_A_TIE, given_cu
 from attractorlab.core.checking.report import Finding, ProgramFault
 from attractorlab.core.checking.runs import RECALL_MISTAKES, RecallMistake, groups_of, steps
 from attractorlab.core.checking.trace import RowMeaning, Trace, WrongStep, turns_of
-from attractorlab.core.checking.working import side_by_side, update_sum, written
+from attractorlab.core.checking.working import side_by_side, update_sum
 from attractorlab.core.derivation.notation import exact
 
 _MOST_REPEATED = 2_000
@@ -128,9 +128,7 @@ def trace_fault(traces: Sequence[Trace], allowance: Allowance) -> ProgramFault:
     yours = trace.states[wrong.step, wrong.unit]
     because = "it is not its turn, so it stays at" if waits else "its net input makes it"
     shown = in_words(trace.settings(account.firing, account.meaning))
-    message = (
-        f"At step {wrong.step}, unit {wrong.unit + 1} is {written(yours)}, but {because} {exact(right)} ({shown})."
-    )
+    message = f"At step {wrong.step}, unit {wrong.unit + 1} is {exact(yours)}, but {because} {exact(right)} ({shown})."
     if yours == right:
         message = f"At step {wrong.step}, no order of single updates makes all these changes together."
     return _fault(account, wrong, f"{message} {advice}", key, right, waits=waits)

@@ -11,9 +11,9 @@ from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.checking.report import Finding, ProgramFault
 from attractorlab.core.checking.stored import StoredSet
 from attractorlab.core.checking.weight_mistakes import WEIGHT_MISTAKES, signs_of_trouble
-from attractorlab.core.checking.working import example, matrices, products, written
+from attractorlab.core.checking.working import example, matrices, products
 from attractorlab.core.derivation.blocks import say
-from attractorlab.core.derivation.notation import equals, exact
+from attractorlab.core.derivation.notation import equal_to, exact
 from attractorlab.core.progress import checkpoint
 
 _SINGLE_PRECISION = 1e-5
@@ -145,13 +145,13 @@ def _fault(learnt: Sequence[LearntWeights], as_coded: bool) -> ProgramFault:
     row, column = np.argwhere(off_diagonal if off_diagonal.any() else wrong)[0]
     mistake, advice = _mistake(learnt, hebb, scale)
     message = (
-        f"The weight in row {row + 1}, column {column + 1} is {written(given[row, column])}, but Hebb's rule gives "
+        f"The weight in row {row + 1}, column {column + 1} is {exact(given[row, column])}, but Hebb's rule gives "
         f"{exact(right[row, column])}. {advice}"
     )
     source = stored if hebb.as_coded else stored.coded("bipolar")
     terms = products(source.patterns[:, row], source.outputs[:, column])
     terms = terms if factor == 1 else f"({terms}) / {exact(1 / factor)}"
-    total = f"$w_{{{row + 1},{column + 1}}} = {terms} {equals(right[row, column])} {exact(right[row, column])}$"
+    total = f"$w_{{{row + 1},{column + 1}}} = {terms} {equal_to(right[row, column])}$"
     if row == column and hebb.diagonal == "zero":
         total = f"With a zero diagonal, $w_{{{row + 1},{column + 1}}} = 0$."
     settings = {"scale": scale} | ({} if stored.pairs else {"diagonal": hebb.diagonal})

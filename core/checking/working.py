@@ -1,6 +1,5 @@
 """The working that shows a fault: the example, the user's values beside the right ones, and the sums."""
 
-import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -9,15 +8,10 @@ from attractorlab.core.arrays import Array
 from attractorlab.core.checking.circuit import Circuit
 from attractorlab.core.checking.stored import StoredSet
 from attractorlab.core.derivation.blocks import Block, Equation, Paragraph, Tabulation, WrittenMatrix, say
-from attractorlab.core.derivation.notation import bracketed, equals, exact, vector
+from attractorlab.core.derivation.notation import bracketed, equal_to, exact, vector
 
 _MOST_WRITTEN = 12
 """Units, patterns or terms. Of more, only those near the fault are written out."""
-
-
-def written(value: float) -> str:
-    """Any number that a program may give, with NaN and the infinities."""
-    return exact(value) if math.isfinite(value) else "NaN" if math.isnan(value) else "∞" if value > 0 else "−∞"
 
 
 def example(stored: StoredSet, cue: Array | None = None, cue_name: str = "cue") -> list[Block]:
@@ -33,13 +27,9 @@ def example(stored: StoredSet, cue: Array | None = None, cue_name: str = "cue") 
 
 def matrices(named: Mapping[str, Array]) -> list[Block]:
     """Side by side, unless they are too large to read."""
-    parts: list[str | WrittenMatrix] = []
-    for name, matrix in named.items():
-        if max(matrix.shape) > _MOST_WRITTEN:
-            return []
-        cells = tuple(tuple(map(written, row)) for row in matrix.tolist())
-        parts += [name, WrittenMatrix.of(matrix) if np.isfinite(matrix).all() else WrittenMatrix(cells, "", "=")]
-    return [Equation(parts)]
+    if any(max(matrix.shape) > _MOST_WRITTEN for matrix in named.values()):
+        return []
+    return [Equation([part for name, matrix in named.items() for part in (name, WrittenMatrix.of(matrix))])]
 
 
 def side_by_side(rows: Mapping[str, Array], unit: int, first: int = 0) -> Tabulation:
@@ -48,7 +38,7 @@ def side_by_side(rows: Mapping[str, Array], unit: int, first: int = 0) -> Tabula
     start = max(0, min(unit - first - _MOST_WRITTEN // 2, size - _MOST_WRITTEN))
     places = range(start, min(size, start + _MOST_WRITTEN))
     header = ["Unit", *(f"[{unit + 1}]" if first + place == unit else str(first + place + 1) for place in places)]
-    return Tabulation(header, [[name, *(written(row[place]) for place in places)] for name, row in rows.items()])
+    return Tabulation(header, [[name, *(exact(row[place]) for place in places)] for name, row in rows.items()])
 
 
 def products(left: Array, right: Array) -> str:
@@ -70,6 +60,6 @@ def update_sum(circuit: Circuit, state: Array, unit: int) -> Paragraph:
     outcome = f"{'stays at' if new == state[unit] else 'becomes'} {exact(new)}"
     terms = products(state[sources], circuit.matrix[sources, unit])
     return say(
-        f"$net_{{{unit + 1}}} = {held}{terms} {equals(net)} {exact(net)}$",
+        f"$net_{{{unit + 1}}} = {held}{terms} {equal_to(net)}$",
         f"That {relation} $θ = {exact(threshold)}$, so unit {unit + 1} {outcome}.",
     )

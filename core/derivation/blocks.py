@@ -10,8 +10,8 @@ from attractorlab.core.derivation.notation import common_denominator, equals, ex
 @dataclass(frozen=True)
 class Heading:
     line: str
-    level: int = 1
-    """0 for the title, 1 for a section, and 2 for a part of one."""
+    is_title: bool = False
+    """Whether it heads the whole document, and not one section."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,11 @@ class WrittenMatrix:
         rows = (values if common == 1 else (values * common).round()).tolist()
         cells = tuple(tuple(map(exact, row)) for row in rows)
         return cls(cells, one_over(common) if common > 1 else "", equals(*numbers))
+
+    def aligned_rows(self, gap: str) -> list[str]:
+        """A line for each row, in which the numbers line up in a font of fixed width."""
+        width = max(len(cell) for row in self.cells for cell in row)
+        return [gap.join(cell.rjust(width) for cell in row) for row in self.cells]
 
 
 @dataclass(frozen=True)

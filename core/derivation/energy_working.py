@@ -8,13 +8,11 @@ from attractorlab.core.dynamics.weights import links_of
 from attractorlab.core.models.model import Model
 
 
-def _doubled(net: Model, text: str) -> str:
-    return f"2 [{text}]" if net.values.get("energy_form") == "full" else text
-
-
 def _line(net: Model, name: str, terms: list[tuple[str, str]], numbers: list[float], result: float) -> str:
     """Each term is its symbols and its numbers, and begins with its sign."""
-    symbols, worked = (_doubled(net, " ".join(part).removeprefix("+ ")) for part in zip(*terms, strict=True))
+    symbols, worked = (" ".join(part).removeprefix("+ ") for part in zip(*terms, strict=True))
+    if net.values.get("energy_form") == "full":
+        symbols, worked = f"2 [{symbols}]", f"2 [{worked}]"
     sign = equals(*numbers, result)
     last = "" if worked == exact(result) else f" {sign} {exact(result)}"
     return f"{name} = {symbols} {sign} {worked}{last}"
@@ -24,6 +22,15 @@ def _added(symbols: str, value: float, *, first: bool = False) -> tuple[str, str
     return symbols, exact(value) if first else f"+ {bracketed(value)}"
 
 
+def change_in_terms(net: Model, before: Array, after: Array, held: Array | None, units: Array, letter: str) -> str:
+    """ΔE where these units update. ``letter`` is that of their layer."""
+    if net.dynamics.units.grey or not net.dynamics.symmetric:
+        return _plain_change(net, before, after, held)
+    if len(units) == 1:
+        return _change_by_one(net, before, after, held, units[0], letter)
+    return _change_by_many(net, before, after, held, letter)
+
+
 def _plain_change(net: Model, before: Array, after: Array, held: Array | None) -> str:
     old, new = net.dynamics.energy(np.stack([before, after]), held).tolist()
     sign = equals(old, new, new - old)
@@ -31,14 +38,10 @@ def _plain_change(net: Model, before: Array, after: Array, held: Array | None) -
     return line if net.dynamics.symmetric else f"{line}. W is not symmetric, so E may rise."
 
 
-def change_by_one(net: Model, before: Array, after: Array, held: Array | None, units: Array) -> str:
-    """ΔE where one unit updates."""
-    dynamics, (unit,) = net.dynamics, units
-    if dynamics.units.grey or not dynamics.symmetric:
-        return _plain_change(net, before, after, held)
+def _change_by_one(net: Model, before: Array, after: Array, held: Array | None, unit: int, letter: str) -> str:
+    dynamics = net.dynamics
     update, change = dynamics.unit_update(before, held, unit), float(after[unit] - before[unit])
     own = float(links_of(dynamics.projections, net.size)[unit, unit])
-    letter = "y" if unit >= net.layers[-1].span.start else "x"
     drive = f"−({exact(update.net)} − {bracketed(update.threshold)})·{bracketed(change)}"
     terms = [(f"−(net − θ) Δ{letter}", drive)]
     if own:
@@ -47,15 +50,12 @@ def change_by_one(net: Model, before: Array, after: Array, held: Array | None, u
     return f"${_line(net, 'ΔE', terms, [update.net, update.threshold, own], result)}$"
 
 
-def change_by_many(net: Model, before: Array, after: Array, held: Array | None, units: Array) -> str:
-    """ΔE where several units update at once, and why it may then be above 0."""
+def _change_by_many(net: Model, before: Array, after: Array, held: Array | None, letter: str) -> str:
+    """With the reason why it may be above 0."""
     dynamics = net.dynamics
-    if dynamics.units.grey or not dynamics.symmetric:
-        return _plain_change(net, before, after, held)
     change = (after - before).astype(np.float64)
     alone = float(-(dynamics.net_input(before, held) - dynamics.thresholds) @ change)
     together = float(-change @ links_of(dynamics.projections, net.size) @ change / 2)
-    letter = "y" if units[0] >= net.layers[-1].span.start else "x"
     terms = [_added(f"−Σ (net − θ) Δ{letter}", alone, first=True)]
     if len(net.layers) == 1:
         terms.append(_added("− ½ Δy W Δyᵀ", together))

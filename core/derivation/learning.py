@@ -1,12 +1,13 @@
 """How a small net's weights follow from its patterns."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
 from attractorlab.core.arrays import Floats
 from attractorlab.core.derivation.blocks import Block, Equation, Paragraph, WrittenMatrix, named_matrix, say
-from attractorlab.core.derivation.notation import equals, exact, literal, vector
+from attractorlab.core.derivation.notation import equal_to, equal_to_vector, exact, literal
 from attractorlab.core.derivation.statement import patterns
 from attractorlab.core.learning.rule import Association
 from attractorlab.core.learning.training import Training
@@ -38,7 +39,13 @@ def weights_of(net: Model) -> Equation:
     return named_matrix("W", net.weights, net.blocks["W"].divisor)
 
 
-def _zeroed(net: Model, training: Training, matrix: Floats) -> Iterator[Block]:
+def _presented(training: Training) -> list[Floats]:
+    """The inputs and the targets, as far as learning came."""
+    training_set = training.rule.training_set
+    return [side[: training.presented].astype(np.float64) for side in (training_set.inputs, training_set.targets)]
+
+
+def _zeroed(training: Training, matrix: Floats) -> Iterator[Block]:
     if training.rule.training_set.zero_diagonal:
         yield say("The diagonal is set to zero.")
         yield named_matrix("W", matrix - np.diag(matrix.diagonal()))
@@ -46,9 +53,7 @@ def _zeroed(net: Model, training: Training, matrix: Floats) -> Iterator[Block]:
 
 def _outer_products(net: Model, training: Training) -> Iterator[Block]:
     training_set, names = training.rule.training_set, net.memories.names
-    inputs, targets = (
-        side[: training.presented].astype(np.float64) for side in (training_set.inputs, training_set.targets)
-    )
+    inputs, targets = _presented(training)
     symbols = "sᵀs" if training_set.association is Association.AUTO else "sᵀt"
     if net.memories.in_sequence:
         yield say("The target $t$ of each pattern is the next pattern, and that of the last is the first.")
@@ -66,17 +71,14 @@ def _outer_products(net: Model, training: Training) -> Iterator[Block]:
     if len(inputs) != 1:
         yield say("The outer products are added up.")
     yield named_matrix(f"W = Σ {symbols}", total)
-    yield from _zeroed(net, training, total)
+    yield from _zeroed(training, total)
     if training_set.divisor != 1:
         yield say(f"Every weight is divided by {exact(training_set.divisor)}.")
         yield weights_of(net)
 
 
 def _pseudo_inverse(net: Model, training: Training) -> Iterator[Block]:
-    training_set = training.rule.training_set
-    inputs, targets = (
-        side[: training.presented].astype(np.float64) for side in (training_set.inputs, training_set.targets)
-    )
+    inputs, targets = _presented(training)
     if not 0 < len(inputs) <= MOST_OUTER_PRODUCTS:
         yield from _result(net, training)
         return
@@ -93,7 +95,7 @@ def _pseudo_inverse(net: Model, training: Training) -> Iterator[Block]:
         yield say("The inputs are linearly dependent, so $S⁺$ comes from the singular values of $S$.")
         yield named_matrix("S⁺", inverse)
     yield named_matrix("W = S⁺T", inverse @ targets)
-    yield from _zeroed(net, training, inverse @ targets)
+    yield from _zeroed(training, inverse @ targets)
 
 
 def _first_steps(net: Model, training: Training, *, through_tanh: bool = False) -> Iterator[Block]:
@@ -107,7 +109,7 @@ def _first_steps(net: Model, training: Training, *, through_tanh: bool = False) 
         margins = rule.margins(pattern)
         assert margins is not None
         if not presented:
-            start = f"The weights start at 0, and the rate is $α {equals(margins.rate)} {exact(margins.rate)}$."
+            start = f"The weights start at 0, and the rate is $α {equal_to(margins.rate)}$."
             yield say(start + (" The diagonal is held at zero." if held_at_zero else ""))
         rule.present(pattern, pattern + 1)
         change = margins.rate * np.outer(margins.side[1], np.prod([margins.top[name] for name in margins.factors], 0))
@@ -117,7 +119,7 @@ def _first_steps(net: Model, training: Training, *, through_tanh: bool = False) 
         symbols = {"y": "y = tanh(xW)", "f′": "f′ = 1 − y²"}
         rows = {"x": margins.side[1], **margins.top}
         yield Paragraph(
-            [f"${symbols.get(name, name)} {equals(*values)} {vector(values)}$" for name, values in rows.items()],
+            [f"${symbols.get(name, name)} {equal_to_vector(values)}$" for name, values in rows.items()],
             f"Epoch {presented // training.count + 1}, {literal(net.memories.names[pattern])}",
         )
         yield named_matrix("ΔW = α xᵀ((t − y) f′)" if through_tanh else "ΔW = α xᵀ(t − y)", change)
@@ -128,13 +130,9 @@ def _first_steps(net: Model, training: Training, *, through_tanh: bool = False) 
     yield weights_of(net)
 
 
-def _first_steps_through_tanh(net: Model, training: Training) -> Iterator[Block]:
-    return _first_steps(net, training, through_tanh=True)
-
-
 _WORKINGS: dict[str, Callable[[Model, Training], Iterator[Block]]] = {
     "hebb": _outer_products,
     "pseudo-inverse": _pseudo_inverse,
     "delta": _first_steps,
-    "extended-delta": _first_steps_through_tanh,
+    "extended-delta": partial(_first_steps, through_tanh=True),
 }

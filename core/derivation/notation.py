@@ -6,7 +6,7 @@ plain text. Numbers are written in full wherever they are fractions of a modest 
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 
@@ -29,7 +29,7 @@ def pieces(line: str) -> Iterator[tuple[bool, str]]:
 @lru_cache(maxsize=2**14)
 def _fraction(value: float) -> Fraction | None:
     """The simple fraction or short decimal from which this differs only by rounding, if there is one."""
-    if abs(value) >= 1e15:
+    if math.isnan(value) or abs(value) >= 1e15:
         return None
     for candidate in (Fraction(value).limit_denominator(_LARGEST_DENOMINATOR), Fraction(f"{value:.7g}")):
         close = _ROUNDING if candidate.denominator <= _LARGEST_DENOMINATOR else 1e-13 * abs(value)
@@ -52,7 +52,7 @@ def exact(value: float, digits: int = 3) -> str:
         text = f"{float(fraction):.15g}"
     else:
         text = str(fraction)
-    return text.replace("-", "−")
+    return text.replace("-", "−").replace("nan", "NaN").replace("inf", "∞")
 
 
 def bracketed(value: float) -> str:
@@ -69,6 +69,16 @@ def equals(*values: float) -> str:
 def vector(values: Iterable[float]) -> str:
     """Such as (1, −1, 0.5)."""
     return f"({', '.join(map(exact, values))})"
+
+
+def equal_to(value: float) -> str:
+    """Such as "= 2/3" or "≈ 0.762"."""
+    return f"{equals(value)} {exact(value)}"
+
+
+def equal_to_vector(values: Collection[float]) -> str:
+    """Such as "= (1, −1)" or "≈ (0.762, 0)"."""
+    return f"{equals(*values)} {vector(values)}"
 
 
 def common_denominator(values: Iterable[float], usual: float = 1) -> int:

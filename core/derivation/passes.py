@@ -6,7 +6,7 @@ import numpy as np
 
 from attractorlab.core.arrays import Array
 from attractorlab.core.derivation.blocks import Block, Equation, Paragraph, WrittenMatrix
-from attractorlab.core.derivation.notation import equals, exact, factored, literal, vector
+from attractorlab.core.derivation.notation import equal_to, equal_to_vector, equals, factored, literal, vector
 from attractorlab.core.dynamics.weights import Projection
 from attractorlab.core.models.model import Model
 from attractorlab.core.wording import listed
@@ -22,7 +22,7 @@ def one_pass(net: Model, state: Array, held: Array | None, letters: tuple[str, s
         sums, outputs = nets[projection.target], wanted[projection.target]
         product = f"{'' if held is None else 'cue + '}{letters[way]}{'Wᵀ' if way else 'W'}"
         result = f"{equals(*sums)} {factored(sums, projection.weights.divisor)}"
-        response = f"${dynamics.units.response} {equals(*outputs)} {vector(outputs)}$"
+        response = f"${dynamics.units.response} {equal_to_vector(outputs)}$"
         if held is None and max(projection.weights.shape) <= _MOST_UNITS_BESIDE_W:
             yield _multiplied_out(product, state, projection, result)
         else:
@@ -42,36 +42,35 @@ def stability_check(net: Model, pattern: int) -> Iterator[Block]:
     name, given = literal(memories.names[pattern]), zip("st", net.layers, strict=False)
     yield Paragraph([",  ".join(f"${letter} = {vector(state[layer.span])}$" for letter, layer in given)], name)
     yield from one_pass(net, state, None, ("s", "t"))
-    lines = [_conclusion(net, pattern, name)]
+    line = _conclusion(net, pattern, name)
     if net.stability.stable[pattern] and len(tied := np.flatnonzero(net.dynamics.ties(state))):
-        lines[0] += f" That rests on {'a tie' if len(tied) == 1 else 'ties'} at {units_named(net, tied)}."
+        line += f" That rests on {'a tie' if len(tied) == 1 else 'ties'} at {_units_named(net, tied)}."
     if net.dynamics.has_energy:
-        energy = float(net.dynamics.energy(state))
-        lines[0] += f" Its energy is $E {equals(energy)} {exact(energy)}$."
-    yield Paragraph(lines, indented=True)
+        line += f" Its energy is $E {equal_to(float(net.dynamics.energy(state)))}$."
+    yield Paragraph([line], indented=True)
+
+
+def word_for_stored(net: Model) -> str:
+    """What a memory is called if it passes the check."""
+    return "recalled" if net.one_way else "stable"
 
 
 def _conclusion(net: Model, pattern: int, name: str) -> str:
     memories, expected = net.memories, net.expected()[pattern]
     if memories.in_sequence:
-        following = literal(memories.names[(pattern + 1) % len(memories)])
-        wanted, good, bad = following, f"{name} leads on to it", f"{name} does not lead on to it"
-    elif net.one_way:
-        wanted, good, bad = "$t$", f"{name} is recalled", f"{name} is not recalled"
+        wanted = literal(memories.names[(pattern + 1) % len(memories)])
+        good, bad = "leads on to it", "does not lead on to it"
     else:
-        wanted, good, bad = (
-            "$s$" if len(net.layers) == 1 else "$t$ and $s$",
-            f"{name} is stable",
-            f"{name} is not stable",
-        )
+        wanted = "$t$" if net.one_way else "$s$" if len(net.layers) == 1 else "$t$ and $s$"
+        good, bad = f"is {word_for_stored(net)}", f"is not {word_for_stored(net)}"
     if net.stability.stable[pattern]:
-        return f"This gives {wanted}, so {good}."
+        return f"This gives {wanted}, so {name} {good}."
     response = net.dynamics.respond(memories.states[pattern])
     wrong = memories.misses(response, expected) if memories.exact else (response != expected)[memories.compared]
     units = np.flatnonzero(wrong) + (memories.compared.start or 0)
-    return f"This differs from {wanted} at {units_named(net, units)}, so {bad}."
+    return f"This differs from {wanted} at {_units_named(net, units)}, so {name} {bad}."
 
 
-def units_named(net: Model, units: Array) -> str:
+def _units_named(net: Model, units: Array) -> str:
     """Such as "units 2 and 4"."""
     return f"unit{'' if len(units) == 1 else 's'} {listed(map(net.memories.unit_label, units.tolist()), most=99)}"

@@ -7,7 +7,7 @@ import numpy as np
 from attractorlab.core.arrays import Array
 from attractorlab.core.derivation.blocks import Block, Paragraph, say
 from attractorlab.core.derivation.energy_working import energy_in_terms
-from attractorlab.core.derivation.notation import equals, exact, literal, vector
+from attractorlab.core.derivation.notation import equal_to, equal_to_vector, literal
 from attractorlab.core.derivation.passes import one_pass
 from attractorlab.core.derivation.working import step_working
 from attractorlab.core.engine.endings import Ending
@@ -23,19 +23,22 @@ _MOST_UPDATES = 400
 """Of single units, however they are grouped into steps."""
 
 
-def state_in_symbols(net: Model, state: Array, skipped: slice | None = None) -> str:
+def _in_symbols(net: Model, state: Array, skipped: slice | None = None) -> str:
     """Each layer's letter and values, but for the layer that is ``skipped``."""
     layers = zip("xy"[-len(net.layers) :], net.layers, strict=True)
     return ",  ".join(
-        f"${letter} {equals(*state[layer.span])} {vector(state[layer.span])}$"
-        for letter, layer in layers
-        if layer.span != skipped
+        f"${letter} {equal_to_vector(state[layer.span])}$" for letter, layer in layers if layer.span != skipped
     )
 
 
 def cue_of(net: Model, run: Run) -> str:
     """What the run was given."""
-    return state_in_symbols(net, run.log.start, run.uncued)
+    return _in_symbols(net, run.log.start, run.uncued)
+
+
+def result_of(net: Model, run: Run) -> str:
+    """The last state, or only the output of a net that feeds nothing back."""
+    return _in_symbols(net, run.log.final, net.layers[0].span if net.one_way else None)
 
 
 def drawn_order(net: Model, run: Run) -> str:
@@ -72,7 +75,7 @@ def _result(net: Model, run: Run) -> list[str]:
     """The verdict names a state, and this gives its values."""
     if run.period != 1 and not run.log.plan.one_pass:
         return []
-    last = state_in_symbols(net, run.log.final, net.layers[0].span if net.one_way else None)
+    last = result_of(net, run)
     if net.one_way and run.verdict.identity and run.verdict.pattern is not None:
         owners = listed(literal(net.memories.names[index]) for index in run.verdict.identity.patterns)
         return [f"The result is {last}, which is the target $t$ of {owners}. A target goes by the name of its input."]
@@ -92,17 +95,17 @@ def _step(net: Model, log: Log, step: int, clamped: Collection[int]) -> Paragrap
     state, units, segment = log.state(step), log.updated(step), log.plan.segment_at(step - 1)
     if segment.forced or not len(units):
         what = f"unit {net.memories.unit_label(units[0])} is flipped by hand" if len(units) else "no unit is free"
-        return Paragraph([f"Now {state_in_symbols(net, state)}."], f"Step {step:,}: {what}")
+        return Paragraph([f"Now {_in_symbols(net, state)}."], f"Step {step:,}: {what}")
     working = step_working(net, log, step, None, clamped)
     if len(units) == 1:
-        lines, rest = [*working.equations[:2]], working.equations[2:]
+        lines, rest = list(working.equations[:2]), working.equations[2:]
     else:
         each_unit = (step_working(net, log, step, unit, clamped).equations[:2] for unit in units.tolist())
         lines, rest = [*(";  ".join(both) for both in each_unit), working.equations[0]], working.equations[1:]
     if np.array_equal(state, log.state(step - 1)) and net.dynamics.has_energy:
         energy = float(net.dynamics.energy(state, log.held))
-        return Paragraph([*lines, f"Nothing changes, and still $E {equals(energy)} {exact(energy)}$."], working.title)
-    shown = [] if len(units) > 1 else [f"The state is {state_in_symbols(net, state)}."]
+        return Paragraph([*lines, f"Nothing changes, and still $E {equal_to(energy)}$."], working.title)
+    shown = [] if len(units) > 1 else [f"The state is {_in_symbols(net, state)}."]
     return Paragraph([*lines, *shown, *rest], working.title)
 
 
@@ -111,7 +114,7 @@ def _ending(net: Model, run: Run) -> Iterator[Block]:
     if net.one_way or log.plan.one_pass or log.last_temperature:
         return
     if log.ending is Ending.FIXED:
-        yield Paragraph([f"Every unit is tested in the state {state_in_symbols(net, log.final)}."], "The last pass")
+        yield Paragraph([f"Every unit is tested in the state {_in_symbols(net, log.final)}."], "The last pass")
         yield from one_pass(net, log.final, log.held, ("y", "y") if len(net.layers) == 1 else ("x", "y"))
         all_free = len(log.plan.schedule.rising) == net.size
         who = "No unit" if all_free else "No unit that is ever updated"
@@ -121,7 +124,7 @@ def _ending(net: Model, run: Run) -> Iterator[Block]:
         first = f"the state after step {log.steps - lap:,}" if log.steps > lap else "the cue"
         one_step = log.plan.schedule.pick is Order.BLOCKS and len(net.layers) == 1
         lines = [
-            f"The state after step {log.steps:,} is {state_in_symbols(net, log.final)}, the same as {first}.",
+            f"The state after step {log.steps:,} is {_in_symbols(net, log.final)}, the same as {first}.",
             f"{'The same update follows' if one_step else 'A new sweep begins from each'}, "
             f"so these {counted(lap, 'step')} repeat for ever.",
         ]

@@ -9,8 +9,8 @@ from attractorlab.core.derivation import statement
 from attractorlab.core.derivation.blocks import Block, Heading, Paragraph, Tabulation, say
 from attractorlab.core.derivation.learning import learning, weights_of
 from attractorlab.core.derivation.notation import literal
-from attractorlab.core.derivation.passes import stability_check
-from attractorlab.core.derivation.recall import cue_of, drawn_order, recall, state_in_symbols
+from attractorlab.core.derivation.passes import stability_check, word_for_stored
+from attractorlab.core.derivation.recall import cue_of, drawn_order, recall, result_of
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.run_options import RunOptions
 from attractorlab.core.progress import checkpoint
@@ -48,7 +48,7 @@ class Derivation:
     def solution(self) -> Iterator[Block]:
         """With all its working, or else a summary."""
         net = self.net
-        yield Heading(f"{net.label}: {'summary' if self.obstacle else 'worked solution'}", 0)
+        yield Heading(f"{net.label}: {'summary' if self.obstacle else 'worked solution'}", is_title=True)
         if self.obstacle:
             yield from self._summary()
             return
@@ -76,13 +76,11 @@ class Derivation:
         net = self.net
         if self.obstacle:
             raise ValueError(f"There is no question to write. {self.obstacle}")
-        yield Heading(f"{net.label}: question", 0)
+        yield Heading(f"{net.label}: question", is_title=True)
         yield from self._given()
         tasks = [["Find the weights $W$."]] if net.training else []
         if len(net.memories):
-            holds = (
-                "leads on to the next" if net.memories.in_sequence else "is recalled" if net.one_way else "is stable"
-            )
+            holds = "leads on to the next" if net.memories.in_sequence else f"is {word_for_stored(net)}"
             tasks.append([f"Check whether each {'pair' if len(net.layers) == 2 else 'pattern'} {holds}."])
         energy = " and the energy" if net.dynamics.has_energy else ""
         ending = "" if net.one_way or self.options.one_pass else ", and show how the run ends"
@@ -123,8 +121,8 @@ class Derivation:
             cut = f"The table has the first {_MOST_ROWS} of {len(self.runs):,}." if len(self.runs) > _MOST_ROWS else ""
             yield say(f"{worked}{cut}".strip())
         header = ["cue", *(["from", "to"] if with_vectors else []), "steps", "verdict"]
-        rows, unchanged = [], self.net.layers[0].span if self.net.one_way else None
+        rows = []
         for name, run in self.runs[:_MOST_ROWS]:
-            ends = [cue_of(self.net, run), state_in_symbols(self.net, run.log.final, unchanged)] if with_vectors else []
+            ends = [cue_of(self.net, run), result_of(self.net, run)] if with_vectors else []
             rows.append([literal(name), *ends, f"{run.steps:,}", literal(run.verdict.headline)])
         yield Tabulation(header, rows)

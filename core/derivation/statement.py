@@ -6,7 +6,7 @@ import numpy as np
 
 from attractorlab.core.arrays import Array
 from attractorlab.core.derivation.blocks import Block, Heading, Paragraph, Tabulation
-from attractorlab.core.derivation.notation import equals, exact, literal, vector
+from attractorlab.core.derivation.notation import equal_to, equal_to_vector, exact, literal, vector
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.run_options import RunOptions
 from attractorlab.core.wording import counted, listed
@@ -64,9 +64,8 @@ def _of_weights(net: Model) -> Iterator[str]:
         yield "The target $t$ of each pattern is the next one, and that of the last is the first."
     elif len(net.layers) == 1 and set(rule.formula) & set("tT"):
         yield "Each pattern is its own target."
-    if not np.array_equal(training_set.inputs, net.memories.states[:, net.layers[0].span]) or not np.array_equal(
-        training_set.targets, net.expected()[:, net.layers[-1].span]
-    ):
+    inputs, targets = net.memories.states[:, net.layers[0].span], net.expected()[:, net.layers[-1].span]
+    if not (np.array_equal(training_set.inputs, inputs) and np.array_equal(training_set.targets, targets)):
         yield f"For learning, binary {'targets' if net.one_way else 'patterns'} are written with −1 in place of 0."
     if "scale" in rule.conventions and training_set.scale in _SCALES:
         count, size = training_set.inputs.shape
@@ -79,9 +78,9 @@ def _of_units(net: Model, options: RunOptions) -> Iterator[str]:
     yield net.dynamics.units.definition()
     thresholds = net.thresholds[net.memories.compared]
     if np.ptp(thresholds):
-        yield f"The thresholds are $θ {equals(*thresholds)} {vector(thresholds)}$."
+        yield f"The thresholds are $θ {equal_to_vector(thresholds)}$."
     else:
-        yield f"Every threshold is $θ {equals(thresholds[0])} {exact(thresholds[0])}$."
+        yield f"Every threshold is $θ {equal_to(thresholds[0])}$."
     if not net.one_way:
         held = "The cue is the first state, and is also added to every net input."
         yield held if options.hold_cue else "The cue only sets the first state."
@@ -91,12 +90,10 @@ def _of_runs(net: Model, options: RunOptions) -> Iterator[str]:
     schedule, label = options.schedule or net.schedules[0], net.memories.unit_label
     if not isinstance(schedule, str):
         yield f"Units update one at a time, in the repeated order {', '.join(map(label, schedule))}."
+    elif schedule == "sync" and net.one_way:
+        yield "All outputs update at once."
     elif schedule == "sync" and len(net.layers) == 2:
-        yield (
-            "All outputs update at once."
-            if net.one_way
-            else "The layers update in turn: $y$ from $xW$, $x$ from $yWᵀ$."
-        )
+        yield "The layers update in turn: $y$ from $xW$, $x$ from $yWᵀ$."
     else:
         yield _SCHEDULES[schedule]
     if options.one_pass:
@@ -111,7 +108,8 @@ def _of_runs(net: Model, options: RunOptions) -> Iterator[str]:
 
 def _energy(net: Model, options: RunOptions) -> str:
     terms = "−x W yᵀ + θ·(x, y)" if len(net.layers) == 2 else "−½ y W yᵀ + θ·y"
-    terms += (" − cue·(x, y)" if len(net.layers) == 2 else " − cue·y") * options.hold_cue
+    if options.hold_cue:
+        terms += " − cue·(x, y)" if len(net.layers) == 2 else " − cue·y"
     if net.values.get("energy_form") == "full":
         return f"The energy is twice the usual one: $E = 2 ({terms})$."
     return f"The energy is $E = {terms}$."

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.derivation.energy_working import change_by_many, change_by_one, energy_in_terms, lower_bound
+from attractorlab.core.derivation.energy_working import change_in_terms, energy_in_terms, lower_bound
 from attractorlab.core.derivation.notation import (
     bracketed,
     common_denominator,
+    equal_to_vector,
     equals,
     exact,
     factored,
@@ -78,15 +79,10 @@ def working_at(net: Model, log: Log, step: int, selected: int | None, clamped: C
 
 def step_working(net: Model, log: Log, step: int, selected: int | None, clamped: Collection[int]) -> Working:
     """The step that led to ``step``. At the cue, or for a ``selected`` unit that it left out, one that could follow."""
-    dynamics, units = net.dynamics, log.updated(step)
     if selected is not None and (selected >= net.size or (net.one_way and selected < net.layers[0].size)):
         selected = None
-    made = bool(len(units)) and not log.plan.segment_at(step - 1).forced and (selected is None or selected in units)
-    since = step - 1 if made else step
-    if not made:
-        units = np.array([selected]) if selected is not None else log.updated(step + 1)
-    if not len(units):
-        units = np.arange(net.size)[net.layers[-1].span]
+    units, made = _updating(net, log, step, selected)
+    dynamics, since = net.dynamics, step - 1 if made else step
     target = net.memories.layer_of(units[0])
     source = next((layer for layer in net.layers if layer is not target), target)
     before, held, temperature = log.state(since), log.held, log.plan.segment_at(since).temperature_at(since)
@@ -125,11 +121,19 @@ def step_working(net: Model, log: Log, step: int, selected: int | None, clamped:
     if not made and all(each in clamped for each in units.tolist()):
         lines.append("But a clamped unit keeps its value, for the schedule passes it by.")
     elif dynamics.has_energy and not flowing and (made or not temperature):
-        one = len(units) == 1
-        lines.append((change_by_one if one else change_by_many)(net, before, after, held, units))
+        lines.append(change_in_terms(net, before, after, held, units, letters[1]))
     if dynamics.has_energy:
         lines.append(("Now " if made else "Before it, ") + energy_in_terms(net, log.state(step), held))
     return replace(working, equations=tuple(lines))
+
+
+def _updating(net: Model, log: Log, step: int, selected: int | None) -> tuple[Array, bool]:
+    """The units whose update is shown, and whether the run has made that update."""
+    units = log.updated(step)
+    if len(units) and not log.plan.segment_at(step - 1).forced and (selected is None or selected in units):
+        return units, True
+    units = log.updated(step + 1) if selected is None else np.array([selected])
+    return units if len(units) else np.arange(net.size)[net.layers[-1].span], False
 
 
 def _letter(net: Model, layer: Layer) -> str:
@@ -172,9 +176,9 @@ def _decision(net: Model, update: Update, drawn: float | None) -> str:
 def _whole_vector(net: Model, working: Working, nets: Floats, new: Array, temperature: float) -> list[str]:
     (source, target), matrix = working.letters, "Wᵀ" if working.backward else "W"
     product = f"{'cue + ' if '+ cue' in working.rows else ''}{source}{matrix}"
-    line = f"${source} {equals(*working.inputs)} {vector(working.inputs)}$  →  "
+    line = f"${source} {equal_to_vector(working.inputs)}$  →  "
     line += f"$net = {product} {equals(*nets)} {factored(nets, net.dynamics.projections[0].weights.divisor)}$  →  "
     if net.dynamics.units.continuous_time:
         return [f"{line}heads for ${vector(new)}$"]
     rule = "" if temperature or len(working.active) < len(new) else f" = {net.dynamics.units.response}"
-    return [f"{line}new ${target}{rule} {equals(*new)} {vector(new)}$"]
+    return [f"{line}new ${target}{rule} {equal_to_vector(new)}$"]

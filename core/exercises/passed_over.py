@@ -2,12 +2,7 @@
 
 from attractorlab.core.exercises.statement import Statement
 from attractorlab.core.exercises.tokens import LineError, Token
-from attractorlab.core.exercises.vocabulary import (
-    CONVENTION_WORDS,
-    DERIVED_VECTORS,
-    SPOILT_VECTORS,
-    misspelling_of,
-)
+from attractorlab.core.exercises.vocabulary import CONVENTION_WORDS, DERIVED_VECTORS, SPOILT_VECTORS, misspelling_of
 from attractorlab.core.patterns.typed import quoted
 
 _MOST_WORDS_SPELT = 500

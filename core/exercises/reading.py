@@ -10,11 +10,7 @@ from attractorlab.core.exercises.passed_over import require_harmless, require_sp
 from attractorlab.core.exercises.statement import Said, StatedVector, Statement
 from attractorlab.core.exercises.tokens import LineError, Token, tokens
 from attractorlab.core.exercises.values import at_line, bare_rows, list_values, setting_of
-from attractorlab.core.exercises.vocabulary import (
-    NEGATIONS,
-    PHRASES,
-    Firmness,
-)
+from attractorlab.core.exercises.vocabulary import NEGATIONS, PHRASES, Firmness
 from attractorlab.core.patterns.typed import parse_vector, quoted, require_equal_rows
 
 _LONGEST_NAME = 3

@@ -4,9 +4,7 @@ from dataclasses import dataclass, field
 
 from attractorlab.core.arrays import Floats
 from attractorlab.core.exercises.tokens import LineError, Token
-from attractorlab.core.exercises.vocabulary import (
-    Firmness,
-)
+from attractorlab.core.exercises.vocabulary import Firmness
 
 
 @dataclass

@@ -40,7 +40,7 @@ class Copied:
         if form == "numpy":
             remark = f"# {', '.join(names)}\n" if names else ""
             body = ",\n          ".join(f"[{', '.join(row)}]" for row in rows)
-            return f"{remark}np.array([{body.replace('nan', 'np.nan')}])"
+            return f"{remark}np.array([{body.replace('nan', 'np.nan').replace('inf', 'np.inf')}])"
         remark = f"% {', '.join(names)}\n" if names else ""
         return remark + "[" + ";\n ".join(" ".join(row) for row in rows).replace("nan", "NaN") + "]"
 

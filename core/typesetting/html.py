@@ -10,6 +10,8 @@ from attractorlab.core.derivation.notation import pieces
 VARIABLES = re.compile(r"(?<![A-Za-z])(?:[stxy]W[xy]?|SS)(?![a-z])|(?<![A-Za-z&])[A-Za-zθαη](?![A-Za-z])")
 """The letters of a formula that are not part of a word, such as net or tanh."""
 _RAISED = {"ᵀ": "T", "⁺": "+", "⁻¹": "−1", "²": "2"}
+_MOST_COLUMNS_IN_CELLS = 12
+"""Qt takes long to lay out each number by itself, so a wider matrix is whole lines in a font of fixed width."""
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -41,6 +43,7 @@ td {{ vertical-align: middle; }}
 .symbols {{ white-space: pre; padding: 0 5px; }}
 .matrix {{ margin: 0; }}
 .matrix td {{ padding: 0 5px; white-space: pre; }}
+.fixed {{ font-family: Menlo, Consolas, "DejaVu Sans Mono", monospace; font-size: small; }}
 .left {{ border-left: 1px solid {ink}; }}
 .right {{ border-right: 1px solid {ink}; }}
 .above {{ border-top: 1px solid {ink}; }}
@@ -79,7 +82,7 @@ def _formula(text: str) -> str:
 
 def _block(block: Block) -> str:
     if isinstance(block, Heading):
-        return f"<h{block.level + 1}>{marked_up(block.line)}</h{block.level + 1}>"
+        return f"<h1>{marked_up(block.line)}</h1>" if block.is_title else f"<h2>{marked_up(block.line)}</h2>"
     if isinstance(block, Paragraph):
         lines = "<br>\n".join(map(marked_up, block.lines))
         lead = f'<p class="lead">{marked_up(block.lead)}</p>\n' if block.lead else ""
@@ -96,8 +99,11 @@ def _block(block: Block) -> str:
 
 
 def _matrix(matrix: WrittenMatrix) -> str:
-    """A cell for each column, since Qt is slow to lay out one for each number. Two empty ones make the brackets."""
-    columns = "".join(f'<td align="right">{"<br>".join(column)}</td>' for column in zip(*matrix.cells, strict=True))
+    """Two empty cells make the brackets."""
+    if len(matrix.cells[0]) <= _MOST_COLUMNS_IN_CELLS:
+        numbers = "".join(f'<td align="right">{"<br>".join(each)}</td>' for each in zip(*matrix.cells, strict=True))
+    else:
+        numbers = f'<td class="fixed">{"<br>".join(matrix.aligned_rows(gap=" "))}</td>'
     opening, closing = (f'<td class="hook above below {side}"></td>' for side in ("left", "right"))
     factor = f'<td class="symbols">{matrix.factor}</td>' if matrix.factor else ""
-    return f'{factor}<td style="padding: 0 2px"><table class="matrix"><tr>{opening}{columns}{closing}</tr></table></td>'
+    return f'{factor}<td style="padding: 0 2px"><table class="matrix"><tr>{opening}{numbers}{closing}</tr></table></td>'

@@ -26,6 +26,7 @@ _SYMBOLS = {
     "−": "-", "·": r"\cdot", "×": r"\times", "≈": r"\approx", "≥": r"\ge", "≤": r"\le", "→": r"\to", "←": r"\gets",
     "↔": r"\leftrightarrow", "±": r"\pm", "Σ": r"\sum\nolimits", "∫": r"\int", "‖": r"\|", "…": r"\ldots", "′": "'",
     "ᵀ": r"^{\mathsf T}", "⁺": "^{+}", "²": "^{2}", "¹": "^{1}", "³": "^{3}", "<": "<", ">": ">", "|": "|",
+    "∞": r"\infty",
 }  # fmt: skip
 _RESERVED = {symbol: "\\" + symbol for symbol in "#%&_{}"} | {
     "$": r"$\$$",
@@ -66,7 +67,7 @@ def as_latex(blocks: Iterable[Block]) -> str:
 def _block(block: Block) -> str:
     if isinstance(block, Heading):
         words = _line(block.line)
-        return [rf"{{\LARGE\bfseries {words}\par}}", rf"\section{{{words}}}", rf"\subsection{{{words}}}"][block.level]
+        return rf"{{\LARGE\bfseries {words}\par}}" if block.is_title else rf"\section{{{words}}}"
     if isinstance(block, Paragraph):
         lines = "\\\\\n".join(map(_line, block.lines))
         lead = f"\\textbf{{{_line(block.lead)}}}\\par\\nopagebreak\\vspace{{-4pt}}\n" if block.lead else ""
@@ -89,13 +90,16 @@ def matrix_latex(matrix: WrittenMatrix) -> str:
 
 def table_latex(table: Tabulation) -> str:
     """A plain tabular, for a document of the user's own."""
-    header, *body = (" & ".join(map(_line, row)) + r" \\" for row in (table.header, *table.rows))
+    header, *body = _table_rows(table)
     return "\n".join([rf"\begin{{tabular}}{{{'r' * len(table.header)}}}", rf"{header} \hline", *body, r"\end{tabular}"])
 
 
+def _table_rows(table: Tabulation) -> list[str]:
+    return [" & ".join(map(_line, row)) + r" \\" for row in (table.header, *table.rows)]
+
+
 def _long_table(table: Tabulation) -> str:
-    rows = [table.header, *table.rows]
-    widths = [max(map(len, column)) + 4 for column in zip(*rows, strict=True)]
+    widths = [max(map(len, column)) + 4 for column in zip(table.header, *table.rows, strict=True)]
     columns = "l" * len(widths)
     if sum(widths) > _WIDEST_PLAIN_TABLE:
         shares = [width**0.5 for width in widths]
@@ -103,7 +107,7 @@ def _long_table(table: Tabulation) -> str:
             rf">{{\raggedright\arraybackslash}}p{{\dimexpr{share / sum(shares) - 0.001:.3f}\linewidth-2\tabcolsep}}"
             for share in shares
         )
-    header, *body = (" & ".join(map(_line, row)) + r" \\" for row in rows)
+    header, *body = _table_rows(table)
     return "\n".join([rf"\begin{{longtable}}[l]{{{columns}}}", rf"{header} \hline\endhead", *body, r"\end{longtable}"])
 
 

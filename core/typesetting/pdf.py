@@ -26,9 +26,9 @@ _LEAD = ParagraphStyle("lead", _BODY, fontName=f"{_FONT}-Bold", spaceBefore=9, k
 _OPENING = ParagraphStyle("opening", _BODY, keepWithNext=True)
 """A line by itself introduces what follows it."""
 _LED = ParagraphStyle("led", _BODY, leftIndent=_INDENT, spaceBefore=1)
-_HEADINGS = [
-    ParagraphStyle("heading", _LEAD, fontSize=size, leading=1.3 * size, spaceBefore=size) for size in (16, 12.5, 10.5)
-]
+_TITLE, _SECTION = (
+    ParagraphStyle("heading", _LEAD, fontSize=size, leading=1.3 * size, spaceBefore=size) for size in (16, 12.5)
+)
 
 
 @cache
@@ -79,15 +79,14 @@ def _width(text: str) -> float:
 
 def _flowables(block: Block) -> Iterator[platypus.Flowable]:
     if isinstance(block, Heading):
-        yield _text([block.line], _HEADINGS[block.level])
+        yield _text([block.line], _TITLE if block.is_title else _SECTION)
     elif isinstance(block, Paragraph):
         if block.lead:
             yield _text([block.lead], _LEAD)
-        yield from (
-            (_text([line], _LED) for line in block.lines)
-            if block.lead or block.indented
-            else [_text(block.lines, _OPENING if len(block.lines) == 1 else _BODY)]
-        )
+        if block.lead or block.indented:
+            yield from (_text([line], _LED) for line in block.lines)
+        else:
+            yield _text(block.lines, _OPENING if len(block.lines) == 1 else _BODY)
     elif isinstance(block, Equation):
         yield _Equation(block)
     else:

@@ -25,7 +25,7 @@ def plain_line(line: str) -> str:
 def _rows(block: Block) -> list[str]:
     if isinstance(block, Heading):
         words = plain_line(block.line)
-        return [words, "=-."[block.level] * len(words)]
+        return [words, ("=" if block.is_title else "-") * len(words)]
     if isinstance(block, Paragraph):
         lines = [("  " if block.lead or block.indented else "") + plain_line(line) for line in block.lines]
         return [plain_line(block.lead), *lines] if block.lead else lines
@@ -39,8 +39,7 @@ def _rows(block: Block) -> list[str]:
 
 
 def _matrix(matrix: WrittenMatrix) -> list[str]:
-    width = max(len(cell) for row in matrix.cells for cell in row)
-    rows = ["[ " + "  ".join(cell.rjust(width) for cell in row) + " ]" for row in matrix.cells]
+    rows = [f"[ {row} ]" for row in matrix.aligned_rows(gap="  ")]
     return _side_by_side([[matrix.factor], rows], "") if matrix.factor else rows
 
 

@@ -12,17 +12,7 @@ from attractorlab.core.settings.kinds import Choice
 from attractorlab.gui.controllers.problem_box import ProblemBox
 from attractorlab.gui.solving.document_view import DocumentView
 from attractorlab.gui.widgets.card import Card
-from attractorlab.gui.widgets.parts import (
-    Notice,
-    action,
-    column,
-    enable,
-    label,
-    menu_tool,
-    row,
-    styled,
-    tool,
-)
+from attractorlab.gui.widgets.parts import Notice, action, column, enable, label, menu_tool, row, styled, tool
 from attractorlab.gui.widgets.text_box import TextBox
 
 _HINT = """Type or paste a problem as it is printed, such as

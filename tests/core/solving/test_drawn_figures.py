@@ -166,6 +166,12 @@ def test_numbers_are_copied_in_forms_that_other_programs_read():
     assert r"a b\_1 & $-0.5$ & $1$ \\" in table.text("latex")
 
 
+def test_values_that_are_not_finite_are_copied_in_each_language():
+    table = Copied([[np.nan, np.inf, -np.inf]], ["a", "b", "c"])
+    np.testing.assert_array_equal(eval(table.text("numpy")), table.rows)
+    assert r"$\mathrm{NaN}$ & $\infty $ & $-\infty $" in table.text("latex")
+
+
 def test_a_sheet_of_cues_takes_noise():
     from attractorlab.core.scene.building import build_net
     from attractorlab.core.views.solution import solve

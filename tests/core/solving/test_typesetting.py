@@ -8,7 +8,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 from attractorlab.core import BAM, Heteroassociator, Hopfield, worked_solution
-from support import needs
+from attractorlab.core.derivation.blocks import named_matrix
+from attractorlab.core.typesetting.html import as_html
+from support import needs, random_signs
 
 NAMES = ["ξ1", r"a_b & $c$ 50% #1 \end", "<b>x</b> &amp; [1]", "Zoë 猫 ^~{}|", "Σ₁² *" + "w" * 50]
 
@@ -66,3 +68,13 @@ def test_another_suffix_is_refused_and_nothing_is_written(tmp_path):
     with pytest.raises(ValueError, match=r"must end in \.pdf, \.html, \.tex or \.txt"):
         solution(4).save(tmp_path / "it.docx")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("size", [12, 13])
+def test_html_has_every_weight_in_its_row_and_column_however_wide_the_matrix(size):
+    net = Hopfield(random_signs(1, 3, size))
+    cells = re.findall(r'<td (?:align="right"|class="fixed")>(.*?)</td>', as_html([named_matrix("W", net.weights)]))
+    lines = [cell.replace("−", "-").split("<br>") for cell in cells]
+    rows = [" ".join(row) for row in zip(*lines, strict=True)]
+    assert [list(map(int, row.split())) for row in rows] == net.weights.tolist()
+    assert len(cells) == (12 if size == 12 else 1)

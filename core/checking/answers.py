@@ -1,6 +1,7 @@
 """A program's last state for a cue, and the ways of stopping under which that state is right."""
 
 from dataclasses import dataclass
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -36,34 +37,38 @@ class RecallAnswer:
         return bool((same | (state == 0) if self.hides_zeros else same)[self.seen].all())
 
     @property
-    def has_unit_values(self) -> bool:
-        """Whether every value is −1, 0 or 1."""
-        return bool(((self.state == 0) | (np.abs(self.state) == 1)).all())
-
-    @property
     def changes(self) -> Array:
         """The units that differ from the cue."""
         return np.flatnonzero((self.state != self.cue)[self.seen]) + int(self.seen.start)
 
 
+class StopKind(IntEnum):
+    """What ends a run, the likeliest first."""
+
+    SETTLED = auto()
+    """A fixed point or a cycle."""
+    SWEEPS = auto()
+    ENERGY = auto()
+    """The energy falls no more."""
+    STEPS = auto()
+    UNFINISHED = auto()
+    """Nothing that can be told, so that it may end anywhere."""
+
+
 class Stop(NamedTuple):
     """When a run ends. Stops sort with the likeliest first."""
 
-    rank: int
+    kind: StopKind
     after: int = 0
+    """The number of sweeps or of steps."""
 
 
-SETTLED, BY_SWEEPS, BY_ENERGY, BY_STEPS, UNFINISHED = (Stop(rank) for rank in range(5))
-"""At a fixed point or in a cycle; after so many sweeps; once E falls no more; after so many steps; anywhere."""
-
-ONE_PASS, ONE_WAY = Stop(BY_SWEEPS.rank, 1), Stop(BY_STEPS.rank, 1)
+SETTLED, BY_ENERGY, UNFINISHED = Stop(StopKind.SETTLED), Stop(StopKind.ENERGY), Stop(StopKind.UNFINISHED)
+ONE_PASS, ONE_WAY = Stop(StopKind.SWEEPS, 1), Stop(StopKind.STEPS, 1)
 """With pairs, the first step takes the input to the output, and is all that a heteroassociator does."""
-
-ANY_STOP = frozenset(
-    {SETTLED, BY_ENERGY}
-    | {Stop(BY_SWEEPS.rank, count) for count in range(1, _COUNTED_SWEEPS + 1)}
-    | {Stop(BY_STEPS.rank, count) for count in range(1, _COUNTED_STEPS + 1)}
-)
+_BY_SWEEPS = [Stop(StopKind.SWEEPS, count) for count in range(1, _COUNTED_SWEEPS + 1)]
+_BY_STEPS = [Stop(StopKind.STEPS, count) for count in range(1, _COUNTED_STEPS + 1)]
+ANY_STOP = frozenset({SETTLED, BY_ENERGY, *_BY_SWEEPS, *_BY_STEPS})
 
 
 def stops_in_order(answer: RecallAnswer, circuit: Circuit, groups: Groups) -> frozenset[Stop]:
@@ -87,9 +92,8 @@ def stops_in_order(answer: RecallAnswer, circuit: Circuit, groups: Groups) -> fr
         return hits[step if step < len(hits) else lead_in + 1 + (step - lead_in - 1) % period]
 
     settled = any(hits[lead_in + sweep :: sweep])
-    stops = {Stop(BY_STEPS.rank, step) for step in range(1, _COUNTED_STEPS + 1) if hit(step)}
-    counts = range(1, _COUNTED_SWEEPS + 1)
-    stops |= {Stop(BY_SWEEPS.rank, count) for count in counts if hit(count * sweep) or (settled and count > entry)}
+    stops = {stop for stop in _BY_STEPS if hit(stop.after)}
+    stops |= {stop for stop in _BY_SWEEPS if hit(stop.after * sweep) or (settled and stop.after > entry)}
     if settled:
         return frozenset(stops | {SETTLED, BY_ENERGY})
     return frozenset(stops | {BY_ENERGY} if _stops_falling(answer, circuit, ends) else stops)
@@ -110,7 +114,6 @@ def stops_in_any_order(answer: RecallAnswer, circuit: Circuit) -> frozenset[Stop
     """Those that give this answer when single units update in some order."""
     goal = answer.state.astype(np.int8)
     whole = answer.seen == slice(0, len(goal)) and not answer.hides_zeros
-
     if not whole and len(goal) > _LARGEST_HALF_SEEN:
         return frozenset({SETTLED, UNFINISHED})
 

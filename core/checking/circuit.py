@@ -42,7 +42,8 @@ class Firing:
 
     def settings(self) -> dict[str, Any]:
         """As the product's models name them."""
-        rare = {"threshold": self.threshold, "hold_cue": self.hold_cue, "diagonal": self.skips_self and "zero"}
+        diagonal = "zero" if self.skips_self else None
+        rare = {"threshold": self.threshold, "hold_cue": self.hold_cue, "diagonal": diagonal}
         return {"coding": self.coding, "tie": self.tie} | {name: value for name, value in rare.items() if value}
 
 
@@ -97,9 +98,9 @@ class Circuit:
         self.wiring, self.firing, self.cue = wiring, firing, cue
         self.matrix = wiring.without_diagonal if firing.skips_self else wiring.matrix
         self.thresholds = np.zeros(wiring.size)
-        own = isinstance(firing.threshold, tuple) and len(firing.threshold) < wiring.size
-        self.thresholds[wiring.outputs if own else slice(None)] = firing.threshold
-        self.external = cue * float(firing.hold_cue)
+        for_y_alone = isinstance(firing.threshold, tuple) and len(firing.threshold) < wiring.size
+        self.thresholds[wiring.outputs if for_y_alone else slice(None)] = firing.threshold
+        self.external = cue.astype(np.float64) if firing.hold_cue else np.zeros(wiring.size)
         self._responses: dict[bytes, tuple[Array, Array]] = {}
 
     def respond(self, sums: Floats, old: Array, units: Array | slice = slice(None)) -> tuple[Array, Array]:
@@ -115,8 +116,8 @@ class Circuit:
 
     def permits(self, sums: Floats, old: Array, new: Array, units: Array | slice = slice(None)) -> Array:
         """Whether each of these updates could have happened."""
-        wanted, open_ = self.respond(sums, old, units)
-        return np.asarray((new == wanted) | (open_ & ((new == 1) | (new == self.firing.units.off))))
+        wanted, undecided = self.respond(sums, old, units)
+        return np.asarray((new == wanted) | (undecided & ((new == 1) | (new == self.firing.units.off))))
 
     def unstable(self, state: Array) -> Array:
         """The units that an update would have to change."""
@@ -141,10 +142,10 @@ class Circuit:
         """The states that may follow these when a group of units updates at once, up to just past MOST_BRANCHES."""
         following = set()
         for key in states:
-            wanted, open_ = self._response(key)
+            wanted, undecided = self._response(key)
             state = state_of(key).copy()
             state[group] = wanted[group]
-            units = group.start + open_[group].nonzero()[0]
+            units = group.start + undecided[group].nonzero()[0]
             for values in product(*({1, self.firing.units.off, wanted[unit]} for unit in units)):
                 state[units] = values
                 following.add(state.tobytes())
@@ -171,9 +172,9 @@ class Circuit:
 
     def _single_changes(self, key: bytes, goal: Array) -> Iterator[bytes]:
         """Those towards the goal come last, and so are followed first."""
-        state, (wanted, open_) = state_of(key), self._response(key)
-        for unit in sorted(np.flatnonzero((wanted != state) | open_), key=lambda unit: state[unit] != goal[unit]):
-            for value in (1, self.firing.units.off, wanted[unit]) if open_[unit] else (wanted[unit],):
+        state, (wanted, undecided) = state_of(key), self._response(key)
+        for unit in sorted(np.flatnonzero((wanted != state) | undecided), key=lambda unit: state[unit] != goal[unit]):
+            for value in (1, self.firing.units.off, wanted[unit]) if undecided[unit] else (wanted[unit],):
                 yield key[:unit] + np.int8(value).tobytes() + key[unit + 1 :]
 
     def impossible_changes(self, before: Array, after: Array) -> Array:

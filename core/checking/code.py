@@ -2,15 +2,14 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-from attractorlab.core.checking.answers import ONE_PASS
+from attractorlab.core.checking.answers import ONE_PASS, ONE_WAY
 from attractorlab.core.checking.circuit import Firing, Wiring
-from attractorlab.core.checking.conventions import CODINGS, PARTS, require_known
+from attractorlab.core.checking.conventions import CODINGS, PARTS, SECONDS_A_CALL, require_known
 from attractorlab.core.checking.energy_check import check_energy
-from attractorlab.core.checking.forms import CallForm
-from attractorlab.core.checking.guard import SECONDS_A_CALL, Guard
+from attractorlab.core.checking.guard import Guard
 from attractorlab.core.checking.probes import memories, probe
 from attractorlab.core.checking.probing import Prober, Question
 from attractorlab.core.checking.program import Part, Program, TrainedNet
@@ -105,23 +104,18 @@ def check_program(
         trials = [_Trial(prober, sizes, model, each) for each in codings]
         trials.sort(key=lambda trial: not trial.learns_rightly)
         for trial in trials:
-            trial.go_on()
+            trial.check_the_rest()
             if trial.report.right:
                 return trial.report
         return min(trials, key=lambda trial: trial.doubt(spoken)).report
 
 
-@dataclass
 class _Trial:
-    """The check of a program under one coding. Learning is checked at once, and the rest by ``go_on``."""
+    """The check of a program under one coding. Learning is checked at once, and the rest by ``check_the_rest``."""
 
-    prober: Prober
-    sizes: NetSizes
-    model: str | None
-    coding: str
-
-    def __post_init__(self) -> None:
-        self._program = self.prober.program
+    def __init__(self, prober: Prober, sizes: NetSizes, model: str | None, coding: str) -> None:
+        self.prober, self.sizes, self.model, self.coding = prober, sizes, model, coding
+        self._program = prober.program
         self._probes = [probe(layers, n, self.coding) for layers, counts in self.sizes.counts.items() for n in counts]
         self._single = memories(self.sizes.usual, 1).coded(self.coding)
         self._nets: dict[StoredSet, tuple[TrainedNet, Wiring]] = {}
@@ -146,7 +140,7 @@ class _Trial:
     def _net(self, stored: StoredSet) -> tuple[TrainedNet, Wiring]:
         """The program's own if its learning is right, and otherwise one with Hebb's weights."""
         if stored not in self._nets:
-            form = self._trained.form or CallForm(kind="float" if self._program.clues.uses_numpy else "list")
+            form = self._trained.form or self._program.plain_form
             if self._trained.learning:
                 net, weights = self.prober.learn(stored, form)
             else:
@@ -155,7 +149,7 @@ class _Trial:
             self._nets[stored] = net, Wiring(weights, pairs=stored.pairs)
         return self._nets[stored]
 
-    def go_on(self) -> None:
+    def check_the_rest(self) -> None:
         """Check recall and the energy."""
         later = [part for part in self._program.parts if part != "train"]
         if self._trained.learning:
@@ -190,8 +184,9 @@ class _Trial:
             return self.model != "hopfield"
         if self._program.clues.coding == "bipolar" or self._program.clues.says("hopfield"):
             return False
-        one_pass = account is not None and account.schedule == "sync" and account.stop == ONE_PASS
-        return one_pass and account is not None and (account.firing.tie != "on" or account.firing.threshold != 0)
+        if account is None or account.schedule != "sync" or account.stop != ONE_PASS:
+            return False
+        return account.firing.tie != "on" or account.firing.threshold != 0
 
     def _model(self) -> str:
         account, learning, clues = self._recalled.account, self._trained.learning, self._program.clues
@@ -201,7 +196,7 @@ class _Trial:
             return "autoassociator" if (learning and learning.as_coded) or clues.names_an_autoassociator else "hopfield"
         if account:
             linear = "units" in self._recalled.finding.conventions
-            return "heteroassociator" if account.is_one_way or linear else "bam"
+            return "heteroassociator" if account.stop == ONE_WAY or linear else "bam"
         fault = self._recalled.finding.fault
         two_way = "energy" in self._program.parts or clues.says("bam|bidirectional")
         return "bam" if two_way or (fault and "schedule" in fault.settings) else "heteroassociator"

@@ -17,6 +17,8 @@ PARTS = {"train": "learning", "recall": "recall", "energy": "the energy"}
 """The parts of a program, each with what a sentence calls it."""
 SECTIONS = ("patterns", "targets", "weights", "cue", "states", "energies")
 """The parts of a program's results."""
+SECONDS_A_CALL = 2.0
+"""A longer call counts as endless. The nets are so small that even thousands of passes take less."""
 
 _WORDS: dict[str, dict[Any, str]] = {
     "rule": {

@@ -1,5 +1,6 @@
 """The results that a user gives, checked for their shapes and put into one form."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,8 +9,10 @@ from numpy.typing import ArrayLike
 
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.checking.forms import as_numbers
+from attractorlab.core.checking.runs import Turns
 from attractorlab.core.checking.stored import StoredSet
-from attractorlab.core.patterns.coding import as_rows, in_coding, infer_coding, numeric
+from attractorlab.core.patterns.coding import as_rows, in_coding, infer_coding, numeric, unit_indices
+from attractorlab.core.settings.catalogue import SCHEDULE
 from attractorlab.core.wording import counted
 
 MOST_UNITS = 4096
@@ -50,6 +53,23 @@ def given_numbers(values: Any, what: str) -> Floats:
     if array is None or not array.size:
         raise ValueError(f"There are no {what}: the list is empty. Give some, or leave them out.")
     return array
+
+
+def given_thresholds(threshold: float | ArrayLike | None, stored: StoredSet) -> list[float | tuple[float, ...]]:
+    """As an ``Allowance`` lists them. It is 0 if none is given."""
+    values = numeric(0 if threshold is None else threshold, "threshold").astype(float).ravel().tolist()
+    if len(values) not in (1, stored.shape[1], stored.states.shape[1]):
+        raise ValueError(f"That is {counted(len(values), 'threshold')}. Give one, or one for each unit.")
+    return [values[0] if len(values) == 1 else tuple(values)]
+
+
+def given_schedule(schedule: str | Sequence[int] | None, stored: StoredSet) -> Turns | None:
+    """A schedule's key, an order of units, or None if it is not known."""
+    if schedule is None or isinstance(schedule, str):
+        return None if schedule in (None, "manual") else str(SCHEDULE.check(schedule))
+    if not (order := unit_indices(schedule, stored.states.shape[1], "schedule").tolist()):
+        raise ValueError("The schedule has no units. Give the order of the updates, or leave it out.")
+    return tuple(order)
 
 
 def printing_error(values: Floats) -> float:

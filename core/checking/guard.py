@@ -22,8 +22,6 @@ from attractorlab.core.wording import number
 
 _Result = TypeVar("_Result")
 
-SECONDS_A_CALL = 2.0
-"""The nets are so small that even thousands of passes take less."""
 _BETWEEN_LOOKS = 0.02
 _LONGEST_MESSAGE = 300
 
@@ -37,12 +35,17 @@ class CallFailed(Exception):
 
     def __init__(self, cause: str, *, place: tuple[str, int] | None = None, kind: str = "") -> None:
         """``kind`` is "endless", "refusal" for the code's own raise or assert, or else the exception's name."""
-        self.line, self.kind = place and place[1], kind
+        self.line, self.kind = place[1] if place else None, kind
         if place:
             source = linecache.getline(*place).strip()[:_LONGEST_MESSAGE]
             cause += f" {'It was at' if kind == 'endless' else 'See'} line {place[1]} of {Path(place[0]).name}"
             cause += f": “{source}”." if source else "."
         super().__init__(cause)
+
+    @classmethod
+    def endless(cls, seconds: float, place: tuple[str, int] | None = None) -> "CallFailed":
+        """That of a call which was given up after so long."""
+        return cls(f"It had not returned after {number(seconds, 2)} s.", place=place, kind="endless")
 
 
 class _Discard(io.StringIO):
@@ -102,9 +105,9 @@ class Guard:
                 self._began = None
         except _Overdue as error:
             self._began = None
-            cause = f"It had not returned after {number(self.seconds, 2)} s."
+            failure = CallFailed.endless(self.seconds, self._place(error))
             self.seconds /= 4  # there is a fault now in any case, and further loops should cost less
-            raise CallFailed(cause, place=self._place(error), kind="endless") from None
+            raise failure from None
         except (Exception, SystemExit) as error:
             words = " ".join(traceback.format_exception_only(error)[-1].split())[:_LONGEST_MESSAGE].rstrip(".")
             kind = "refusal" if self._is_deliberate(error) else type(error).__name__

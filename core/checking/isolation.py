@@ -10,8 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from attractorlab.core.checking import child
-from attractorlab.core.checking.conventions import PARTS
-from attractorlab.core.checking.guard import SECONDS_A_CALL, CallFailed
+from attractorlab.core.checking.conventions import PARTS, SECONDS_A_CALL
+from attractorlab.core.checking.guard import CallFailed
 from attractorlab.core.checking.lifetime import APART, end
 from attractorlab.core.checking.outline import ChosenCode
 from attractorlab.core.checking.probing import Question
@@ -62,10 +62,13 @@ def _wait(process: subprocess.Popen[bytes], folder: Path, limit: float) -> bool:
     """Until it ends. It is true if a call was stuck where the child itself could not interrupt it."""
     began = time.monotonic()
     while process.poll() is None:
-        call = _last_call(folder)
-        report(f"Checking {PARTS[call[2].part]}" if call else "Loading the file")
-        if call and not call[2].answered and time.time() - call[0] > 2 * call[1] + 0.2:
-            return True
+        if call := _last_call(folder):
+            asked_at, allowed, question = call
+            report(f"Checking {PARTS[question.part]}")
+            if not question.answered and time.time() - asked_at > 2 * allowed + 0.2:
+                return True
+        else:
+            report("Loading the file")
         if time.monotonic() - began > limit:
             raise ValueError(
                 f"The check was stopped after {number(limit)} s. Look for slow work outside the functions."
@@ -85,7 +88,6 @@ def _outcome(folder: Path, path: Path, model: str | None, hung: bool) -> CheckRe
         said = (folder / "errors").read_bytes()[-2000:].decode(errors="replace").strip().rpartition("\n")[2]
         raise ValueError(f"{path.name}: Python ended before the check was done. {said}".strip())
     _, allowed, question = call
-    cause = f"It had not returned after {number(allowed, 2)} s." if hung else "It made Python itself crash or exit."
-    fault = question.fault(CallFailed(cause, kind="endless" if hung else ""))
+    fault = question.fault(CallFailed.endless(allowed) if hung else CallFailed("It made Python itself crash or exit."))
     model = model or ("bam" if question.stored.pairs else "hopfield")
     return CheckReport.of(model, {question.part: Finding(fault=fault)}, ["Nothing else could be checked."])

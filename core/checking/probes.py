@@ -8,7 +8,7 @@ import numpy as np
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.checking.circuit import Wiring
 from attractorlab.core.checking.runs import Groups, groups_of
-from attractorlab.core.checking.stored import StoredSet, recoded
+from attractorlab.core.checking.stored import StoredSet, flipped, recoded
 from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.units.threshold import ThresholdUnits
 
@@ -68,9 +68,8 @@ def probe(layers: Layers, count: int, coding: str) -> Probe:
     _, stored, kinds = max(tried, key=lambda each: each[0])
     ranked = np.array([np.argsort(-each, kind="stable")[:_OF_EACH_KIND] for each in kinds]).T.ravel()
     others = Draws(size).permutation(len(cues))[: 8 if size <= 4 else _OF_EACH_KIND]
-    flipped = stored.states[-1].copy()
-    flipped[0] = recoded(1 - flipped[:1].clip(min=0), coding)[0]
-    chosen = {each.tobytes(): each for each in (*cues[ranked], stored.states[0], flipped, *cues[others])}
+    near = flipped(stored.states[-1], 0, coding)
+    chosen = {each.tobytes(): each for each in (*cues[ranked], stored.states[0], near, *cues[others])}
     return Probe(stored, np.array(list(chosen.values())))
 
 

@@ -7,13 +7,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.arrays import Array, Floats, is_ternary
 from attractorlab.core.checking.forms import LAYOUTS, CallForm, as_energy, as_matrix, states_among
 from attractorlab.core.checking.guard import CallFailed, Guard
 from attractorlab.core.checking.program import Program, TrainedNet
 from attractorlab.core.checking.report import ProgramFault
 from attractorlab.core.checking.stored import StoredSet
 from attractorlab.core.checking.working import example
+from attractorlab.core.derivation.notation import vector
 
 _Result = TypeVar("_Result")
 
@@ -29,11 +30,10 @@ class Question:
 
     def fault(self, failure: CallFailed, weights: Floats | None = None) -> ProgramFault:
         """That of a call that gave no answer."""
-        cue, size = self.cue, self.stored.shape[0]
-        cue = cue[:size] if cue is not None and self.stored.pairs and not cue[size:].any() else cue
+        cue = None if self.cue is None else self.stored.given_cue(self.cue)
         message, endless = str(failure), failure.kind == "endless"
         if endless and cue is not None and len(cue) <= 16:
-            message = f"It never ends for the cue ({', '.join(map(str, cue)).replace('-', '−')}). {message}"
+            message = f"It never ends for the cue {vector(cue)}. {message}"
         return self.stored.fault(
             self.part,
             message,
@@ -77,11 +77,8 @@ class Prober:
         parameters = self.program.learner if learning else self.program.parameters[part]
         kinds = ("float", "int", "list") if clues.uses_numpy else ("list", "float", "int")
         # Otherwise patterns in columns would excuse a product that is the wrong way round.
-        layouts = (
-            (*LAYOUTS, "columns")
-            if learning and clues.says(r"(each|per|every) column|(as|in) (the )?columns")
-            else LAYOUTS
-        )
+        in_columns = learning and clues.says(r"(each|per|every) column|(as|in) (the )?columns")
+        layouts = (*LAYOUTS, "columns") if in_columns else LAYOUTS
         swaps = (False, True) if parameters and not learning and parameters.takes("weights") else (False,)
         vectors = (False, True) if parameters and parameters.takes("threshold", "bias") else (False,)
         singly = learning and "train" in self.program.parameters and parameters and not parameters.takes_a_plural
@@ -126,7 +123,7 @@ class Prober:
         found = dict(states_among(result, size))
         if self._places.get(last) in found:
             return found[self._places[last]]
-        for place in sorted(found, key=lambda place: not np.isin(found[place], (-1, 0, 1)).all()):
+        for place in sorted(found, key=lambda place: not is_ternary(found[place])):
             self._places[last] = place
             return found[place]
         return None
@@ -166,8 +163,3 @@ def best_form(forms: Iterator[CallForm], score: Callable[[CallForm], float]) -> 
             key=lambda each: (each.failure.line is None and each.failure.kind != "TypeError", each.failure.line or 0),
         )
     return max(scores, key=scores.__getitem__)
-
-
-def with_advice(fault: ProgramFault, mistake: str, advice: str) -> ProgramFault:
-    """The same fault, now that its cause is known."""
-    return replace(fault, message=f"{fault.message} {advice}", mistake=mistake)

@@ -3,7 +3,7 @@
 import copy
 import inspect
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,8 +12,9 @@ import numpy as np
 from attractorlab.core.arrays import Array, Floats, squarest
 from attractorlab.core.checking.clues import Clues
 from attractorlab.core.checking.conventions import PARTS
-from attractorlab.core.checking.forms import CallForm, as_matrix, as_numbers, members, weights_among
-from attractorlab.core.checking.signatures import STATE_NAME, WEIGHTS_NAME, Parameters, guessed_parts
+from attractorlab.core.checking.forms import CallForm, as_matrix, members, weights_among
+from attractorlab.core.checking.hidden_state import global_weights, own_globals, set_state, states_held
+from attractorlab.core.checking.signatures import WEIGHTS_NAME, Parameters, guessed_parts
 from attractorlab.core.checking.stored import StoredSet
 from attractorlab.core.wording import listed
 
@@ -87,12 +88,17 @@ class Program:
     def is_a_class(self) -> bool:
         return self._cls is not None or self._prototype is not None
 
+    @property
+    def plain_form(self) -> CallForm:
+        """The one to use until a better is known."""
+        return CallForm(kind="float" if self.clues.uses_numpy else "list")
+
     def _function(self, part: str, net: TrainedNet) -> Callable[..., Any]:
         chosen = self._parts[part]
         function: Callable[..., Any] = getattr(net.instance, chosen) if isinstance(chosen, str) else chosen
         return function
 
-    def _extra(self, role: str, stored: StoredSet, form: CallForm, threshold: float = 0) -> object:
+    def _argument(self, role: str, stored: StoredSet, form: CallForm, threshold: float = 0) -> object:
         size, outputs = stored.shape
         if role in ("threshold", "bias"):
             return form.values(np.full(outputs, threshold)) if form.per_unit else threshold
@@ -101,22 +107,22 @@ class Program:
             if pairs:
                 return [(form.state(s), form.state(t)) for s, t in zip(stored.patterns, stored.outputs, strict=True)]
             return form.patterns(stored.patterns)
+        if role == "targets":
+            return form.patterns(stored.outputs)
+        if role == "state":
+            return form.state(stored.patterns[0])
+        if role == "seed":
+            return int(self._rng.integers(2**31))
         rows, columns = squarest(size, 1)
-        values: dict[str, Callable[[], object]] = {
-            "targets": lambda: form.patterns(stored.outputs),
-            "state": lambda: form.state(stored.patterns[0]),
-            "order": lambda: list(range(size)),
-            "seed": lambda: int(self._rng.integers(2**31)),
-        }
-        plain = {"size": size, "second size": outputs, "rows": rows, "columns": columns, "shape": (rows, columns)}
-        rest = {"count": len(stored.patterns), "steps": _PASSES, "rate": 1, "flag": False, "rng": self._rng}
-        return values[role]() if role in values else {**plain, **rest}[role]
+        sizes = {"size": size, "second size": outputs, "rows": rows, "columns": columns, "shape": (rows, columns)}
+        rest = {"count": len(stored.patterns), "order": list(range(size)), "steps": _PASSES, "rate": 1, "flag": False}
+        return {**sizes, **rest, "rng": self._rng}[role]
 
     def _instance(self, stored: StoredSet, form: CallForm, weights: object = None) -> Any:
         if self._cls is None:
             return copy.deepcopy(self._prototype)
         instance = self.parameters["init"].call(
-            self._cls, lambda role: weights if role == "weights" else self._extra(role, stored, form)
+            self._cls, lambda role: weights if role == "weights" else self._argument(role, stored, form)
         )
         self.clues.add_attributes(instance)
         return instance
@@ -125,25 +131,26 @@ class Program:
         """Its weights are None if none could be found."""
         waits = self._cls is not None and self.parameters["init"].takes("weights")
         net = TrainedNet(stored, None if waits else self._instance(stored, form))
-        found = None
-        if "train" in self._parts:
-            with _own_globals(self._function("train", net)) as filled_in:
-                found = weights_among(returned := self._train(net, form), stored.shape)
-                if (
-                    returned is None
-                    and net.instance is None
-                    and (in_globals := weights_among(filled_in(), stored.shape))
-                ):
-                    found = "", in_globals[1]
-            if found and found[0] and not isinstance(returned, Mapping) and net.instance is None:
-                net.instance = returned if not isinstance(returned, tuple) else None
+        found = self._learnt_weights(net, form) if "train" in self._parts else None
         held = weights_among(net.instance, stored.shape)
-        net.holder, net.weights = held[0] if held else "", (found or held or ("", None))[1]
+        net.holder, net.weights = held or ("", None)
+        if found is not None:
+            net.weights = found
         if waits:
             net.instance = self._instance(stored, form, net.weights)
-        elif held and found and not isinstance(self._parts["train"], str):
-            self.give_weights(net, net.weights)
+        elif held and found is not None and not isinstance(self._parts["train"], str):
+            self._give_weights(net, net.weights)
         return net
+
+    def _learnt_weights(self, net: TrainedNet, form: CallForm) -> Any:
+        """Those that learning returns, or else leaves in a global. If it returns an object, that becomes the net."""
+        with own_globals(self._function("train", net)) as filled_in:
+            returned = self._train(net, form)
+            holder = filled_in() if returned is None and net.instance is None else returned
+        name, weights = weights_among(holder, net.stored.shape) or ("", None)
+        if name and net.instance is None and not isinstance(holder, Mapping | tuple):
+            net.instance = holder
+        return weights
 
     def _train(self, net: TrainedNet, form: CallForm) -> object:
         stored, parameters, function = net.stored, self.parameters["train"], self._function("train", net)
@@ -151,7 +158,7 @@ class Program:
         total: Any = None
 
         def value_of(role: str) -> object:
-            return given[role] if role in given else self._extra(role, stored, form)
+            return given[role] if role in given else self._argument(role, stored, form)
 
         for row in range(len(stored.patterns) if form.one_by_one else 1):
             if form.one_by_one:
@@ -174,22 +181,18 @@ class Program:
         own = as_matrix(net.weights, stored.shape)
         weights = weights.T if stored.pairs and own is not None and own.shape == weights.T.shape else weights
         listed_form = isinstance(net.weights, list) if own is not None else not self.clues.uses_numpy
-        self.give_weights(net, weights.tolist() if listed_form and form.kind == "list" else weights.copy())
+        self._give_weights(net, weights.tolist() if listed_form and form.kind == "list" else weights.copy())
         return net
 
-    def give_weights(self, net: TrainedNet, weights: object) -> None:
+    def _give_weights(self, net: TrainedNet, weights: object) -> None:
         """Put them where the net keeps its own."""
         names = [name for name, _ in members(net.instance) if WEIGHTS_NAME.fullmatch(name.lower())]
-        net.weights, net.holder = (
-            weights,
-            net.holder or min(names, key=lambda name: "w" not in name.lower(), default=""),
-        )
+        net.weights = weights
+        net.holder = net.holder or min(names, key=lambda name: "w" not in name.lower(), default="")
         if net.holder:
             setattr(net.instance, net.holder, weights)
 
-    def ask(
-        self, part: str, net: TrainedNet, state: Array, form: CallForm, threshold: float | None = None
-    ) -> list[Any]:
+    def ask(self, part: str, net: TrainedNet, state: Array, form: CallForm, threshold: float = 0) -> list[Any]:
         """Call recall or the energy. The list has the result, the states as they were passed, and the object."""
         parameters, function, size = self.parameters[part], self._function(part, net), net.stored.shape[0]
         cue, second = form.state(state[:size]), form.state(state[size:] if net.stored.pairs else state)
@@ -198,15 +201,15 @@ class Program:
         if form.swapped:
             given["weights"], given["cue"] = given["cue"], given["weights"]
         if not parameters.takes("cue"):
-            _set_state(net.instance, cue, size)
+            set_state(net.instance, cue, size)
         reads_a_global = not parameters.takes("weights") and net.instance is None
-        with _global_weights(function, net.weights) if reads_a_global else nullcontext():
+        with global_weights(function, net.weights) if reads_a_global else nullcontext():
             result = parameters.call(
                 function,
-                lambda role: given[role] if role in given else self._extra(role, net.stored, form, threshold or 0),
+                lambda role: given[role] if role in given else self._argument(role, net.stored, form, threshold),
             )
             result = list(result) if isinstance(result, Iterator) else result
-        return [result, (cue, second) if parameters.takes("second cue") else cue, _states_held(net.instance)]
+        return [result, (cue, second) if parameters.takes("second cue") else cue, states_held(net.instance)]
 
 
 def _methods(cls: type) -> list[str]:
@@ -227,56 +230,3 @@ def _object_of(parts: Mapping[str, Part]) -> object:
     """That of a method that was given as ``net.train``. Each probe gets a copy of it."""
     owners = (each.__self__ for each in parts.values() if inspect.ismethod(each))
     return next((each for each in owners if not inspect.isclass(each)), None)
-
-
-def _states_held(instance: object) -> dict[str, object]:
-    held = {
-        name: value for name, value in getattr(instance, "__dict__", {}).items() if STATE_NAME.fullmatch(name.lower())
-    }
-    return dict(sorted(held.items(), key=lambda item: "state" not in item[0].lower()))
-
-
-def _set_state(instance: object, state: object, size: int) -> None:
-    """For a method that takes no state, and works on its object's."""
-    setters = [name for name in dir(instance) if name.startswith(("set", "load", "init")) and "state" in name.lower()]
-    if setters and callable(setter := getattr(instance, setters[0])):
-        setter(state)
-        return
-    held = {name: as_numbers(value) for name, value in _states_held(instance).items()}
-    fitting = (name for name, array in held.items() if array is None or array.size in (0, size))
-    if (name := next(fitting, None)) is None:
-        raise TypeError("it takes no state, and has no attribute such as state to hold one")
-    setattr(instance, name, state)
-
-
-@contextmanager
-def _own_globals(function: Callable[..., Any]) -> Iterator[Callable[[], dict[str, Any]]]:
-    """For one call, a function works on copies of any global weights, which can then be fetched."""
-    space, names = _globals_of(function)
-    before = {name: space[name] for name in names if isinstance(space.get(name, ()), np.ndarray | list | None)}
-    space.update(copy.deepcopy(before))
-    try:
-        yield lambda: {name: space[name] for name in names if name in space}
-    finally:
-        space.update(before)
-
-
-@contextmanager
-def _global_weights(function: Callable[..., Any], weights: object) -> Iterator[None]:
-    """For one call, put the weights where a function that takes none reads them."""
-    space, names = _globals_of(function)
-    before = {name: space[name] for name in names if name in space and not callable(space[name])}
-    added = [name for name in names if name not in space]
-    space.update(dict.fromkeys([*before, *added], weights))
-    try:
-        yield
-    finally:
-        space.update(before)
-        for name in added:
-            space.pop(name, None)
-
-
-def _globals_of(function: Callable[..., Any]) -> tuple[dict[str, Any], list[str]]:
-    """Its module's variables, and the names that it uses which may stand for weights there."""
-    names = [name for name in Clues.of([function]).names if name != "T" and WEIGHTS_NAME.fullmatch(name.lower())]
-    return getattr(function, "__globals__", {}), names

@@ -8,12 +8,13 @@ import time
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from attractorlab.core.arrays import Array
 from attractorlab.core.checking.answers import RecallAnswer
 from attractorlab.core.checking.circuit import Circuit, Firing, Wiring
 from attractorlab.core.checking.runs import RECALL_MISTAKES
-from attractorlab.core.checking.stored import StoredSet, recoded
+from attractorlab.core.checking.stored import StoredSet, flipped
 from attractorlab.core.patterns.draws import Draws
 
 _ROUNDS = 30
@@ -33,12 +34,10 @@ def unfinished_work(
     """On a net with one memory: an answer that shows a mistake, with its key and advice, or None if there is none."""
     size, draws, began = wiring.size, Draws(wiring.size), time.monotonic()
 
-    def flipped(units: Array) -> Array:
-        return recoded(
-            np.where(np.isin(np.arange(size), units), stored.states[0] <= 0, stored.states[0] > 0), firing.coding
-        )
+    def spoilt(units: ArrayLike) -> Array:
+        return flipped(stored.states[0], units, firing.coding)
 
-    cues = {unit: flipped(np.array([unit])) for unit in draws.permutation(size)[:16]}
+    cues = {unit: spoilt(unit) for unit in draws.permutation(size)[:16]}
     cues = {unit: cue for unit, cue in cues.items() if unit in Circuit(wiring, firing, cue).unstable(cue)}
     trials: dict[int, list[RecallAnswer]] = {unit: [] for unit in sorted(cues)}
     most_changes = rounds = 0
@@ -47,9 +46,9 @@ def unfinished_work(
         rounds += 1
         for unit, answers in trials.items():
             answers.append(ask(cues[unit]))
-            most_changes = max(most_changes, len(ask(flipped(draws.permutation(size)[: (size - 1) // 2])).changes))
+            most_changes = max(most_changes, len(ask(spoilt(draws.permutation(size)[: (size - 1) // 2])).changes))
             if len(wrong := draws.permutation(size)[: min(6, (size - 3) // 2)]) > 1:
-                in_company.append(float(np.isin(wrong, ask(flipped(wrong)).changes).mean()))
+                in_company.append(float(np.isin(wrong, ask(spoilt(wrong)).changes).mean()))
     mended = {unit: sum(bool(len(each.changes)) for each in answers) for unit, answers in trials.items()}
     unmended = [each for answers in trials.values() for each in answers if not len(each.changes)]
     if not unmended:
@@ -67,11 +66,8 @@ def unfinished_work(
     repeats = seeded and share < 0.85 and all(count in (0, rounds) for count in mended.values())
     if not passed_over or repeats or (1 - share) ** rounds > _BEYOND_CHANCE:
         return None
-    key = (
-        {0: "first-unit-skipped", size - 1: "last-unit-skipped"}.get(passed_over[0], "")
-        if len(passed_over) == 1
-        else ""
-    )
+    at_the_ends = {0: "first-unit-skipped", size - 1: "last-unit-skipped"}
+    key = at_the_ends.get(passed_over[0], "") if len(passed_over) == 1 else ""
     return trials[passed_over[0]][0], key, f"In {rounds} runs it never changed. Check the range of the random unit."
 
 

@@ -2,28 +2,28 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations
+from itertools import permutations, product
 from typing import Any
 
 import numpy as np
 
+from attractorlab.core.arrays import is_ternary
 from attractorlab.core.checking.answers import (
     ANY_STOP,
     BY_ENERGY,
-    BY_STEPS,
-    BY_SWEEPS,
     ONE_PASS,
     ONE_WAY,
     SETTLED,
     UNFINISHED,
     RecallAnswer,
     Stop,
+    StopKind,
     stops_in_any_order,
     stops_in_order,
 )
 from attractorlab.core.checking.circuit import TIES, Circuit, Firing, Wiring, tie_setting
 from attractorlab.core.checking.report import Finding
-from attractorlab.core.checking.runs import Groups, groups_of
+from attractorlab.core.checking.runs import Groups, Turns, groups_of
 from attractorlab.core.progress import checkpoint
 
 _FEWEST_STEPS = 5
@@ -48,7 +48,7 @@ class Allowance:
     guessed_thresholds: Sequence[float | tuple[float, ...]] = ()
     draws: str | None = None
     """Either "random" or "shuffled", if it may draw the order of its updates."""
-    schedule: str | tuple[int, ...] | None = None
+    schedule: Turns | None = None
     """The one that it is known to have."""
 
 
@@ -57,7 +57,7 @@ class Recalling:
     """One account of how a program recalls."""
 
     firing: Firing
-    schedule: str | tuple[int, ...]
+    schedule: Turns
     """One that ``groups_of`` takes, the words for another order, or "any"."""
     stop: Stop = SETTLED
 
@@ -71,28 +71,21 @@ class Recalling:
 
     def stops(self, answer: RecallAnswer) -> frozenset[Stop]:
         """Those under which this firing and schedule give the answer."""
-        if not answer.has_unit_values:
+        if not is_ternary(answer.state):
             return frozenset()
         circuit = Circuit(answer.wiring, self.firing, answer.cue)
         if self.schedule == "any":
             return stops_in_any_order(answer, circuit)
         return stops_in_order(answer, circuit, self.groups(answer.wiring))
 
-    @property
-    def is_one_way(self) -> bool:
-        """Whether, with pairs, it only takes the input to the output."""
-        return self.stop == ONE_WAY
-
 
 def firings(allowance: Allowance, wirings: Sequence[Wiring], *, guessed: bool = False) -> Iterator[Firing]:
     """With the known thresholds or else the guessed ones, the plainest first."""
     pairs, has_diagonal = wirings[0].pairs, any(each.matrix.diagonal().any() for each in wirings)
-    for threshold in allowance.guessed_thresholds if guessed else allowance.thresholds:
-        for held in (False,) if pairs else (False, True):
-            for skips_self in (False, True) if has_diagonal else (False,):
-                yield from (
-                    Firing(allowance.coding, tie, threshold, held, skips_self) for tie in TIES[allowance.coding]
-                )
+    thresholds = allowance.guessed_thresholds if guessed else allowance.thresholds
+    holds, skips = [False] if pairs else [False, True], [False, True] if has_diagonal else [False]
+    for threshold, held, skips_self, tie in product(thresholds, holds, skips, TIES[allowance.coding]):
+        yield Firing(allowance.coding, tie, threshold, held, skips_self)
 
 
 class RecallSearch:
@@ -103,6 +96,7 @@ class RecallSearch:
         self._wirings = list({id(each.wiring): each.wiring for each in answers}.values())
         self._hardest_first = list(answers)
         self._pairs = self._wirings[0].pairs
+        self._rounds = any(each.rounds for each in self._wirings)
 
     def accounts(self, *, guessed: bool = False) -> Iterator[Recalling]:
         """Each firing with each schedule. A definite order comes before one that is left open."""
@@ -118,7 +112,7 @@ class RecallSearch:
             for state in each.stored.coded(firing.coding).states[:1]
         )
 
-    def _schedules(self) -> list[str | tuple[int, ...]]:
+    def _schedules(self) -> list[Turns]:
         sizes, known = {each.size for each in self._wirings}, self.allowance.schedule
         if self.allowance.model == "heteroassociator":
             return ["sync"]
@@ -140,7 +134,7 @@ class RecallSearch:
         if account.schedule == "any":
             return frozenset({SETTLED, UNFINISHED} if self.allowance.draws else {SETTLED})
         least = 1 if self._pairs else _FEWEST_STEPS
-        stops = {each for each in ANY_STOP if each.rank != BY_STEPS.rank or each.after >= least}
+        stops = {each for each in ANY_STOP if each.kind is not StopKind.STEPS or each.after >= least}
         if self._pairs and (account.schedule != "sync" or self.answers[0].seen.start == 0):
             stops.remove(ONE_WAY)
         return frozenset(stops)
@@ -175,12 +169,10 @@ class RecallSearch:
             return self.fitted(replace(account, firing=firing)) == replace(account, firing=firing)
 
         # In an unfinished run any rule fits that allows its changes, and the first allows the fewest.
-        tie, remark = (
-            ({"tie": account.firing.tie}, "")
-            if account.stop == UNFINISHED
-            else tie_setting(account.firing, fits, self._resting_ties(account))
-        )
-        if account.schedule == "any" and tie.get("tie") == "keep" and any(each.rounds for each in self._wirings):
+        tie, remark = {"tie": account.firing.tie}, ""
+        if account.stop != UNFINISHED:
+            tie, remark = tie_setting(account.firing, fits, self._resting_ties(account))
+        if account.schedule == "any" and tie.get("tie") == "keep" and self._rounds:
             tie, remark = {}, "These weights are not exact in floating point, so the tie rule cannot be told."
         settings = self.settings(replace(account, firing=replace(account.firing, tie=tie.get("tie", "keep"))))
         if not tie:
@@ -189,12 +181,14 @@ class RecallSearch:
 
     def _resting_ties(self, account: Recalling) -> int:
         """The units whose net input equals θ in a last state, where the order is unknown."""
-        rests = self.answers if account.schedule == "any" and not account.firing.hold_cue else ()
-        return sum(int(np.sum(each.state @ each.wiring.matrix == account.firing.threshold)) for each in rests)
+        if account.schedule != "any" or account.firing.hold_cue:
+            return 0
+        rests = ((each.state, Circuit(each.wiring, account.firing, each.cue)) for each in self.answers)
+        return sum(int(np.sum(state @ circuit.matrix == circuit.thresholds)) for state, circuit in rests)
 
     def _without_rounding(self, account: Recalling) -> Recalling:
         """The same schedule with a tie rule that gives every answer by itself, if there is one."""
-        if account.stop == UNFINISHED or not any(each.rounds for each in self._wirings):
+        if account.stop == UNFINISHED or not self._rounds:
             return account
         exact = (replace(account.firing, tie=tie, exact_ties=True) for tie in TIES[account.firing.coding])
         found = (self.fitted(replace(account, firing=each)) for each in exact)
@@ -203,7 +197,7 @@ class RecallSearch:
     def settings(self, account: Recalling) -> dict[str, Any]:
         """Those under which the product runs as this account does, as nearly as it can."""
         settings, schedule, stop = account.firing.settings(), account.schedule, account.stop
-        if self._pairs and account.is_one_way:
+        if self._pairs and stop == ONE_WAY:
             kept = "zero" if account.firing.coding == "bipolar" else "off"  # an output starts at 0
             return settings | ({"tie": kept} if account.firing.tie == "keep" else {})
         if schedule == "any":
@@ -213,8 +207,8 @@ class RecallSearch:
         settings["schedule"] = "sync" if schedule == "x-first" else schedule
         if stop == ONE_PASS:
             settings["one_pass"] = True
-        elif stop.rank == BY_STEPS.rank or (stop.rank == BY_SWEEPS.rank and schedule == "sync"):
-            settings["max_steps"] = stop.after * (2 if self._pairs and stop.rank == BY_SWEEPS.rank else 1)
+        elif stop.kind is StopKind.STEPS or (stop.kind is StopKind.SWEEPS and schedule == "sync"):
+            settings["max_steps"] = stop.after * (2 if self._pairs and stop.kind is StopKind.SWEEPS else 1)
         return settings
 
     def _remarks(self, account: Recalling) -> Iterator[str]:
@@ -224,7 +218,7 @@ class RecallSearch:
             yield "With a cue on both layers, X updates first. In the simulator Y does."
         elif account.schedule == "any":
             yield "The order of the updates cannot be told from the last states, but some order gives each of them."
-        if account.stop.rank == BY_SWEEPS.rank:
+        if account.stop.kind is StopKind.SWEEPS:
             passes = "one pass" if account.stop.after == 1 else f"{account.stop.after} passes"
             yield f"Recall stops after {passes}, even if a unit would still change."
             if account.stop == ONE_PASS:

@@ -13,14 +13,14 @@ from attractorlab.core.checking.answers import UNFINISHED, RecallAnswer
 from attractorlab.core.checking.circuit import TIES, Circuit, Firing, Wiring
 from attractorlab.core.checking.forms import CallForm
 from attractorlab.core.checking.probes import Probe
-from attractorlab.core.checking.probing import Prober, Question, Unanswered, best_form, with_advice
+from attractorlab.core.checking.probing import Prober, Question, Unanswered, best_form
 from attractorlab.core.checking.program import TrainedNet
 from attractorlab.core.checking.random_order import unfinished_work
 from attractorlab.core.checking.recall import Allowance, Recalling, RecallSearch, is_linear
 from attractorlab.core.checking.recall_faults import DIVISION_AT_A_TIE, recall_fault, shown_fault
 from attractorlab.core.checking.report import Finding, ProgramFault
 from attractorlab.core.checking.runs import groups_of, run
-from attractorlab.core.checking.stored import StoredSet, recoded
+from attractorlab.core.checking.stored import StoredSet, flipped, recoded
 from attractorlab.core.checking.working import matrices
 
 _SECONDS = 1.2
@@ -58,25 +58,20 @@ class RecallCheck:
         (net, wiring), cue = self._nets(stored), self._cue(stored, state)
         return RecallAnswer(stored, wiring, cue, *self._prober.recall(net, cue, self._form))
 
-    def find_form(self) -> float:
-        """Choose the form that does best on easy cues, and return its score. It may raise Unanswered."""
-        memory, scores = self._single.states[0], {}
-        cues = [
-            memory,
-            *(recoded((memory > 0) ^ (np.arange(len(memory)) == unit), self._single.coding) for unit in (0, 1)),
-        ]
+    def find_form(self) -> None:
+        """Choose the form that does best on easy cues. It may raise Unanswered."""
+        memory = self._single.states[0]
+        cues = [memory, *(flipped(memory, unit, self._single.coding) for unit in (0, 1))]
 
         def score(form: CallForm) -> float:
             self._form = form
             self._prober.forget_places()
             answers = [self._ask(self._single, cue) for cue in cues]
-            scores[form] = float(np.mean([((each.state > 0) == (memory > 0))[each.seen].all() for each in answers]))
-            return scores[form]
+            return float(np.mean([((each.state > 0) == (memory > 0))[each.seen].all() for each in answers]))
 
         self._form = best_form(self._prober.forms("recall"), score)
         self._prober.forget_places()
         self._misfit = 0.5
-        return scores[self._form]
 
     def result(self, probes: Sequence[Probe]) -> RecallResult:
         """The probes come with the smallest first."""
@@ -147,10 +142,9 @@ class RecallCheck:
             return RecallResult(Finding(fault=recall_fault(search)), misfit=_misfit(answers, coding))
         if account.stop == UNFINISHED and not self._single.pairs:
             wiring, on_single = self._nets(self._single)[1], partial(ask, self._single)
-            if found_wrong := unfinished_work(
-                self._single, wiring, account.firing, on_single, seeded=clues.seeds_itself
-            ):
-                return RecallResult(Finding(fault=shown_fault(search, account, *found_wrong)))
+            wrong = unfinished_work(self._single, wiring, account.firing, on_single, seeded=clues.seeds_itself)
+            if wrong:
+                return RecallResult(Finding(fault=shown_fault(search, account, *wrong)))
         finding = search.finding(account)
         return RecallResult(replace(finding, remarks=[*finding.remarks, *remarks]), account)
 
@@ -179,9 +173,9 @@ class RecallCheck:
         fault = replace(fault, working=[*fault.working, *matrices({"$W =$": weights})])
         if failure.kind == "endless" and (circuit := self._cycles(question)):
             settings = circuit.firing.settings() | {"schedule": "sync"}
-            return with_advice(replace(fault, settings=settings), "endless", _CYCLE)
+            return replace(fault, message=f"{fault.message} {_CYCLE}", settings=settings)
         if failure.kind == "ZeroDivisionError" or "NaN to integer" in str(failure):
-            return with_advice(fault, "division-at-tie", DIVISION_AT_A_TIE)
+            return replace(fault, message=f"{fault.message} {DIVISION_AT_A_TIE}", mistake="division-at-tie")
         return fault
 
 
@@ -192,9 +186,7 @@ def _in_turns(probes: Sequence[Probe]) -> Iterator[tuple[Probe, Array]]:
 
 def _as_bipolar(answer: RecallAnswer) -> RecallAnswer:
     """As it was inside a program that converts a 0/1 cue, and perhaps converts its answer back."""
-    cue, converted = recoded(answer.cue, "bipolar"), not (answer.state < 0).any()
-    if answer.stored.pairs and not answer.cue[answer.wiring.outputs].any():
-        cue[answer.wiring.outputs] = 0
+    cue, converted = answer.stored.bipolar_cues(answer.cue), not (answer.state < 0).any()
     state = 2 * answer.state - 1 if converted else answer.state
     return replace(answer, stored=answer.stored.coded("bipolar"), cue=cue, state=state, hides_zeros=converted)
 

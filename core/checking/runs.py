@@ -10,6 +10,8 @@ import numpy as np
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.checking.circuit import Circuit, Wiring
 
+Turns = str | tuple[int, ...]
+"""The name of a schedule, or an order of units."""
 Groups = Sequence[slice]
 """One sweep: the units of a group update at once, and the groups take turns."""
 
@@ -23,6 +25,11 @@ def groups_of(schedule: str | Sequence[int], wiring: Wiring) -> Groups:
     if not wiring.pairs:
         return [wiring.inputs]
     return [wiring.inputs, wiring.outputs] if schedule == "x-first" else [wiring.outputs, wiring.inputs]
+
+
+def is_in(unit: int, group: slice) -> bool:
+    """Whether the unit updates with this group."""
+    return bool(group.start <= unit < group.stop)
 
 
 @dataclass(frozen=True)

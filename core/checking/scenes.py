@@ -10,6 +10,7 @@ from attractorlab.core.arrays import Array, squarest
 from attractorlab.core.checking.conventions import PARTS
 from attractorlab.core.checking.given import given_runs, stored_set
 from attractorlab.core.checking.report import CheckReport, ProgramFault
+from attractorlab.core.checking.runs import Turns
 from attractorlab.core.checking.stored import StoredSet, recoded
 from attractorlab.core.edits import grid_edits, model_edits, run_edits, shelf_edits
 from attractorlab.core.scene.building import build_net, net_arguments
@@ -36,18 +37,19 @@ def _with_conventions(scene: Scene, model: str, conventions: Mapping[str, Any]) 
         del settings["threshold"]
     offered = {"schedule", *(each.name for each in scene.model_class.run_settings)}
     options = {name: conventions[name] for name in _RUN_OPTIONS if name in conventions and name in offered}
-    schedule = options.get("schedule", "sync")
-    if (
-        max(schedule) >= sum(scene.sizes)
-        if isinstance(schedule, tuple)
-        else schedule not in scene.model_class.schedules
-    ):
+    if not _can_follow(scene, options.get("schedule", "sync")):
         del options["schedule"]
     return run_edits.set_options(model_edits.set_settings(scene, settings), **options)
 
 
+def _can_follow(scene: Scene, schedule: Turns) -> bool:
+    if isinstance(schedule, tuple):
+        return max(schedule) < sum(scene.sizes)
+    return schedule in scene.model_class.schedules
+
+
 def _scene(stored: StoredSet, cue: Array | None, model: str, conventions: Mapping[str, Any]) -> Scene:
-    sides = [stored.patterns, stored.outputs][: 1 + stored.pairs]
+    sides = [stored.patterns, stored.outputs] if stored.pairs else [stored.patterns]
     shapes = [squarest(size, 8) for size in stored.shape]
     scene = replace(model_edits.set_model(Scene.blank(*shapes), model), parked={})
     scene = shelf_edits.add(scene, list(zip(*(recoded(side, "bipolar") for side in sides), strict=True)))
@@ -95,10 +97,8 @@ def with_shelf_patterns(results: Mapping[str, Any], scene: Scene) -> dict[str, A
     printed = [np.ravel(row) for name in ("cue", "states") for row in results.get(name, ())]
     if printed and (values := np.concatenate(printed)).min() == 0 and np.isin(values, (0, 1)).all():
         shelf = {name: recoded(np.asarray(side), "binary") for name, side in shelf.items()}
-    sizes, first = (
-        scene.sizes,
-        next((results[name][0] for name in ("weights", "cue", "states") if name in results), None),
-    )
+    sizes = scene.sizes
+    first = next((results[name][0] for name in ("weights", "cue", "states") if name in results), None)
     if first is not None and len(first) not in (*sizes, sum(sizes)):
         raise ValueError(
             f"There are no patterns, and those on the shelf have {sizes[0]:,} units, where these results have "

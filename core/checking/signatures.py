@@ -74,7 +74,7 @@ class Parameters:
     def of(cls, function: Callable[..., Any], part: str, *, method: bool, bound: bool = True) -> "Parameters":
         """``part`` may also be "init". A ``method`` has its weights in its object, and is ``bound`` to that or not."""
         try:
-            every = list(inspect.signature(function).parameters.values())[not bound :]
+            every = list(inspect.signature(function).parameters.values())[0 if bound else 1 :]
         except ValueError:  # a class without a constructor of its own
             every = []
         named = [each for each in every if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
@@ -135,7 +135,7 @@ def _roles(parameters: Sequence[inspect.Parameter], part: str, method: bool) -> 
     for parameter in parameters:
         name, required = parameter.name, parameter.default is parameter.empty
         role = next((role for role, pattern in _EXTRAS.items() if re.fullmatch(pattern, name.lower())), None)
-        if (name == "m" and "size" in roles.values()) or (role == "size" and "size" in roles.values()):
+        if (name == "m" or role == "size") and "size" in roles.values():
             role = "second size"
         if name == "b" and "a" in (each.name for each in parameters):  # the second of a pair, and no bias
             role = None
@@ -149,7 +149,7 @@ def _roles(parameters: Sequence[inspect.Parameter], part: str, method: bool) -> 
         elif required or role in _ALWAYS_GIVEN.get(part, ()):
             roles[name] = role
     if part == "init":
-        return roles | _init_roles(data, optional, sized=bool(roles.keys()))
+        return roles | _init_roles(data, optional, sized=bool(roles))
     return roles | _data_roles(data, optional, part, method)
 
 
@@ -168,7 +168,7 @@ def _data_roles(data: list[str], optional: list[str], part: str, method: bool) -
         rest = [name for name in data if name != weights]
         second = "count" if rest[1:] and rest[1].lower() == "p" else "targets"
         return ({weights: "weights"} if weights else {}) | dict(zip(rest, ("patterns", second), strict=False))
-    roles = {name: "patterns" for name in data[:] if _PATTERNS.fullmatch(name.lower()) and len(data) > 2}
+    roles = {name: "patterns" for name in data if _PATTERNS.fullmatch(name.lower()) and len(data) > 2}
     rest = [name for name in data if name not in roles]
     weights = next((name for name in rest if WEIGHTS_NAME.fullmatch(name.lower())), None)
     if weights is None and len(rest) > 1 and not method:

@@ -8,7 +8,6 @@ from functools import partial
 
 from attractorlab.core.checking.circuit import Wiring
 from attractorlab.core.checking.conventions import MODELS_OF_PAIRS
-from attractorlab.core.checking.forms import CallForm
 from attractorlab.core.checking.probes import PAIRS, SINGLE_LAYER, Layers, memories
 from attractorlab.core.checking.probing import Prober, Unanswered
 from attractorlab.core.checking.recall_check import RecallCheck
@@ -64,7 +63,7 @@ def _kinds(prober: Prober, model: str | None) -> tuple[bool, ...]:
 def _takes(prober: Prober, layers: Layers, *, recalling: bool) -> bool:
     """Whether learning, and perhaps recall, run on a net of this size. An endless loop raises Unanswered."""
     program, stored = prober.program, memories(layers, 2)
-    single, form = memories(layers, 1), CallForm(kind="float" if program.clues.uses_numpy else "list")
+    single, form = memories(layers, 1), program.plain_form
     try:
         if "train" in program.parts:
             form = train_form(prober, stored)

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.checking.report import ProgramFault
 from attractorlab.core.models.autoassociator import Autoassociator
 from attractorlab.core.models.heteroassociator import Heteroassociator
+from attractorlab.core.patterns.coding import off_value
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,18 @@ class StoredSet:
         targets = None if self.targets is None else recoded(self.targets, coding)
         return StoredSet(recoded(self.patterns, coding), targets, coding)
 
+    def given_cue(self, cue: Array) -> Array:
+        """A state of the whole net, without a layer Y that had no cue."""
+        size = self.shape[0]
+        return cue if cue[size:].any() else cue[:size]
+
+    def bipolar_cues(self, cues: Array) -> Array:
+        """One cue or several, from 0/1 into ±1. A layer Y that had no cue stays at 0."""
+        signs, size = recoded(cues, "bipolar"), self.shape[0]
+        if not cues[..., size:].any():
+            signs[..., size:] = 0
+        return signs
+
     def weights(self, rule: str = "hebb", diagonal: str = "zero") -> Floats:
         """Learnt from the values as they stand here, with scale 1."""
         if self.targets is not None:
@@ -61,4 +75,9 @@ class StoredSet:
 
 def recoded(values: Array, coding: str) -> Array:
     """Positive values are on, and all others are off."""
-    return np.where(values > 0, np.int8(1), np.int8(-1 if coding == "bipolar" else 0))
+    return np.where(values > 0, np.int8(1), np.int8(off_value(coding)))
+
+
+def flipped(state: Array, units: ArrayLike, coding: str) -> Array:
+    """The state in this coding, with these units turned over."""
+    return recoded((state > 0) ^ np.isin(np.arange(len(state)), units), coding)

@@ -9,7 +9,7 @@ import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.checking.circuit import Circuit, Firing, Wiring
-from attractorlab.core.checking.runs import Groups, groups_of
+from attractorlab.core.checking.runs import Groups, Turns, groups_of
 from attractorlab.core.checking.stored import StoredSet
 from attractorlab.core.progress import checkpoint, slices
 
@@ -21,7 +21,7 @@ class RowMeaning:
     """What happens between one row of a list of states and the next."""
 
     each_row: Literal["step", "sweep", "any unit", "any units"]
-    schedule: str | tuple[int, ...] = "sequential"
+    schedule: Turns = "sequential"
     """For a step or a sweep: one that ``groups_of`` takes."""
 
     @property
@@ -53,9 +53,7 @@ class Trace:
 
     @cached_property
     def sound(self) -> Array:
-        """The states up to the first that has a value other than −1, 0 and 1."""
-        fit = ((self.states == 0) | (np.abs(self.states) == 1)).all(axis=1)
-        return self.states[: len(fit) if fit.all() else fit.argmin()].astype(np.int8)
+        return sound_states(self.states)
 
     @cached_property
     def changes(self) -> Array:
@@ -69,13 +67,14 @@ class Trace:
     def circuit(self, firing: Firing) -> Circuit:
         return Circuit(self.wiring, firing, self.cue)
 
-    def meanings(self, schedule: str | tuple[int, ...] | None) -> Iterator[RowMeaning]:
+    def meanings(self, schedule: Turns | None) -> Iterator[RowMeaning]:
         """Those that suit the known schedule, or all. The more that one says, the earlier it comes."""
-        usual = ("sync", "x-first") if self.wiring.pairs else ("sync", "sequential")
-        definite: Sequence[str | tuple[int, ...]] = usual if schedule is None else [schedule]
-        if self.wiring.pairs and schedule == "sync":
-            definite = usual
-        for each in () if schedule in ("random", "shuffled") else definite:
+        definite: Sequence[Turns]
+        if schedule is None or (self.wiring.pairs and schedule == "sync"):
+            definite = ["sync", "x-first" if self.wiring.pairs else "sequential"]
+        else:
+            definite = [] if schedule in ("random", "shuffled") else [schedule]
+        for each in definite:
             yield RowMeaning("step", each)
             if each != "sync" or self.wiring.pairs:
                 yield RowMeaning("sweep", each)
@@ -106,6 +105,12 @@ class Trace:
         """As the product's models name them."""
         schedule = meaning.schedule if meaning.is_definite else "random"
         return firing.settings() | {"schedule": "sync" if schedule == "x-first" else schedule}
+
+
+def sound_states(states: Floats) -> Array:
+    """The states up to the first that has a value other than −1, 0 and 1."""
+    fit = ((states == 0) | (np.abs(states) == 1)).all(axis=1)
+    return states[: len(fit) if fit.all() else fit.argmin()].astype(np.int8)
 
 
 def turns_of(groups: Groups, size: int) -> Array:

@@ -9,9 +9,9 @@ import numpy as np
 from attractorlab.core.checking.circuit import Firing, tie_setting
 from attractorlab.core.checking.conventions import in_words
 from attractorlab.core.checking.recall import Allowance, firings
-from attractorlab.core.checking.recall_faults import DIVISION_AT_A_TIE, given_cue, known_mistake
+from attractorlab.core.checking.recall_faults import DIVISION_AT_A_TIE, known_mistake
 from attractorlab.core.checking.report import Finding, ProgramFault
-from attractorlab.core.checking.runs import RECALL_MISTAKES, RecallMistake, groups_of, steps
+from attractorlab.core.checking.runs import RECALL_MISTAKES, RecallMistake, Turns, groups_of, is_in, steps
 from attractorlab.core.checking.trace import RowMeaning, Trace, WrongStep, turns_of
 from attractorlab.core.checking.working import side_by_side, update_sum
 from attractorlab.core.derivation.notation import exact
@@ -63,7 +63,9 @@ def trace_finding(account: TraceAccount, allowance: Allowance) -> Finding:
     if unstable and not meaning.is_definite and (fault := _unfinished(account, unstable[0])):
         return Finding(fault=fault)
     if unstable and meaning.each_row == "step" and meaning.schedule != "sync" and _stops_when_quiet(trace):
-        return Finding(fault=_early_stop(account, unstable[0]))
+        return Finding(
+            fault=_unfinished_fault(account, unstable[0], "early-stop", RECALL_MISTAKES["early-stop"].advice)
+        )
     tie, remark = tie_setting(account.firing, lambda firing: not trace.first_wrong(firing, meaning))
     settings = {name: value for name, value in trace.settings(account.firing, meaning).items() if name != "tie"} | tie
     remarks = [remark] if remark else []
@@ -94,16 +96,12 @@ def _stops_when_quiet(trace: Trace) -> bool:
     return bool(len(changes) and changes[:-1].all() and not changes[-1] and len(changes) % trace.wiring.size)
 
 
-def _early_stop(account: TraceAccount, unit: int) -> ProgramFault:
-    return _unfinished_fault(account, unit, "early-stop", RECALL_MISTAKES["early-stop"].advice)
-
-
 def _unfinished(account: TraceAccount, unit: int) -> ProgramFault | None:
     """Chance may end a random run anywhere, so only what a known mistake gives exactly is a fault."""
     trace = account.trace
     if len(trace.changes) < (2 if account.meaning.each_row == "any units" else trace.wiring.size) or trace.changes[-1]:
         return None
-    key, advice = _mistake(trace, account.firing, by_values=False)
+    key, advice = _mistake(trace, account, by_values=False)
     return _unfinished_fault(account, unit, key, advice) if key else None
 
 
@@ -119,12 +117,11 @@ def trace_fault(traces: Sequence[Trace], allowance: Allowance) -> ProgramFault:
     account, wrong = max(failures, key=lambda pair: (pair[1].step - len(pair[0].trace.states), -pair[1].others))
     trace, circuit = account.trace, account.trace.circuit(account.firing)
     groups = groups_of(account.meaning.schedule, trace.wiring)
-    group = groups[(wrong.step - 1) % len(groups)]
-    waits = account.meaning.each_row == "step" and not group.start <= wrong.unit < group.stop
+    updated = [groups[(wrong.step - 1) % len(groups)]] if account.meaning.each_row == "step" else groups
+    waits = not any(is_in(wrong.unit, group) for group in updated)
     right = (wrong.before if waits else circuit.respond(wrong.before @ circuit.matrix, wrong.before)[0])[wrong.unit]
-    key, advice = next((found for each in traces if (found := _mistake(each, account.firing))[0]), None) or _mistake(
-        trace, account.firing
-    )
+    mistakes = {each: _mistake(each, account) for each in traces}
+    key, advice = next((found for found in mistakes.values() if found[0]), mistakes[trace])
     yours = trace.states[wrong.step, wrong.unit]
     because = "it is not its turn, so it stays at" if waits else "its net input makes it"
     shown = in_words(trace.settings(account.firing, account.meaning))
@@ -137,11 +134,11 @@ def trace_fault(traces: Sequence[Trace], allowance: Allowance) -> ProgramFault:
 def _fault(
     account: TraceAccount, wrong: WrongStep, message: str, key: str, right: int | None = None, *, waits: bool = False
 ) -> ProgramFault:
-    trace, (step, unit, before, _) = account.trace, wrong
+    trace, circuit = account.trace, account.trace.circuit(account.firing)
+    step, unit, before, _ = wrong
     rows = {f"Step {step}": trace.states[step]}
     if right is not None:
         mended = trace.states[step].copy()
-        circuit = trace.circuit(account.firing)
         if account.meaning == RowMeaning("step", "sync") and not trace.wiring.pairs:
             mended[:] = circuit.respond(before @ circuit.matrix, before)[0]
         mended[unit] = right
@@ -154,11 +151,11 @@ def _fault(
     if not account.meaning.is_definite:  # the user's own order, so that the debugger comes to the same update
         settings["schedule"] = (*np.nonzero(np.diff(trace.sound[:step], axis=0))[1].tolist(), unit)
         run_step = len(settings["schedule"])
-    sums = [] if waits else [update_sum(trace.circuit(account.firing), before, unit)]
+    sums = [] if waits else [update_sum(circuit, before, unit)]
     return trace.stored.fault(
         "recall",
         message,
-        cue=given_cue(trace.cue, trace.wiring),
+        cue=trace.stored.given_cue(trace.cue),
         weights=trace.wiring.weights,
         mistake=key,
         step=step,
@@ -169,12 +166,12 @@ def _fault(
     )
 
 
-def _mistake(trace: Trace, firing: Firing, *, by_values: bool = True) -> tuple[str, str]:
+def _mistake(trace: Trace, account: TraceAccount, *, by_values: bool = True) -> tuple[str, str]:
     if np.isnan(trace.states).any():
         return "division-at-tie", DIVISION_AT_A_TIE
     rows = trace.states[1:]
 
-    def gives(mistake: RecallMistake, other: Firing, schedule: str) -> bool:
+    def gives(mistake: RecallMistake, other: Firing, schedule: Turns) -> bool:
         groups = groups_of(schedule, trace.wiring)
         for stride in dict.fromkeys((1, len(groups))):
             wanted = rows[: _MOST_REPEATED // stride]
@@ -183,4 +180,5 @@ def _mistake(trace: Trace, firing: Firing, *, by_values: bool = True) -> tuple[s
                 return True
         return False
 
-    return known_mistake(gives, firing, rows.ravel() if by_values else np.ones(1), trace.wiring)
+    values = rows.ravel() if by_values else np.ones(1)
+    return known_mistake(gives, account.firing, account.meaning.schedule, values, trace.wiring)

@@ -50,6 +50,10 @@ class Learning:
         s, t = (side - side.mean(self.mean_over, keepdims=True) for side in (stored.patterns, stored.outputs))
         return with_diagonal(s.T @ t, "keep" if stored.pairs else self.diagonal)
 
+    def scaled(self, stored: StoredSet, scale: str) -> Floats:
+        """The weights under one of the product's scales."""
+        return scales(stored)[scale] * self.weights(stored)
+
     def factor(self, learnt: LearntWeights) -> float | None:
         """That by which these weights differ from the rule's, or None if they differ in more."""
         return _factor(learnt, self.weights(learnt.stored), _NEAR_CONVERGENCE if self.rule == "delta" else 0)
@@ -77,7 +81,7 @@ def _factor(learnt: LearntWeights, right: Floats, looseness: float = 0) -> float
     return next(fitting, None)
 
 
-def learnings(stored: StoredSet, *, as_coded: bool) -> Iterator[Learning]:
+def _learnings(stored: StoredSet, *, as_coded: bool) -> Iterator[Learning]:
     """Every way that is right, the commonest first. ``as_coded`` allows learning from 0/1."""
     diagonals = ("keep",) if stored.pairs else ("zero", "keep")
     forms = (True, False) if as_coded and not stored.states.all() else (False,)
@@ -89,9 +93,14 @@ def learnings(stored: StoredSet, *, as_coded: bool) -> Iterator[Learning]:
     yield from (Learning("delta", "keep", form) for form in forms)
 
 
+def hebb_forms(stored: StoredSet, *, as_coded: bool) -> list[Learning]:
+    """Those of the ways to learn that are Hebb's rule."""
+    return [each for each in _learnings(stored, as_coded=as_coded) if each.rule == "hebb"]
+
+
 def learning_of(learnt: Sequence[LearntWeights], *, as_coded: bool) -> Learning | None:
     """The first way to learn that gives all of these."""
-    for learning in learnings(learnt[0].stored, as_coded=as_coded):
+    for learning in _learnings(learnt[0].stored, as_coded=as_coded):
         checkpoint()
         if learning.mean_over is not None and not any(each.weights.any() for each in learnt):
             continue  # a lone pattern less its own mean is 0, which would excuse weights that were never set
@@ -139,7 +148,7 @@ def _fault(learnt: Sequence[LearntWeights], as_coded: bool) -> ProgramFault:
     hebb, scale = _nearest_hebb(learnt, as_coded)
     shown = alone or next(each for each in learnt if hebb.factor(each) is None)
     stored, given, factor = shown.stored, shown.weights, scales(shown.stored)[scale]
-    right = factor * hebb.weights(stored)
+    right = hebb.scaled(stored, scale)
     wrong = ~_agrees(shown, right)
     off_diagonal = wrong if stored.pairs else wrong & ~np.eye(len(wrong), dtype=bool)
     row, column = np.argwhere(off_diagonal if off_diagonal.any() else wrong)[0]
@@ -165,17 +174,19 @@ def _agrees(learnt: LearntWeights, right: Floats) -> Array:
 
 def _nearest_hebb(learnt: Sequence[LearntWeights], as_coded: bool) -> tuple[Learning, str]:
     """The form and the scale of Hebb's rule with which most of the weights agree."""
-    forms = [each for each in learnings(learnt[0].stored, as_coded=as_coded) if each.rule == "hebb"]
 
     def agreement(choice: tuple[Learning, str]) -> float:
         hebb, scale = choice
-        masks = [_agrees(each, scales(each.stored)[scale] * hebb.weights(each.stored)).ravel() for each in learnt]
+        masks = [_agrees(each, hebb.scaled(each.stored, scale)).ravel() for each in learnt]
         share = float(np.concatenate(masks).mean())
         # Weights from 0/1 are mostly 0, and so agree with many a wrong matrix by chance.
         return share if not hebb.as_coded or learnt[0].stored.pairs or share >= 0.75 else -1
 
     whole = not any((each.weights % 1).any() for each in learnt if np.isfinite(each.weights).all())
-    return max(product(forms, ("1",) if whole else ("1", "1/n", "1/P")), key=agreement)
+    return max(
+        product(hebb_forms(learnt[0].stored, as_coded=as_coded), ("1",) if whole else ("1", "1/n", "1/P")),
+        key=agreement,
+    )
 
 
 def _wrong_shape(learnt: LearntWeights) -> ProgramFault:
@@ -208,6 +219,6 @@ def _mistake(learnt: Sequence[LearntWeights], hebb: Learning, scale: str) -> tup
     for key, known in WEIGHT_MISTAKES.items():
         if gives(known.weights):
             return key, known.advice
-    right = [scales(each.stored)[scale] * hebb.weights(each.stored) for each in learnt]
+    right = [hebb.scaled(each.stored, scale) for each in learnt]
     unknown = "", "No known rule, scale or diagonal explains these weights."
     return next(signs_of_trouble([each.weights for each in learnt], right), unknown)

@@ -3,16 +3,15 @@
 import argparse
 import sys
 import time
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from attractorlab.core.checking.conventions import CODINGS, MODELS_CHECKED, PARTS, SECTIONS
+from attractorlab.core.checking.conventions import CODINGS, MODELS_CHECKED, PARTS, SECONDS_A_CALL, SECTIONS
 from attractorlab.core.cli.output import explained, showing_progress
+from attractorlab.core.cli.text_input import read_text
 from attractorlab.core.files.readers.errors import naming
-from attractorlab.core.files.readers.text import decode
 
 if TYPE_CHECKING:
     from attractorlab.core.checking.report import CheckReport
@@ -43,7 +42,8 @@ def add_commands(commands: "argparse._SubParsersAction[Any]") -> None:
     code.add_argument("--class", dest="cls", metavar="NAME", help="the class whose methods are checked")
     for part in PARTS:
         code.add_argument(f"--{part}", metavar="NAME", help='a function or a method, or "" to leave it out')
-    code.add_argument("--seconds", type=float, default=2.0, help="after which a call counts as endless (default: 2)")
+    text = f"after which a call counts as endless (default: {SECONDS_A_CALL:g})"
+    code.add_argument("--seconds", type=float, default=SECONDS_A_CALL, help=text)
     results = parser.add_argument_group("for results in files of their own")
     for name in SECTIONS:
         results.add_argument(f"--{name}", type=Path, metavar="FILE", help=f"your program's {name}")
@@ -98,16 +98,15 @@ def _check_results(arguments: argparse.Namespace) -> "CheckReport":
 
     results: dict[str, Any] = {}
     if path := arguments.file:
-        with naming(path.name), nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
-            results = read_results(decode(file.read(4 * MOST_CHARACTERS + 8)))
+        with naming(path.name):
+            results = read_results(read_text(path, MOST_CHARACTERS))
     for name in SECTIONS:
         if own := getattr(arguments, name):
             results |= read_section(name, own)
     if "patterns" not in results:
         raise ValueError("There are no patterns. Give a Python file, results with a line “patterns:”, or --patterns.")
-    return check_results(
-        **results | {name: value for name in ("model", "coding") if (value := getattr(arguments, name))}
-    )
+    options = {name: value for name in ("model", "coding") if (value := getattr(arguments, name))}
+    return check_results(**results | options)
 
 
 def _print(report: "CheckReport", form: str) -> int:

@@ -2,24 +2,21 @@
 
 import argparse
 import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from attractorlab.core.cli.output import add_format, print_table
 from attractorlab.core.cli.output_file import TABLE_SUFFIXES, check_output, table_sent_to
+from attractorlab.core.cli.text_input import read_text
 from attractorlab.core.exercises.exercise import read_exercise
 from attractorlab.core.exercises.tokens import MOST_CHARACTERS
 from attractorlab.core.files.readers.errors import naming
-from attractorlab.core.files.readers.text import decode
 from attractorlab.core.files.workspace import is_workspace, read_workspace
 from attractorlab.core.scene.building import build_net
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.typesetting.worked_solution import WorkedSolution
 from attractorlab.core.views.cue_table import HEADER, derivation_of, run_all_cues
 from attractorlab.core.wording import listed
-
-_MOST_BYTES = 4 * MOST_CHARACTERS + 8
 
 
 def add_commands(commands: "argparse._SubParsersAction[Any]") -> None:
@@ -58,8 +55,8 @@ def solve(arguments: argparse.Namespace) -> None:
 def _scene(path: Path) -> Scene:
     if is_workspace(path):
         return read_workspace(path).scene
-    with naming(path.name), nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
-        exercise = read_exercise(decode(file.read(_MOST_BYTES)))
+    with naming(path.name):
+        exercise = read_exercise(read_text(path, MOST_CHARACTERS))
     for remark in exercise.remarks:
         print(f"attractor-lab-cli: note: {remark}", file=sys.stderr)
     return exercise.scene

@@ -157,6 +157,48 @@ def test_the_lectures_binary_net_with_its_held_cue():
     )
 
 
+@pytest.mark.parametrize(
+    ("order", "words"),
+    [([4, 3, 2, 1, 0], "That is above θ = 0, so unit 1 stays at 1."), ([4, 3], "Unit 1 is not in the order")],
+)
+def test_a_wrong_last_state_is_shown_under_a_typed_order(order, words):
+    report = check_results(PATTERN, weights=W, cue=[1, 1, 1, -1, 1], states=[[-1, 1, 1, -1, -1]], schedule=order)
+    (fault,) = report.faults
+    assert (fault.unit, fault.settings["schedule"], words in report.text()) == (0, tuple(order), True)
+    scene = fault_scene(fault, report)
+    assert build_run(scene, build_net(scene)).final.tolist() == PATTERN[0]
+
+
+def test_a_mistake_is_named_by_what_it_gives_in_the_typed_order():
+    cue, order = np.array([1, 1, 1, -1, 1]), [4, 3, 2, 1, 0]
+    state, total, states = cue.copy(), 0, []
+    for unit in order:
+        total += state @ W[:, unit]
+        state[unit] = np.sign(total) or state[unit]
+        states.append(state.copy())
+    (fault,) = check_results(PATTERN, weights=W, cue=cue, states=states, schedule=order).faults
+    assert (fault.mistake, fault.step, fault.unit) == ("running-sum", 3, 2)
+
+
+def test_a_unit_outside_the_typed_order_may_not_change_in_a_sweep():
+    states = [[1, 1, 1, -1, 1, 1], [1, 1, 1, -1, -1, 1]]
+    (fault,) = check_results([[1, 1, 1, -1, -1, 1]], cue=[-1, -1, 1, -1, 1, 1], states=states, schedule=[0, 1]).faults
+    assert fault.message.startswith("At step 2, unit 5 is −1, but it is not its turn, so it stays at 1")
+
+
+def test_a_given_schedule_is_not_said_to_have_been_searched():
+    given = {"threshold": 0, "cue": [-1, 1, 1, -1, 1], "states": [[1, 1, 1, -1, 1], PATTERN[0]]}
+    assert check_results(PATTERN, **given).right
+    (fault,) = check_results(PATTERN, **given, schedule="sync").faults
+    assert fault.message.endswith("neither does any convention that was left open.")
+
+
+def test_a_bam_in_a_random_order_may_have_a_threshold_for_each_unit_of_y():
+    given = {"targets": [[1, -1]], "cue": [1, 1, -1], "states": [[1, 1, -1, 1, -1]], "schedule": "random"}
+    report = check_results([[1, 1, -1]], **given, threshold=[1, 2])
+    assert (report.faults, report.conventions["threshold"]) == ([], (1, 2))
+
+
 def test_binary_patterns_with_bipolar_states_need_a_converted_cue():
     right = check_results([[1, 1, 1, 0, 0]], weights=W, cue=[1, 1, 0, 0, 0], states=[[1, 1, 1, -1, -1]] * 2)
     assert (right.faults, right.conventions["coding"]) == ([], "bipolar")
@@ -213,6 +255,7 @@ def test_a_large_net():
         ({"states": [[1, 1, 1, 1, 1], [1, 1]]}, "State 2 has 2 values"),
         ({"states": PATTERN}, "no cue"),
         ({"states": PATTERN * 2, "energies": [1, 2, 3, 4]}, "4 energies for 2 states"),
+        ({"states": PATTERN * 3, "schedule": []}, "schedule has no units"),
         ({"weights": W, "model": "bam"}, "needs targets"),
         ({"weights": W, "model": "boltzmann"}, "model must be"),
         ({"weights": W, "targets": [[1], [1]]}, "1 pattern but 2 targets"),

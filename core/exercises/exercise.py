@@ -3,11 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
-from attractorlab.core.arrays import Array, Floats, compact, squarest
+from attractorlab.core.arrays import Array, compact, is_ternary, squarest
 from attractorlab.core.edits import grid_edits, model_edits, run_edits, shelf_edits
 from attractorlab.core.exercises.courses import COURSES
 from attractorlab.core.exercises.reading import read_statement
@@ -52,7 +51,7 @@ def read_exercise(text: str) -> TypedProblem:
     """Read a problem. A fault that has a place in the text raises a LineError, and any other a ValueError."""
     statement = read_statement(text)
     said = statement.settings
-    named = MODELS[str(said["model"].value)] if "model" in said else None
+    named = MODELS[said["model"].value] if "model" in said else None
     stored, cues = sorted_out(statement, wants_pairs=named is not None and len(named.layer_names) == 2)
     if not stored and not statement.weights:
         raise ValueError("There is nothing to store. Give patterns such as 1 1 -1, pairs such as 1 0 : 1, or W = rows.")
@@ -63,16 +62,14 @@ def read_exercise(text: str) -> TypedProblem:
     if "noise" in said:
         cue_list = _noisy(scene, cue_list, said["noise"])
     scene = replace(scene, cue_list=tuple(cue_list))
-    if cue_list or stored:
-        scene = grid_edits.set_cues(scene, cue_list[0].sides) if cue_list else shelf_edits.use_as_cue(scene, 0)
+    if cue_list:
+        scene = grid_edits.set_cues(scene, cue_list[0].sides)
+    elif stored:
+        scene = shelf_edits.use_as_cue(scene, 0)
     remarks = [f"This model has no use for the {listed(name.replace('_', ' ') for name in idle)}."] if idle else []
     if statement.passed_over:
         remarks.append(f"Words that were passed over: {' '.join(each.text for each in statement.passed_over[:40])}")
     return TypedProblem(scene, tuple(remarks))
-
-
-def _is_real(values: Floats) -> bool:
-    return not np.isin(values, (-1, 0, 1)).all()
 
 
 def _with_model(statement: Statement, stored: list[StatedVector]) -> Scene:
@@ -85,14 +82,13 @@ def _with_model(statement: Statement, stored: list[StatedVector]) -> Scene:
         said.pop("model", None)
     pairs = bool(stored and stored[0].partner)
     oblong = bool(statement.weights) and len(statement.weights) != len(statement.weights[0][1])
-    model = MODELS[
-        str(said["model"].value) if "model" in said else "heteroassociator" if pairs or oblong or linear else "hopfield"
-    ]
+    implied = "heteroassociator" if pairs or oblong or linear else "hopfield"
+    model = MODELS[said["model"].value if "model" in said else implied]
     if stored and pairs != (len(model.layer_names) == 2):
         cause = "single patterns, and this is a pair" if pairs else "pairs, and this vector has no target"
         raise LineError(stored[0].line, f"the model “{model.label}” stores {cause}.")
     sides = [side.values for entry in stored for side in (entry, entry.partner) if side]
-    if model.key == "heteroassociator" and any(map(_is_real, sides)):
+    if model.key == "heteroassociator" and not all(map(is_ternary, sides)):
         said.setdefault("units", Said("linear", stored[0].line))
     return replace(model_edits.set_model(Scene.blank((1, 2)), model.key), parked={})
 
@@ -131,11 +127,8 @@ def _codings(
     if not (inputs or targets or "coding" in said) and _written_coding(cues) == "binary":
         raise LineError(cues[0].line, "a 0 may be off, or unknown in a bipolar net. Add the word binary or bipolar.")
     line, found = (stored or cues)[0].line if stored or cues else 1, {}
-    if (
-        "input_coding" in scene.values
-        and inputs
-        and inputs != (said["coding"].value if "coding" in said else targets or inputs)
-    ):
+    outputs = said["coding"].value if "coding" in said else targets or inputs
+    if "input_coding" in scene.values and inputs and inputs != outputs:
         found["input_coding"] = Said(inputs, line)
     elif inputs and targets and inputs != targets:
         raise LineError(line, f"the model “{scene.model_class.label}” needs both sides of a pair in one coding.")
@@ -147,22 +140,15 @@ def _with_settings(
 ) -> tuple[Scene, list[str]]:
     """Also the names of the settings that the model has no use for."""
     said = statement.settings
-    course = COURSES[str(said["course"].value)].hopfield if "course" in said and scene.model == "hopfield" else {}
+    course = COURSES[said["course"].value].hopfield if "course" in said and scene.model == "hopfield" else {}
     usual = {name: Said(value, said["course"].line) for name, value in course.items()}
     offered = {*scene.values, "schedule", "seed", *(each.name for each in scene.model_class.run_settings)}
     wanted = usual | _codings(scene, said, stored, cues) | said
     for name in sorted(wanted.keys() & offered - {"threshold"}, key=lambda name: (name != "rule", name)):
         with at_line(wanted[name].line):
-            if name in _OF_RUNS:
-                if name == "schedule" and wanted[name].value not in scene.model_class.schedules:
-                    raise ValueError(
-                        f"This model's schedule is {listed(scene.model_class.schedules[:-1] or ['sync'], 'or')}."
-                    )
-                scene = run_edits.set_options(scene, **{name: wanted[name].value})
-            else:
-                scene = model_edits.set_setting(scene, name, wanted[name].value)
+            scene = _with_setting(scene, name, wanted[name].value)
     if threshold := said.get("threshold"):
-        values: Any = threshold.value
+        values = threshold.value
         with at_line(threshold.line):
             scene = model_edits.set_setting(scene, "threshold", values if len(values) > 1 else values[0])
     if order := said.get("order"):
@@ -173,9 +159,18 @@ def _with_settings(
     return scene, sorted(said.keys() - useful - _OF_THE_PROBLEM - one_pass_anyway)
 
 
+def _with_setting(scene: Scene, name: str, value: object) -> Scene:
+    if name not in _OF_RUNS:
+        return model_edits.set_setting(scene, name, value)
+    schedules = scene.model_class.schedules
+    if name == "schedule" and value not in schedules:
+        raise ValueError(f"This model's schedule is {listed((each for each in schedules if each != 'manual'), 'or')}.")
+    return run_edits.set_options(scene, **{name: value})
+
+
 def _bipolar(scene: Scene, layer: int, entry: StatedVector, *, unknown: bool) -> Array:
     with at_line(entry.line):
-        if not scene.grey and _is_real(entry.values):
+        if not scene.grey and not is_ternary(entry.values):
             value = next(each for each in entry.values.tolist() if each not in (-1, 0, 1))
             raise ValueError(
                 f"A unit of this net cannot be {number(value)}. For weights, write W = before them, and for a linear "
@@ -215,9 +210,9 @@ def _noisy(scene: Scene, cues: list[Memory], noise: Said) -> list[Memory]:
     blank = compact(np.zeros(len(scene.cues[1])))
     noisy = []
     for trial, cue in enumerate(cues or [Memory(each.name, (each.sides[0], blank)) for each in scene.shelf]):
-        layer = int(not cue.sides[0].any() and bool(cue.sides[1].any()))
+        layer = 1 if cue.sides[1].any() and not cue.sides[0].any() else 0
         with at_line(noise.line):
-            share = parse_noise(str(noise.value), len(cue.sides[layer]))
+            share = parse_noise(noise.value, len(cue.sides[layer]))
         sides = list(cue.sides)
         sides[layer] = compact(edits.flipped(sides[layer], share, Draws(scene.options.seed, trial)))
         noisy.append(Memory(f"{cue.name} with noise", tuple(sides)))

@@ -1,27 +1,19 @@
 """Reads the tokens of a problem, one after another, into its statement."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 
 from attractorlab.core.arrays import Floats
-from attractorlab.core.exercises.passed_over import require_harmless, require_spelling
+from attractorlab.core.exercises.loose_words import LooseWords, require_harmless
 from attractorlab.core.exercises.statement import Said, StatedVector, Statement
 from attractorlab.core.exercises.tokens import LineError, Token, tokens
 from attractorlab.core.exercises.values import at_line, bare_rows, list_values, setting_of
-from attractorlab.core.exercises.vocabulary import NEGATIONS, PHRASES, Firmness
+from attractorlab.core.exercises.vocabulary import PHRASES, Firmness
 from attractorlab.core.patterns.typed import parse_vector, quoted, require_equal_rows
 
-_LONGEST_NAME = 3
-"""In words. Of a longer run of them, only the last is the name."""
 _JOINING_WORDS = {"and", "or", "then"}
-_FILLERS = {
-    "a", "an", "the", "of", "in", "is", "are", "it", "its", "to", "from", "with", "for", "by", "use", "using", "given",
-    "vector", "vectors", "pattern", "patterns", "state", "net", "network", "rule", "these", "this", "following",
-    "associator", "associative", "update", "updates", "first", "second", "third", "fourth", "last", "next", "other",
-    "another", "also", "as", "be", "let", "we", "have", "units", "where", "that",
-}  # fmt: skip
+_BOTH_WAYS = ("↔", "⟷", "⇔", "⇄", "<->", "<=>")
 
 
 def read_statement(text: str) -> Statement:
@@ -32,50 +24,45 @@ def read_statement(text: str) -> Statement:
     return reader.finished()
 
 
-@dataclass
-class _Sentence:
-    has_role: bool = False
-    has_vector: bool = False
-    pairs: bool = False
-    unexplained: StatedVector | None = None
-    """A vector that only takes over the role of those in earlier sentences."""
-    text: str = ""
-    words_before: bool = False
-    words_after: bool = False
-    """Whether words that meant nothing here stand on that side of its first vector."""
-
-
 class _Reader:
     """Words give the role of the vectors that follow them, until other words give another."""
 
     def __init__(self) -> None:
         self._statement = Statement()
         self._role, self._role_line, self._role_is_unused = "unmarked", 0, False
+        """The role is unused until a vector or a full stop follows its word."""
         self._awaited: Token | None = None
         """The word for the weights, a threshold or an order, while their numbers are still to come."""
         self._in_matrix = False
-        self._words: list[Token] = []
-        """Those since the last vector or mark, which may turn out to be a name."""
+        """Whether more rows of the weights may follow."""
+        self._words = LooseWords(self._statement.passed_over)
         self._name = ""
         self._last: list[StatedVector] = []
         """The vectors just read, which an arrow or a colon would pair with the next."""
         self._link: Token | None = None
         self._asks_for_x = False
+        """Whether a question mark stands in the place of a pair's first side."""
         self._previous = Token("newline", "", 0)
-        self._sentence = _Sentence()
+        self._pairs_in_words = False
+        """Whether this sentence is one such as "associate this with that"."""
 
     def take(self, token: Token) -> None:
         kind = token.kind
-        if kind == "pairing":  # as in "associate this with that"
+        if kind == "pairing":
             self._take_role(token._replace(kind="pattern"))
-            self._sentence.pairs = True
-        elif self._sentence.pairs and token.text.lower() in ("with", "to", "onto") and self._last and not self._words:
+            self._pairs_in_words = True
+        elif (
+            self._pairs_in_words
+            and token.text.lower() in ("with", "to", "onto")
+            and self._last
+            and not self._words.waiting
+        ):
             self._take_link(token)
         elif kind in ("list", "broken", "signs", "numbers"):
             self._take_numbers(token)
         elif kind in ("word", "quoted") and token.text.lower() not in _JOINING_WORDS:
-            self._words.append(token)
-        elif kind == "link" or (kind == "colon" and self._last and not self._words and not self._link):
+            self._words.waiting.append(token)
+        elif kind == "link" or (kind == "colon" and self._last and not self._words.waiting and not self._link):
             self._take_link(token)
         elif kind in ("equals", "colon"):
             self._take_name()
@@ -85,21 +72,9 @@ class _Reader:
             self._take_setting(token)
             self._end_clause(token)
         if kind == "newline" or token.text in (".", "!") or (token.text == "?" and self._previous.kind != "link"):
-            self._end_sentence(token)
+            self._words.end_sentence(token)
+            self._pairs_in_words = False
         self._previous = token
-
-    def _end_sentence(self, token: Token) -> None:
-        """A vector keeps the role of those before it only where its own sentence says nothing else of it."""
-        if token.text == "?":
-            self._pass_over(beside_a_vector=False)
-        sentence, self._sentence = self._sentence, _Sentence()
-        doubtful = sentence.words_before or (sentence.words_after and token.kind != "newline")
-        vector = sentence.unexplained
-        if vector and doubtful and vector.partner is None and vector.role in ("pattern", "unmarked"):
-            raise LineError(
-                vector.line,
-                f"it is not clear what {quoted(sentence.text)} is for. Write store: or cue: before it.",
-            )
 
     def finished(self) -> Statement:
         if self._awaited and self._awaited.kind == "weights":
@@ -118,7 +93,7 @@ class _Reader:
             self._statement.set("noise", Said(re.sub(r"(?i)noise|[\s:=]", "", token.text), token.line))
         elif token.kind.startswith("phrase"):
             _, name, value, firmness = PHRASES[int(token.kind.removeprefix("phrase"))]
-            if any(each.text.lower() in NEGATIONS for each in self._words[-3:]):
+            if self._words.negate(within=3):
                 raise LineError(
                     token.line,
                     f"this seems to say what the net is not: {quoted(token.text)}. Say what it is instead, "
@@ -129,10 +104,10 @@ class _Reader:
     def _end_clause(self, token: Token) -> None:
         if self._link:
             raise LineError(token.line, f"no vector follows {quoted(self._link.text)}.")
-        self._pass_over(beside_a_vector=bool(self._last))
+        self._words.pass_over(beside_a_vector=bool(self._last))
         self._last, self._asks_for_x = [], False
         blank_line = token.kind == self._previous.kind == "newline"
-        self._in_matrix &= (token.kind == "newline" and not blank_line) or token.text in ",;"
+        self._in_matrix &= (token.kind == "newline" and not blank_line) or token.text in (",", ";")
         if token.kind != "newline":
             self._name = ""
         if token.text == ".":
@@ -141,23 +116,8 @@ class _Reader:
             self._statement.passed_over.append(self._awaited)
             self._awaited = None
 
-    def _pass_over(self, *, beside_a_vector: bool) -> None:
-        """A stray number is no remark: it may be part of a vector that was mistyped."""
-        words, self._words = self._words, []
-        numbers = [each for each in words if each.kind != "word" and each.kind != "quoted"]
-        if numbers and (beside_a_vector or len(numbers) == len(words)):
-            raise LineError(
-                numbers[0].line,
-                f"the number {quoted(numbers[0].text)} belongs to no vector. Write each vector on one line or in "
-                "brackets, and put # before a remark.",
-            )
-        unknown = [each for each in words if each.text.lower() not in _FILLERS]
-        self._statement.passed_over += unknown
-        self._sentence.words_before |= bool(unknown) and not self._sentence.has_vector
-        self._sentence.words_after |= bool(unknown) and self._sentence.has_vector
-
     def _take_role(self, token: Token) -> None:
-        self._pass_over(beside_a_vector=False)
+        self._words.pass_over(beside_a_vector=False)
         self._in_matrix = False
         if token.kind in ("weights", "threshold", "order"):
             self._awaited, self._last = token, []
@@ -169,41 +129,30 @@ class _Reader:
             qualifies &= token.text.lower().startswith(("memor", "input"))
         if not (qualifies and self._role in ("cue", "pattern", "question")):
             self._role = token.kind
-        self._sentence.words_after |= self._sentence.has_vector and token.kind != "pattern"
-        self._sentence.has_role = True
+        self._words.note_role(token)
         self._role_line, self._role_is_unused = token.line, True
 
     def _take_name(self) -> None:
-        words = self._words[-1:] if len(self._words) > _LONGEST_NAME else self._words[:]
-        while len(words) > 1 and words[0].text.lower() in _FILLERS:
-            words = words[1:]
-        del self._words[len(self._words) - len(words) :]
-        self._pass_over(beside_a_vector=False)
-        require_spelling(words)
-        name = " ".join(each.text[1:-1] if each.kind == "quoted" else each.text for each in words)
-        is_heading = name.lower() in _FILLERS and len(name) > 1 and words[0].kind != "quoted"
-        self._name = self._name if is_heading or not name else name
+        self._name = self._words.take_name() or self._name
         self._in_matrix = False
 
     def _take_link(self, token: Token) -> None:
         if token.text == "|" and (self._in_matrix or self._awaited):
             return
-        if self._asks_for_x or self._last:
-            self._link = token
-        else:
+        if not (self._asks_for_x or self._last):
             raise LineError(token.line, f"no vector stands before {quoted(token.text)}.")
-        if token.text in ("↔", "⟷", "⇔", "⇄", "<->", "<=>"):
+        self._link = token
+        if token.text in _BOTH_WAYS:
             self._statement.set("model", Said("bam", token.line, Firmness.HINT))
 
     def _take_numbers(self, token: Token) -> None:
         if token.text == "?":
             self._take_question_mark()
             return
-        plain_numbers = self._awaited is not None or self._in_matrix
         if token.kind == "signs":
             rows = [parse_vector(token.text)]
         elif token.kind == "numbers":
-            rows = bare_rows(token, may_be_several=not plain_numbers)
+            rows = bare_rows(token, may_be_several=not (self._awaited or self._in_matrix))
         else:
             matrix = list_values(token)
             rows = list(matrix if matrix.shape[1] > 1 or self._reads_weights else matrix.T)
@@ -212,7 +161,7 @@ class _Reader:
         elif self._awaited:
             self._take_awaited(self._awaited, np.concatenate(rows), token.line)
         elif len(rows) == len(rows[0]) == 1 and not self._takes_one_number():
-            self._words.append(token)
+            self._words.waiting.append(token)
         else:
             self._take_vectors(token, rows)
 
@@ -236,29 +185,23 @@ class _Reader:
     def _take_weights(self, token: Token, rows: list[Floats]) -> None:
         if self._statement.weights and not self._in_matrix:
             raise LineError(token.line, f"there are weights on line {self._statement.weights[0][0]} already.")
-        self._pass_over(beside_a_vector=True)
+        self._words.pass_over(beside_a_vector=True)
         self._statement.weights += [(token.line, row) for row in rows]
         self._awaited, self._in_matrix = None, len(rows) == 1
 
     def _take_awaited(self, word: Token, values: Floats, line: int) -> None:
-        self._pass_over(beside_a_vector=True)
+        self._words.pass_over(beside_a_vector=True)
         self._statement.set(word.kind, Said(tuple(values.tolist()), line))
         self._awaited, self._name = None, ""
 
     def _take_vectors(self, token: Token, rows: list[Floats]) -> None:
-        if self._role in ("pattern", "unmarked") and any(each.text.lower() in NEGATIONS for each in self._words[-2:]):
+        if self._role in ("pattern", "unmarked") and self._words.negate(within=2):
             raise LineError(
                 token.line, f"it seems that {quoted(token.text)} is not to be stored. Write cue: before it."
             )
-        if (
-            len(self._words) == 1
-            and not self._name
-            and (len(word := self._words[0].text) == 1 or word.lower() not in _FILLERS)
-        ):
-            if self._words[0].kind == "numbers":
-                raise LineError(token.line, f"{word} may be a name or a factor. Follow it with a colon, or with ×.")
+        if not self._name and self._words.are_a_name(token):
             self._take_name()
-        self._pass_over(beside_a_vector=True)
+        self._words.pass_over(beside_a_vector=True)
         name, self._name = self._name, ""
         entries = [StatedVector(self._role, name if len(rows) == 1 else "", row, token.line) for row in rows]
         if self._link and self._asks_for_x:
@@ -268,10 +211,8 @@ class _Reader:
             entries = self._paired(entries, token)
         if "?" in token.text and (self._role not in ("cue", "question") or (self._link and not self._asks_for_x)):
             raise LineError(token.line, "only a cue may have unknown units. Write cue: before it.")
-        if entries and not (self._sentence.has_vector or self._sentence.has_role or self._role_is_unused):
-            self._sentence.unexplained = entries[0] if self._statement.entries else None
-            self._sentence.text = token.text
-        self._sentence.has_vector = True
+        inherits_role = entries and self._statement.entries and not self._role_is_unused
+        self._words.note_vector(token, entries[0] if inherits_role else None)
         self._statement.entries += entries
         # Of several bare vectors, as in "10 → 1, 01 → 0", an arrow takes the last alone.
         self._last = entries if token.kind == "list" else entries[-1:]

@@ -54,9 +54,8 @@ def _paired_by_name(entries: list[StatedVector], *, wants_pairs: bool) -> list[S
         return entries
     (_, firsts), (letter, seconds) = families.items()
     differ = len(firsts[0][1].values) != len(seconds[0][1].values)
-    if [index for index, _ in firsts] != [index for index, _ in seconds] or not (
-        letter == "t" or wants_pairs or differ
-    ):
+    same_indices = [index for index, _ in firsts] == [index for index, _ in seconds]
+    if not (same_indices and (letter == "t" or wants_pairs or differ)):
         return entries
     inputs = [entry for _, entry in firsts]
     _pair(inputs, [entry for _, entry in seconds])
@@ -70,7 +69,8 @@ def _require_one_length(entries: list[StatedVector]) -> None:
     lengths = [len(each.values) for each in entries]
     if len(set(lengths)) > 1:
         usual = max(dict.fromkeys(lengths), key=lengths.count)
-        odd, model = (next(each for each in entries if (len(each.values) == usual) == same) for same in (False, True))
+        odd = next(each for each in entries if len(each.values) != usual)
+        model = entries[lengths.index(usual)]
         raise LineError(
             odd.line,
             f"the vector {_shown(odd)} has {counted(len(odd.values), 'value')}, but {_shown(model)} on line "
@@ -79,4 +79,5 @@ def _require_one_length(entries: list[StatedVector]) -> None:
 
 
 def _shown(entry: StatedVector) -> str:
-    return f"({', '.join(map(number, entry.values[:8].tolist()))}{', …' * (len(entry.values) > 8)})"
+    first = ", ".join(map(number, entry.values[:8].tolist()))
+    return f"({first}, …)" if len(entry.values) > 8 else f"({first})"

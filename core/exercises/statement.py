@@ -1,6 +1,7 @@
 """What a problem's text states, before any net is made of it."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from attractorlab.core.arrays import Floats
 from attractorlab.core.exercises.tokens import LineError, Token
@@ -25,7 +26,7 @@ class StatedVector:
 class Said:
     """A setting's value, and where the text gives it."""
 
-    value: object
+    value: Any
     line: int
     firmness: Firmness = Firmness.EXPLICIT
 
@@ -41,6 +42,7 @@ class Statement:
     """Words that meant nothing here."""
 
     def set(self, name: str, said: Said) -> None:
+        """Note a setting. The firmer statement holds, and two equally firm ones that differ raise a LineError."""
         earlier = self.settings.setdefault(name, said)
         if earlier.firmness == said.firmness and earlier.value != said.value:
             what = name.replace("_", " ")

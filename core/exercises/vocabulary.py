@@ -41,16 +41,14 @@ def settings() -> dict[str, Setting]:
     return {each.name: each for each in (model, COURSE, *of_models, *RUN_OPTIONS)}
 
 
-def setting_line(setting: Setting, value: object) -> str:
-    """The line that gives a setting this value."""
-    return f"{setting.name.replace('_', ' ')}: {('yes' if value else 'no') if isinstance(setting, Flag) else value}"
-
-
 def with_setting(text: str, name: str, value: object) -> str:
     """The problem with a line for this setting at its end, in place of any earlier one. None only removes that."""
     own_line = re.compile(rf"^[ \t]*{name.replace('_', '[ _]')}[ \t]*[:=][ \t]*\S+[ \t]*(\n|\Z)", re.I | re.M)
-    rest = own_line.sub("", text).rstrip()
-    return "\n".join(filter(None, [rest, "" if value is None else setting_line(settings()[name], value)])) + "\n"
+    lines = [own_line.sub("", text).rstrip()]
+    if value is not None:
+        words = ("yes" if value else "no") if isinstance(settings()[name], Flag) else value
+        lines.append(f"{name.replace('_', ' ')}: {words}")
+    return "\n".join(filter(None, lines)) + "\n"
 
 
 _HINT, _PROSE = Firmness.HINT, Firmness.PROSE

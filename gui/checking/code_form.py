@@ -27,7 +27,6 @@ _PARTS = {
     "recall": ("Recall", "It takes a cue, and gives the last state"),
     "energy": ("Energy", "It takes a state, and gives one number"),
 }
-_FOUND_OUT = {"": "Find out"}
 
 
 class CodeForm(View):
@@ -43,7 +42,7 @@ class CodeForm(View):
         boxes = {"Class": self._class} | {_PARTS[part][0]: box for part, box in self._parts.items()}
         for title, options in (("Model", MODELS_CHECKED), ("Coding", CODING.options)):
             chosen = partial(checker.set_option, title.lower())
-            boxes[title] = combo(f"{title} of the program", {**_FOUND_OUT, **options}, chosen)
+            boxes[title] = combo(f"{title} of the program", {"": "Find out", **options}, chosen)
         form = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for title, box in boxes.items():
             let_shrink(box)

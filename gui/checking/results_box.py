@@ -1,9 +1,7 @@
 """The box into which a program's results are pasted or imported."""
 
 from functools import partial
-from importlib.resources import files
 
-import msgspec
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu
 
@@ -11,6 +9,7 @@ from attractorlab.core.checking.conventions import SECTIONS
 from attractorlab.core.exercises.tokens import LineError
 from attractorlab.gui.controllers.results_checker import ResultsChecker
 from attractorlab.gui.controllers.session import Session
+from attractorlab.gui.solving.samples import samples_tool
 from attractorlab.gui.widgets.exporting import ask_which
 from attractorlab.gui.widgets.lazy import View
 from attractorlab.gui.widgets.parts import action, column, menu_tool, row
@@ -37,9 +36,9 @@ class ResultsBox(View):
         super().__init__(session.document.changed, checker.changed)
         self._checker = checker
         self._editor = TextBox("Results", _HINT)
-        tools = row(menu_tool("Import", self._imports()), menu_tool("Samples", self._samples()), None)
+        tools = row(menu_tool("Import", self._imports()), samples_tool(self._editor, "results.toml"), None)
         self.setLayout(column((self._editor, 1), tools, margin=2))
-        self._editor.textChanged.connect(self._follow_editor)
+        self._editor.textChanged.connect(lambda: checker.set_text(self._editor.toPlainText()))
 
     def _imports(self) -> QMenu:
         menu = QMenu(self)
@@ -52,15 +51,6 @@ class ResultsBox(View):
         kinds = "Numbers (*.txt *.csv *.dat *.npy *.npz *.mat *.xlsx)" if section else "Text (*.txt *.log *.out)"
         title = f"Import the {section or 'results'}"
         ask_which(self, title, kinds, lambda paths: self._checker.read(paths[0], section, self._editor.rewrite))
-
-    def _samples(self) -> QMenu:
-        menu = QMenu(self)
-        samples = msgspec.toml.decode((files("attractorlab.resources") / "results.toml").read_bytes())
-        menu.addActions([action(menu, title, partial(self._editor.rewrite, text)) for title, text in samples.items()])
-        return menu
-
-    def _follow_editor(self) -> None:
-        self._checker.set_text(self._editor.toPlainText())
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

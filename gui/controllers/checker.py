@@ -49,8 +49,8 @@ class Checker(QObject):
         self.checked, self.problem, self.receipt = None, problem, ""
         self.changed.emit()
 
-    def _tell(self, receipt: object) -> None:
-        self.receipt = str(receipt)
+    def _tell(self, receipt: str) -> None:
+        self.receipt = receipt
         self.changed.emit()
 
     def adopt(self) -> None:

@@ -1,9 +1,7 @@
 """The box in which a problem is typed, with a preview of how it was read."""
 
 from functools import partial
-from importlib.resources import files
 
-import msgspec
 from PySide6.QtWidgets import QMenu
 
 from attractorlab.core.exercises.tokens import LineError
@@ -11,6 +9,7 @@ from attractorlab.core.exercises.vocabulary import settings, with_setting
 from attractorlab.core.settings.kinds import Choice
 from attractorlab.gui.controllers.problem_box import ProblemBox
 from attractorlab.gui.solving.document_view import DocumentView
+from attractorlab.gui.solving.samples import samples_tool
 from attractorlab.gui.widgets.card import Card
 from attractorlab.gui.widgets.parts import Notice, action, column, enable, label, menu_tool, row, styled, tool
 from attractorlab.gui.widgets.text_box import TextBox
@@ -23,17 +22,8 @@ cue: 0 1 0 0
 
 Samples shows what else can be written."""
 _IN_THE_MENU = (
-    "model",
-    "course",
-    "rule",
-    "diagonal",
-    "tie",
-    "scale",
-    "schedule",
-    "one_pass",
-    "hold_cue",
-    "energy_form",
-)
+    "model", "course", "rule", "diagonal", "tie", "scale", "schedule", "one_pass", "hold_cue", "energy_form",
+)  # fmt: skip
 _LABELS = {"course": "A course's conventions"}
 
 
@@ -48,7 +38,7 @@ class ProblemCard(Card):
         heading = row(
             label("Problem", bold=True),
             None,
-            menu_tool("Samples", self._samples()),
+            samples_tool(self._editor, "problems.toml"),
             menu_tool("Conventions", self._conventions()),
         )
         solve = styled(tool(self._solve), "primary")
@@ -62,13 +52,6 @@ class ProblemCard(Card):
         self._editor.textChanged.connect(lambda: box.set_text(self._editor.toPlainText()))
         box.changed.connect(self._refresh)
         self._refresh()
-
-    def _samples(self) -> QMenu:
-        menu = QMenu(self)
-        samples = msgspec.toml.decode((files("attractorlab.resources") / "problems.toml").read_bytes())
-        for title, text in samples.items():
-            menu.addAction(action(menu, title, partial(self._editor.rewrite, text)))
-        return menu
 
     def _conventions(self) -> QMenu:
         """Each choice is written into the problem as a line, so that the text alone says all."""

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import numpy as np
@@ -37,27 +37,27 @@ def set_state(instance: object, state: object, size: int) -> None:
 def own_globals(function: Callable[..., Any]) -> Iterator[Callable[[], dict[str, Any]]]:
     """For one call, a function works on copies of any global weights, which can then be fetched."""
     space, names = _globals_of(function)
-    before = {name: space[name] for name in names if isinstance(space.get(name, ()), np.ndarray | list | None)}
-    space.update(copy.deepcopy(before))
-    try:
+    held = {name: space[name] for name in names if isinstance(space.get(name, ()), np.ndarray | list | None)}
+    with _replaced(space, copy.deepcopy(held)):
         yield lambda: {name: space[name] for name in names if name in space}
-    finally:
-        space.update(before)
+
+
+def global_weights(function: Callable[..., Any], weights: object) -> AbstractContextManager[None]:
+    """For one call, put the weights where a function that takes none reads them."""
+    space, names = _globals_of(function)
+    return _replaced(space, {name: weights for name in names if not callable(space.get(name))})
 
 
 @contextmanager
-def global_weights(function: Callable[..., Any], weights: object) -> Iterator[None]:
-    """For one call, put the weights where a function that takes none reads them."""
-    space, names = _globals_of(function)
-    before = {name: space[name] for name in names if name in space and not callable(space[name])}
-    added = [name for name in names if name not in space]
-    space.update(dict.fromkeys([*before, *added], weights))
+def _replaced(space: dict[str, Any], values: dict[str, Any]) -> Iterator[None]:
+    before = {name: space[name] for name in values if name in space}
+    space.update(values)
     try:
         yield
     finally:
-        space.update(before)
-        for name in added:
+        for name in values:
             space.pop(name, None)
+        space.update(before)
 
 
 def _globals_of(function: Callable[..., Any]) -> tuple[dict[str, Any], list[str]]:

@@ -14,7 +14,7 @@ from attractorlab.core.learning.training import Training
 from attractorlab.core.models.model import Model
 from attractorlab.core.wording import counted
 
-MOST_OUTER_PRODUCTS = 12
+_MOST_OUTER_PRODUCTS = 12
 _FEWEST_PRESENTED, _MOST_PRESENTED = 4, 8
 _LONGEST_FACTOR_SHOWN = 8
 
@@ -59,7 +59,7 @@ def _outer_products(net: Model, training: Training) -> Iterator[Block]:
         yield say("The target $t$ of each pattern is the next pattern, and that of the last is the first.")
     if len(inputs) < len(names):
         yield say(f"Learning was stopped after {counted(len(inputs), 'pattern')}.")
-    if len(inputs) > MOST_OUTER_PRODUCTS:
+    if len(inputs) > _MOST_OUTER_PRODUCTS:
         yield say(f"The {len(inputs):,} outer products ${symbols}$ are too many to write out.")
     else:
         for name, s, t in zip(names, inputs, targets, strict=False):
@@ -79,7 +79,7 @@ def _outer_products(net: Model, training: Training) -> Iterator[Block]:
 
 def _pseudo_inverse(net: Model, training: Training) -> Iterator[Block]:
     inputs, targets = _presented(training)
-    if not 0 < len(inputs) <= MOST_OUTER_PRODUCTS:
+    if not 0 < len(inputs) <= _MOST_OUTER_PRODUCTS:
         yield from _result(net, training)
         return
     inverse = np.linalg.pinv(inputs, rtol=1e-10)

@@ -18,7 +18,7 @@ from attractorlab.core.progress import checkpoint
 from attractorlab.core.runs.run import Run
 from attractorlab.core.wording import counted, listed
 
-MOST_STEPS = 48
+_MOST_STEPS = 48
 _MOST_UPDATES = 400
 """Of single units, however they are grouped into steps."""
 
@@ -83,7 +83,7 @@ def _result(net: Model, run: Run) -> list[str]:
 
 
 def _steps_to_write(log: Log) -> tuple[list[int], str]:
-    most = min(MOST_STEPS, _MOST_UPDATES // max(1, len(log.updated(1))))
+    most = min(_MOST_STEPS, _MOST_UPDATES // max(1, len(log.updated(1))))
     if log.steps <= most:
         return list(range(1, log.steps + 1)), ""
     changes = log.changes.tolist()

@@ -187,7 +187,7 @@ def test_a_unit_outside_the_typed_order_may_not_change_in_a_sweep():
 
 
 def test_a_given_schedule_is_not_said_to_have_been_searched():
-    given = {"threshold": 0, "cue": [-1, 1, 1, -1, 1], "states": [[1, 1, 1, -1, 1], PATTERN[0]]}
+    given = {"weights": W, "threshold": 0, "cue": [-1, 1, 1, -1, 1], "states": [[1, 1, 1, -1, 1], PATTERN[0]]}
     assert check_results(PATTERN, **given).right
     (fault,) = check_results(PATTERN, **given, schedule="sync").faults
     assert fault.message.endswith("neither does any convention that was left open.")

@@ -1,12 +1,16 @@
 """Where the lecturer's marks are kept: beside the hand-ins, and again in the home folder.
 
 The first can be shared with other markers. The second serves when the first cannot be written, and when a later
-download is put somewhere else.
+download is put somewhere else. Each folder of hand-ins has a spare copy of its own, because the file holds one maximum
+for each essay, and two classes may need different ones.
 """
 
+import hashlib
+import os
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -27,26 +31,29 @@ def spare_folder() -> Path:
 class MarksStore:
     lab: str
     path: Path
-    spare: Path | None = None
+    spare: Path
 
     @classmethod
     def beside(cls, source: Path, lab: str) -> "MarksStore":
         """For a folder or a zip. It is named after the lab, since each download has another name."""
-        name = lab + MARKS_SUFFIX
-        return cls(lab, source.resolve().parent / name, spare_folder() / name)
+        folder, name = source.resolve().parent, lab + MARKS_SUFFIX
+        own = f"{folder.name[:40]}-{hashlib.sha256(os.fsencode(folder)).hexdigest()[:8]}"
+        return cls(lab, folder / name, spare_folder() / own / name)
 
     def load(self, grades: Sequence[Grade]) -> Marks:
         """The marks so far. Raises a ValueError if a file is there but unreadable, for totals would then be wrong."""
         try:
             with _saving:
                 marks = self._read(self.path)
-                spare = self._read(self.spare) if self.spare else marks
+                spares = {path: self._read(path) for path in sorted(spare_folder().rglob(self.path.name))}
         except ValueError as error:
             raise ValueError(f"{error} If you move it away, marking goes on from the other copy, if any.") from error
-        if _bears_on(spare, grades):
-            return marks.merged(spare.only_of({each.student for each in grades}))
-        # These may be late hand-ins, whose essays must count as the others' did. Another class keeps its own maximums.
-        return replace(marks, out_of=spare.out_of | marks.out_of)
+        for path, spare in spares.items():
+            if path == self.spare or _bears_on(spare, grades):
+                marks = marks.merged(spare.only_of({each.student for each in grades}))
+        # An essay with no maximum here takes the latest one. These may be late hand-ins, which count as the others did.
+        latest = reduce(Marks.merged, spares.values(), Marks.none_yet(self.lab))
+        return replace(marks, out_of=latest.out_of | marks.out_of)
 
     def save(self, marks: Marks) -> str:
         """Add these marks to both copies, keeping what other markers have put there meanwhile.
@@ -55,7 +62,7 @@ class MarksStore:
         """
         with _saving:
             fault = self._add(marks, self.path)
-            spare_fault = self._add(marks, self.spare) if self.spare else fault
+            spare_fault = self._add(marks, self.spare)
         if fault and spare_fault:
             raise ValueError(f"The marks are not saved. {fault} Save a copy elsewhere, under Marks file.")
         return fault and f"{fault} The marks are saved in {self.spare} alone."
@@ -97,6 +104,7 @@ class Autosave:
 
 
 def _bears_on(marks: Marks, grades: Sequence[Grade]) -> bool:
+    """Whether any decision is about one of these very hand-ins or answers."""
     return any(
         grade.key in marks.hand_ins
         or any(answer.digest in marks.remarks_on(grade.student, task) for task, answer in grade.answers.items())

@@ -113,6 +113,26 @@ def test_the_spare_copy_serves_a_download_elsewhere_and_gives_another_class_only
     assert (strangers.answers, strangers.out_of["x"].points) == ({}, 3)
 
 
+@pytest.mark.parametrize("theirs", [10, 0])
+def test_a_maximum_for_another_class_changes_neither_this_class_nor_its_later_download(graded, tmp_path, theirs):
+    ours, others = (graded({"a": week_3(name, "E falls.")}) for name in ("ada", "bo"))
+    autumn, spring, later = (MarksStore.beside(tmp_path / each / "in.zip", "week-3") for each in ("a", "s", "l"))
+    for store, marks, maximum in ((autumn, ours, 4), (spring, others, theirs)):
+        store.path.parent.mkdir()
+        loaded = replace(marks, marks=store.load(marks.grades).with_maximum("x", maximum))
+        store.save(given(loaded, marks.grades[0], 2).marks)
+    assert [store.load(ours.grades).out_of["x"].points for store in (autumn, later)] == [4, 4]
+    assert spring.load(others.grades).out_of["x"].points == theirs
+
+
+def test_the_one_spare_copy_of_an_earlier_release_is_still_read(graded, tmp_path, private_spare_marks):
+    private_spare_marks.mkdir(parents=True)
+    shutil.copy(WEEK_3.with_name("week-3.marks"), private_spare_marks)
+    marks = graded([WEEK_3.with_name("week-3-ab1234.handin")])
+    loaded = MarksStore.beside(tmp_path / "class.zip", "week-3").load(marks.grades)
+    assert replace(marks, marks=loaded).total(marks.grades[0]) == 9
+
+
 def test_a_place_that_cannot_be_written_is_reported_and_the_spare_copy_serves(graded, tmp_path, monkeypatch):
     marks, refused = graded({"a": week_3("ada", "E falls.")}), set()
     store, decided = MarksStore.beside(tmp_path / "class.zip", "week-3"), given(marks, marks.grades[0], 2).marks

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
+from attractorlab.core.labs.conditions import all_hold, breach, subject_of
 from attractorlab.core.labs.construction import Construction, put_into, taken_from
 from attractorlab.core.labs.evaluator import SceneEvaluator
 from attractorlab.core.labs.feedback import diagnosis, read_like, right_parts, slip_in
-from attractorlab.core.labs.lab import Condition, Exercise, Query
+from attractorlab.core.labs.lab import Exercise, Query
 from attractorlab.core.labs.prose import spelt
 from attractorlab.core.labs.variants import Variant
-from attractorlab.core.labs.vocabulary import QUANTITIES, Breach, agree, all_hold, breach, value_of
+from attractorlab.core.labs.vocabulary import agree, value_of
+from attractorlab.core.scene.scene import Scene
 from attractorlab.core.wording import listed, number
 
 LONGEST_ANSWER = 20_000
@@ -40,6 +42,10 @@ class Answer(msgspec.Struct, frozen=True, omit_defaults=True):
         lines += [] if built.temperature is None else [f"Temperature: {number(built.temperature)}"]
         return "\n".join(lines)
 
+    def in_scene(self, scene: Scene, task: Exercise) -> Scene:
+        """The task's scene with this answer's construction, if it has one. Raises a ValueError if that does not fit."""
+        return put_into(scene, self.built, task.build) if self.built else scene
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -66,33 +72,38 @@ def mark(variant: Variant, task: Exercise, answer: Answer) -> Mark:
         return _mark_choice(task, answer.text, evaluator)
     if task.kind == "build":
         return _mark_construction(task, answer.built or Construction(), evaluator)
+    return _mark_typed(task, answer.text, evaluator)
+
+
+def _mark_typed(task: Exercise, text: str, evaluator: SceneEvaluator) -> Mark:
     assert task.answer is not None
     wanted = value_of(task.answer, evaluator)
     try:
-        if len(answer.text) > LONGEST_ANSWER:
+        if len(text) > LONGEST_ANSWER:
             raise ValueError(f"An answer may have up to {LONGEST_ANSWER:,} characters.")
-        given = read_like(answer.text, wanted)
+        given = read_like(text, wanted)
     except ValueError as error:
         return Mark(False, str(error), understood=False)
-    as_share = task.answer.of == "experiment" and answer.text.strip().endswith("%")  # its tables hold shares of 1
+    as_share = task.answer.of == "experiment" and text.strip().endswith("%")  # its tables hold shares of 1
     if agree(given, wanted, task.tolerance) or (as_share and agree(given / 100, wanted, task.tolerance)):
         return Mark(True)
     expected = (each for each in task.mistakes if agree(given, value_of(each, evaluator), task.tolerance))
     remark, part = next(((each.say, each.points) for each in expected), ("", 0.0))
     if task.part_marks and wanted.ndim and given.shape == wanted.shape:
         part = max(part, round(task.worth * float(right_parts(given, wanted, task.tolerance).mean()), 2))
-    slip = remark or slip_in(given, wanted, task.tolerance, _counts_of(task, evaluator))
+    slip = remark or slip_in(given, wanted, task.tolerance, _counts_of(task.answer, evaluator))
     return Mark(False, diagnosis(given, wanted, task.tolerance, slip), part=part, slip=slip)
 
 
-def _counts_of(task: Exercise, evaluator: SceneEvaluator) -> dict[str, int]:
+def _counts_of(asked: Query, evaluator: SceneEvaluator) -> dict[str, int]:
     """Those by which some books divide the quantity that is asked for."""
-    if task.answer is None or task.answer.of not in _SCALED:
+    if asked.of not in _SCALED:
         return {}
     return {"units": evaluator.scene.sizes[0], "memories": len(evaluator.scene.stored)}
 
 
 def right_choices(task: Exercise, evaluator: SceneEvaluator) -> list[str]:
+    """The texts of the choices that are right in this scene."""
     return [each.text for each in task.choices if each.right or (each.when and all_hold(each.when, evaluator))]
 
 
@@ -109,30 +120,12 @@ def _mark_construction(task: Exercise, built: Construction, given: SceneEvaluato
     try:
         evaluator = SceneEvaluator(put_into(given.scene, built, task.build), given)
         if taken_from(evaluator.scene, task.build, given.scene) == taken_from(given.scene, task.build, given.scene):
-            return Mark(False, f"This is the scene as it was set up. Build the {listed(task.build)} first.", False)
+            raise ValueError(f"This is the scene as it was set up. Build the {listed(task.build)} first.")
         for place, condition in enumerate(task.goal):
             if found := breach(condition, evaluator):
                 part = sum(met.points for met in task.goal[:place])
-                slip = condition.say or f"{subject_of_condition(condition)} misses the goal."
-                return Mark(False, _shortfall(condition, found), part=part, slip=slip)
+                slip = condition.say or f"{subject_of(condition)} misses the goal."
+                return Mark(False, found.feedback, part=part, slip=slip)
     except ValueError as error:
         return Mark(False, str(error), understood=False)
     return Mark(True)
-
-
-def subject_of_condition(condition: Query) -> str:
-    """The quantity that a condition is about, in words that can begin a sentence."""
-    noun = QUANTITIES[condition.of].noun + (f" for {condition.memory}" if condition.memory else "")
-    noun += f" and {condition.other}" if condition.other else ""
-    noun += f" at unit {condition.unit}" if condition.unit else ""
-    noun += f" of the kind “{condition.kind}”" if condition.kind else ""
-    if condition.changes:
-        noun += f", with {listed(f'{name} {value}' for name, value in condition.changes.items())},"
-    return noun[0].upper() + noun[1:]
-
-
-def _shortfall(condition: Condition, found: Breach) -> str:
-    fact = f"{subject_of_condition(condition)} is {spelt(found.value)}"
-    if condition.say:
-        return f"{fact}. {condition.say}" if found.value.ndim == 0 and found.value.dtype.kind != "b" else condition.say
-    return f"{fact}, and it {found.demand} {spelt(found.bound)}."

@@ -21,7 +21,7 @@ class Destination:
     """How the Basins page finds the attractors. None leaves that to the size of the net."""
     compared_noise: float | None
     """The noise under Compare rules, where the task is answered there."""
-    at_once: bool = False
+    at_once: bool
     """Whether the experiment is to be shown without waiting for Run."""
 
 

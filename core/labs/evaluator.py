@@ -58,6 +58,7 @@ class SceneEvaluator:
         return FaultyProgram(self.scene, self.net, self.start[0], self.mistake)
 
     def index_of(self, memory: str | None) -> int:
+        """The place of the named memory among those that are ticked. Raises a ValueError if there is none."""
         names = list(self.net.memories.names)
         if memory not in names:
             raise ValueError(f"No memory that is ticked is called {memory!r}. There are {listed(names) or 'none'}.")

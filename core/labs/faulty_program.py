@@ -18,7 +18,7 @@ from attractorlab.core.wording import listed
 
 _ENERGY_FACTORS = {"energy-sign": -1.0, "energy-factor": 0.5}
 _FOR_OTHER_NETS = {"minus-for-zero", "no-threshold"}
-MISTAKES = [key for key in (*WEIGHT_MISTAKES, *RECALL_MISTAKES, *_ENERGY_FACTORS) if key not in _FOR_OTHER_NETS]
+_MISTAKES = [key for key in (*WEIGHT_MISTAKES, *RECALL_MISTAKES, *_ENERGY_FACTORS) if key not in _FOR_OTHER_NETS]
 _MOST_STEPS = 200
 _MOST_UNITS = 100
 _PLAIN = {"coding": "bipolar", "rule": "hebb", "scale": "1", "threshold": None, "energy_form": "half"}
@@ -26,8 +26,8 @@ _PLAIN = {"coding": "bipolar", "rule": "hebb", "scale": "1", "threshold": None, 
 
 def require_known_mistakes(keys: Iterable[str]) -> None:
     """Those that a lab may draw from."""
-    if unknown := [key for key in keys if key not in MISTAKES]:
-        raise ValueError(f"There is no mistake called {unknown[0]!r:.40}, only {listed(MISTAKES, most=99)}.")
+    if unknown := [key for key in keys if key not in _MISTAKES]:
+        raise ValueError(f"There is no mistake called {unknown[0]!r:.40}, only {listed(_MISTAKES, most=99)}.")
 
 
 class FaultyProgram:

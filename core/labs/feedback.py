@@ -49,9 +49,8 @@ def slip_in(given: Array, wanted: Array, tolerance: float, counts: Mapping[str, 
     return next(_number_slips(given, wanted, tolerance, counts))
 
 
-def diagnosis(given: Array, wanted: Array, tolerance: float, slip: str = "") -> str:
-    """What the student is told of a wrong answer. ``slip`` is what went wrong, if that is known already."""
-    slip = slip or slip_in(given, wanted, tolerance, {})
+def diagnosis(given: Array, wanted: Array, tolerance: float, slip: str) -> str:
+    """What the student is told of a wrong answer. ``slip`` is what went wrong, or empty if that is not known."""
     if is_numeric(wanted) and wanted.ndim and given.shape == wanted.shape:
         return f"{_tally(given, wanted, tolerance)} {slip}".strip()
     return slip or "That is not it."
@@ -75,17 +74,12 @@ def _tally(given: Array, wanted: Array, tolerance: float) -> str:
     noun, nouns = ("row", "rows") if wanted.ndim == 2 else ("entry", "entries")
     if not right.any():
         return f"No {noun} is right yet."
+    places = np.flatnonzero(right) + 1
+    verb = "is" if len(places) == 1 else "are"
     # Naming the wrong entries of a ±1 vector would give the answer away.
     if wanted.ndim == 1 and np.abs(wanted).max() <= 1:
-        return (
-            f"{counted(int(right.sum()), noun, nouns)} of {len(right):,} {'is' if right.sum() == 1 else 'are'} right."
-        )
-    places = np.flatnonzero(right) + 1
-    return (
-        f"{noun} {places[0]} is right.".capitalize()
-        if len(places) == 1
-        else f"{nouns.title()} {listed(places)} are right."
-    )
+        return f"{counted(len(places), noun, nouns)} of {len(right):,} {verb} right."
+    return f"{(noun if len(places) == 1 else nouns).title()} {listed(places)} {verb} right."
 
 
 def _slips(given: Array, wanted: Array, tolerance: float) -> Iterator[str]:

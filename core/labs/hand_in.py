@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from pathlib import Path
 
 import msgspec
 
@@ -12,8 +11,7 @@ from attractorlab.core.files.readers.text import decode
 from attractorlab.core.labs.checking import Answer
 from attractorlab.core.labs.journal import MOST_FIGURES, Attachment, Attempts, Sheet
 from attractorlab.core.labs.lab import Lab, Name
-from attractorlab.core.labs.reading import read_small
-from attractorlab.core.labs.versioned import Versioned, parse_versioned
+from attractorlab.core.labs.small_files import Versioned, parse_versioned
 from attractorlab.core.wording import listed
 
 SUFFIX = ".handin"
@@ -35,6 +33,7 @@ class HandIn(Versioned, frozen=True, kw_only=True):
     """Likewise, from version 3."""
 
     def answer(self, task: str) -> Answer:
+        """The answer to a task, which is empty if there is none. Raises a ValueError if it is damaged."""
         with decoding("answer"):
             return msgspec.json.decode(self.answers.get(task, b"{}"), type=Answer)
 
@@ -56,28 +55,26 @@ class HandIn(Versioned, frozen=True, kw_only=True):
 
 def gaps_in(lab: Lab, sheet: Sheet) -> Iterator[str]:
     """A sentence on the tasks that have no answer, and one on those that lack their figure."""
-    entries = [(place, task, sheet.entry(task.id)) for place, task in enumerate(lab.tasks, 1)]
-    for words, places in (
-        ("no answer to", [place for place, _, entry in entries if not entry.answer.given]),
-        ("no figure for", [place for place, task, entry in entries if task.figure and not entry.figures]),
-    ):
+    tasks = list(enumerate(lab.tasks, 1))
+    unanswered = [place for place, task in tasks if not sheet.entry(task.id).answer.given]
+    figureless = [place for place, task in tasks if task.figure and not sheet.entry(task.id).figures]
+    for words, places in (("no answer to", unanswered), ("no figure for", figureless)):
         if places:
             yield f"It has {words} {'task' if len(places) == 1 else 'tasks'} {listed(places)}."
 
 
 def write_hand_in(lab: Lab, sheet: Sheet, path: str | os.PathLike[str]) -> None:
-    answers = {task.id: sheet.entry(task.id).answer for task in lab.tasks}
-    figures = {task.id: sheet.entry(task.id).figures for task in lab.tasks}
-    attempts = {task.id: sheet.entry(task.id).attempts for task in lab.tasks}
+    """Write a student's work on a lab's tasks. Raises a ValueError if its figures make it too large."""
+    entries = {task.id: sheet.entry(task.id) for task in lab.tasks}
     hand_in = HandIn(
         format=_FORMAT,
         version=VERSION,
         lab=lab.id,
         fingerprint=lab.fingerprint,
         student=sheet.student,
-        answers={task: msgspec.Raw(msgspec.json.encode(answer)) for task, answer in answers.items() if answer.given},
-        figures={task: msgspec.Raw(msgspec.json.encode(own)) for task, own in figures.items() if own},
-        attempts={task: msgspec.Raw(msgspec.json.encode(own)) for task, own in attempts.items() if own},
+        answers={task: _raw(entry.answer) for task, entry in entries.items() if entry.answer.given},
+        figures={task: _raw(entry.figures) for task, entry in entries.items() if entry.figures},
+        attempts={task: _raw(entry.attempts) for task, entry in entries.items() if entry.attempts},
     )
     data = msgspec.json.format(msgspec.json.encode(hand_in), indent=1) + b"\n"
     if len(data) > MOST_BYTES:
@@ -85,9 +82,8 @@ def write_hand_in(lab: Lab, sheet: Sheet, path: str | os.PathLike[str]) -> None:
     write_atomically(path, data)
 
 
-def read_hand_in(path: Path) -> HandIn:
-    """Read a hand-in's file. Raises a ValueError that says what is wrong with it."""
-    return parse_hand_in(read_small(path, MOST_BYTES))
+def _raw(value: object) -> msgspec.Raw:
+    return msgspec.Raw(msgspec.json.encode(value))
 
 
 def parse_hand_in(data: bytes) -> HandIn:

@@ -62,7 +62,12 @@ class Sheet(msgspec.Struct, frozen=True):
     entries: dict[str, Entry] = {}
 
     def entry(self, task: str) -> Entry:
+        """The work on the task with this id, which is empty if it has not been begun."""
         return self.entries.get(task, Entry())
+
+    def points(self, lab: Lab) -> float:
+        """What the answers earned when they were last checked."""
+        return sum(task.worth if self.entry(task.id).right else self.entry(task.id).part for task in lab.tasks)
 
 
 class Journal(msgspec.Struct, frozen=True):
@@ -75,18 +80,18 @@ class Journal(msgspec.Struct, frozen=True):
     unread: tuple[Any, ...] = ()
     """Earlier sections that could not be read, kept as they were."""
 
-    def sheet_of(self, lab: str, student: str) -> Sheet:
-        return next((each for each in self.sheets if (each.lab, each.student) == (lab, student)), Sheet(lab, student))
-
     @property
     def sheet(self) -> Sheet:
-        return self.sheet_of(self.lab, self.student)
+        """The one that is open."""
+        own = (each for each in self.sheets if (each.lab, each.student) == (self.lab, self.student))
+        return next(own, Sheet(self.lab, self.student))
 
     def with_sheet(self, sheet: Sheet) -> "Journal":
         others = (each for each in self.sheets if (each.lab, each.student) != (sheet.lab, sheet.student))
         return replace(self, sheets=(*others, sheet))
 
     def with_entry(self, task: str, **changes: Any) -> "Journal":
+        """With these fields of a task's entry changed, on the open sheet."""
         sheet = self.sheet
         return self.with_sheet(replace(sheet, entries={**sheet.entries, task: replace(sheet.entry(task), **changes)}))
 
@@ -108,6 +113,7 @@ def _unchecked(sheet: Sheet) -> Sheet:
 
 
 def read_journal(notebook: Mapping[str, Any]) -> Journal:
+    """The lab work of a workspace. Raises a ValueError if it is damaged, or from a newer release."""
     if SECTION not in notebook:
         return Journal()
     section = notebook[SECTION]

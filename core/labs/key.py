@@ -1,11 +1,8 @@
 """The right answers for one student's variant."""
 
-from collections.abc import Iterator
-
-import numpy as np
-
-from attractorlab.core.labs.checking import Answer, mark, right_choices, subject_of_condition
-from attractorlab.core.labs.lab import Condition, Exercise, Query
+from attractorlab.core.labs.checking import Answer, mark, right_choices
+from attractorlab.core.labs.conditions import in_sentences
+from attractorlab.core.labs.lab import Exercise
 from attractorlab.core.labs.prose import spelt
 from attractorlab.core.labs.variants import Variant
 from attractorlab.core.labs.vocabulary import value_of
@@ -23,7 +20,7 @@ def right_answer(variant: Variant, task: Exercise) -> str:
         texts = [spelt(value, digits) for digits in (4, 8, 17)]
         return next((text for text in texts if mark(variant, task, Answer(text)).right), texts[-1])
     if task.build:
-        demands = (demand for condition in task.goal for demand in _demands(condition))
+        demands = (demand for condition in task.goal for demand in in_sentences(condition))
         return "\n".join([f"Any construction ({listed(task.build)}) that meets this goal:", *demands])
     return "The lecturer marks this one."
 
@@ -37,18 +34,3 @@ def answer_key(variant: Variant) -> str:
         heading = f"{place}. {task.title} ({task.id}{worth}{within})"
         blocks.append("\n   ".join([heading, *right_answer(variant, task).split("\n")]))
     return "\n\n".join(blocks) + "\n"
-
-
-def _demands(condition: Condition) -> Iterator[str]:
-    bounds = {
-        "is": condition.equal,
-        "is not": condition.unequal,
-        "is at least": condition.at_least,
-        "is at most": condition.at_most,
-    }
-    for verb, bound in bounds.items():
-        if isinstance(bound, Query):
-            other = subject_of_condition(bound).removesuffix(",")
-            yield f"{subject_of_condition(condition)} {verb} {other.replace('The ', 'the ', 1)}."
-        elif bound is not None:
-            yield f"{subject_of_condition(condition)} {verb} {spelt(np.asarray(bound))}."

@@ -150,7 +150,10 @@ class Exercise(TomlTable, frozen=True, kw_only=True):
 
     @property
     def worth(self) -> float:
-        return float(self.marked) if self.points is None else self.points
+        """Its points. Unless the lab says otherwise, that is 1, or 0 if the lecturer marks it."""
+        if self.points is not None:
+            return self.points
+        return 1.0 if self.marked else 0.0
 
 
 class LabFile(TomlTable, frozen=True, kw_only=True):
@@ -161,6 +164,11 @@ class LabFile(TomlTable, frozen=True, kw_only=True):
     about: str = ""
     scenes: dict[str, dict[str, Any]] = {}
     tasks: Annotated[list[Exercise], Meta(min_length=1, max_length=200)]
+
+    @property
+    def rich(self) -> bool:
+        """Whether its text has emphasis and formulas."""
+        return self.format > 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,8 +181,7 @@ class Lab:
     tasks: tuple[Exercise, ...]
     source: str
     """The file's text, which a workspace keeps."""
-    rich: bool = False
-    """Whether its text has emphasis and formulas."""
+    rich: bool
 
     @property
     def is_lesson(self) -> bool:

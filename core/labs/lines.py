@@ -1,9 +1,10 @@
 """Finds the line of a TOML file on which a value stands, which the parser does not keep."""
 
+import difflib
 import re
 import tomllib
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -14,10 +15,18 @@ _CLOSERS = ("", "]", '"""', "'''", "]]", '"""]', "]}", "]}]")
 
 
 class Fault(ValueError):
+    """Something that is wrong at one place of a lab's file."""
+
     def __init__(self, message: str, place: Place, word: str = "") -> None:
         """``word`` narrows the place down within a long text."""
         super().__init__(message)
         self.place, self.word = place, word
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A question to put at the end of a message, if one of the ``known`` words is like this one."""
+    matches = difflib.get_close_matches(word, sorted(known), 1)
+    return f" Did you mean {matches[0]!r}?" if matches else ""
 
 
 @contextmanager
@@ -34,13 +43,14 @@ def at(*place: str | int) -> Iterator[None]:
 
 @contextmanager
 def naming_lines(source: str) -> Iterator[None]:
+    """Turn any Fault into a ValueError that begins with its line in ``source``."""
     try:
         yield
     except Fault as fault:
-        raise ValueError(f"Line {line_of(source, fault.place, fault.word)}: {fault}") from fault
+        raise ValueError(f"Line {_line_of(source, fault.place, fault.word)}: {fault}") from fault
 
 
-def line_of(source: str, place: Place, word: str = "") -> int:
+def _line_of(source: str, place: Place, word: str) -> int:
     """The length of the shortest start of the file that holds as much of ``place`` as the whole file does."""
     lines = source.split("\n")
 

@@ -37,23 +37,25 @@ def _shape(answer: Query, evaluator: SceneEvaluator) -> tuple[int, ...]:
 
 
 def page_of(variant: Variant, task: Exercise) -> Page:
-    evaluator = variant.evaluator_for(task)
-    fill = partial(filled, evaluator=evaluator, rich=variant.lab.rich)
+    """Draw the task's scene, and put its values into the text. A ValueError is the lab's fault."""
+    lab, evaluator = variant.lab, variant.evaluator_for(task)
+    fill = partial(filled, evaluator=evaluator, rich=lab.rich)
+    scene, heading = replace(evaluator.scene, title=task.title), f"{lab.tasks.index(task) + 1}: {task.title}"
+    if lab.is_lesson:
+        scene, scene_key = replace(scene, note=""), f"Step {heading} ({lab.id})"
+    else:
+        scene_key = f"Task {heading} ({lab.id}, {variant.student})"
     return Page(
-        task,
-        fill(task.text),
-        tuple(fill(hint) for hint in task.hints),
-        fill(task.lesson),
-        None
-        if task.scene is None
-        else replace(evaluator.scene, title=task.title, note="" if variant.lab.is_lesson else evaluator.scene.note),
-        f"Step {variant.lab.tasks.index(task) + 1}: {task.title} ({variant.lab.id})"
-        if variant.lab.is_lesson
-        else f"Task {variant.lab.tasks.index(task) + 1}: {task.title} ({variant.lab.id}, {variant.student})",
-        destination_of(task),
-        _shape(task.answer, evaluator) if task.answer else None,
-        fill(task.suggestion),
-        variant.lab.rich,
+        task=task,
+        text=fill(task.text),
+        hints=tuple(map(fill, task.hints)),
+        lesson=fill(task.lesson),
+        scene=None if task.scene is None else scene,
+        scene_key=scene_key,
+        destination=destination_of(task),
+        shape=_shape(task.answer, evaluator) if task.answer else None,
+        suggestion=fill(task.suggestion),
+        rich=lab.rich,
     )
 
 

@@ -13,7 +13,7 @@ from attractorlab.core.labs.lab import Query
 from attractorlab.core.labs.vocabulary import is_numeric, value_of
 from attractorlab.core.wording import number
 
-PLACEHOLDER = re.compile(r"\{([a-z][a-z-]+)(?: (\w+))?(?: (\w+))?\}")
+_PLACEHOLDER = re.compile(r"\{([a-z][a-z-]+)(?: (\w+))?(?: (\w+))?\}")
 """``{cue}``, ``{pattern A}`` or ``{dot A B}``."""
 FORMULA = re.compile(r"(?<!\\)\$([^$\n]+)\$")
 """LaTeX between dollar signs, in rich text. Braces there are LaTeX's own."""
@@ -41,7 +41,7 @@ def spelt(value: Array, digits: int = 4) -> str:
 
 def placeholders(text: str, *, rich: bool) -> Iterator[re.Match[str]]:
     """Those that stand outside any formula."""
-    return PLACEHOLDER.finditer(FORMULA.sub(lambda found: " " * len(found[0]), text) if rich else text)
+    return _PLACEHOLDER.finditer(FORMULA.sub(lambda found: " " * len(found[0]), text) if rich else text)
 
 
 def filled(text: str, evaluator: SceneEvaluator, *, rich: bool) -> str:

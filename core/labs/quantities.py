@@ -44,6 +44,12 @@ def stored(evaluator: SceneEvaluator, query: Query, layer: int) -> Array:
     return states if query.memory is None else states[evaluator.index_of(query.memory)]
 
 
+def order(evaluator: SceneEvaluator, query: Query) -> Array:
+    if isinstance(order := evaluator.scene.first_schedule, str):
+        raise ValueError("This scene has no typed order.")
+    return np.array([unit + 1 for unit in order])
+
+
 def net_input(evaluator: SceneEvaluator, query: Query) -> Array:
     return picked(evaluator, query, evaluator.net.dynamics.net_input(state_of(evaluator, query), evaluator.held))
 
@@ -83,9 +89,9 @@ def distance(evaluator: SceneEvaluator, query: Query, state: Array, span: slice)
     """From the named memory, or else from the nearest. An unknown unit counts as a difference."""
     memories = evaluator.net.memories
     distances = np.count_nonzero(memories.signs[:, span] != memories.signs_of(state)[span], axis=1)
-    return int(
-        distances.min(initial=len(state)) if query.memory is None else distances[evaluator.index_of(query.memory)]
-    )
+    if query.memory is None:
+        return int(distances.min(initial=len(state)))
+    return int(distances[evaluator.index_of(query.memory)])
 
 
 def of_memories(evaluator: SceneEvaluator, query: Query, counts: Array) -> int:
@@ -124,9 +130,9 @@ def on_chance(evaluator: SceneEvaluator, query: Query) -> float:
 
 def of_overlaps(evaluator: SceneEvaluator, query: Query, overlaps: Array) -> float:
     """With the named memory, or else the largest in size."""
-    return float(
-        np.abs(overlaps).max(initial=0) if query.memory is None else overlaps[evaluator.index_of(query.memory)]
-    )
+    if query.memory is None:
+        return float(np.abs(overlaps).max(initial=0))
+    return float(overlaps[evaluator.index_of(query.memory)])
 
 
 def solved(evaluator: SceneEvaluator, query: Query) -> int:

@@ -11,7 +11,6 @@ from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from attractorlab.core.labs.checking import Mark, mark
-from attractorlab.core.labs.construction import put_into
 from attractorlab.core.labs.journal import Attachment, Entry, Sheet
 from attractorlab.core.labs.pages import Page, page_of
 from attractorlab.core.labs.prose import as_html, formula_svg
@@ -44,13 +43,14 @@ class Section:
 
 
 def sections_of(variant: Variant, sheet: Sheet) -> list[Section]:
+    """Mark each task afresh, and run the scene of each that has an answer."""
     sections = []
     for done, task in enumerate(variant.lab.tasks):
         report("Marking the answers", done / len(variant.lab.tasks))
         page, entry, solution = page_of(variant, task), sheet.entry(task.id), None
         if page.scene and entry.answer.given:
             with suppress(ValueError):  # a construction that is no net has no figure, and its mark says why
-                scene = put_into(page.scene, entry.answer.built, task.build) if entry.answer.built else page.scene
+                scene = entry.answer.in_scene(page.scene, task)
                 solution = solve(scene, build_net(scene))
         sections.append(Section(page, entry, mark(variant, task, entry.answer) if task.marked else None, solution))
     return sections

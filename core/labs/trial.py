@@ -4,21 +4,23 @@ from pathlib import Path
 
 from attractorlab.core.files.readers.errors import naming
 from attractorlab.core.labs.checking import right_choices
+from attractorlab.core.labs.conditions import all_hold, breach
 from attractorlab.core.labs.construction import put_into, taken_from
 from attractorlab.core.labs.evaluator import SceneEvaluator
 from attractorlab.core.labs.lab import Condition, Exercise, Lab
 from attractorlab.core.labs.lines import Fault, at, naming_lines
 from attractorlab.core.labs.prose import FORMULA, formula_svg
-from attractorlab.core.labs.reading import queries_of, read_lab, texts_of
+from attractorlab.core.labs.reading import read_lab
+from attractorlab.core.labs.soundness import queries_of, texts_of
 from attractorlab.core.labs.variants import Variant
-from attractorlab.core.labs.vocabulary import all_hold, breach, value_of
+from attractorlab.core.labs.vocabulary import value_of
 from attractorlab.core.progress import report
 
 TRIAL_IDS = 20
 
 
 def try_out(lab: Lab, ids: int = TRIAL_IDS) -> None:
-    """Raises a ValueError that names the line."""
+    """Work out every scene and task for so many ids. Raises a ValueError that names the line of any fault."""
     for number in range(ids):
         report("Trying the lab's variants", number / ids)
         variant = Variant(lab, f"trial {number + 1}")
@@ -50,12 +52,17 @@ def _awaits_a_net(task: Exercise) -> bool:
 def _try_task(task: Exercise, evaluator: SceneEvaluator, variant: Variant) -> None:
     student, rich = variant.student, variant.lab.rich
     formulas = [(place, latex) for place, text in texts_of(task) for latex in FORMULA.findall(text) if rich]
-    for place, latex in [*formulas, (("formula",), task.formula)] if task.formula else formulas:
+    if task.formula:
+        formulas.append((("formula",), task.formula))
+    for place, latex in formulas:
         with at(*place):
             formula_svg(latex, 12, "black")
     for place, word, query in queries_of(task, rich):
         try:
-            breach(query, evaluator) if isinstance(query, Condition) else value_of(query, evaluator)
+            if isinstance(query, Condition):
+                breach(query, evaluator)
+            else:
+                value_of(query, evaluator)
         except ValueError as error:
             if not (_awaits_a_net(task) and place[0] == "goal"):
                 raise Fault(str(error), place, word) from error

@@ -13,11 +13,11 @@ from attractorlab.core.arrays import Array
 from attractorlab.core.edits import grid_edits, model_edits, shelf_edits
 from attractorlab.core.edits.run_edits import with_options
 from attractorlab.core.edits.spec import scene_of, spec_of
+from attractorlab.core.labs.conditions import breach
 from attractorlab.core.labs.evaluator import SceneEvaluator
 from attractorlab.core.labs.faulty_program import require_known_mistakes
 from attractorlab.core.labs.lab import Draw, Exercise, Lab, Recipe
 from attractorlab.core.labs.lines import Fault, Place, at, naming_lines
-from attractorlab.core.labs.vocabulary import breach
 from attractorlab.core.patterns import edits
 from attractorlab.core.patterns.cities import Cities
 from attractorlab.core.patterns.draws import Draws
@@ -58,9 +58,11 @@ class Variant:
         self._evaluators: dict[str, SceneEvaluator] = {}
 
     def evaluator_for(self, task: Exercise) -> SceneEvaluator:
+        """That of the task's scene, or of a blank one if the task has none."""
         return SceneEvaluator(Scene.blank((1, 2))) if task.scene is None else self.evaluator(task.scene)
 
     def evaluator(self, name: str) -> SceneEvaluator:
+        """That of the scene with this name. Raises a ValueError that names the line if it cannot be drawn."""
         if name not in self._evaluators:
             root = name
             while parent := self.lab.scenes[root].like:
@@ -86,7 +88,8 @@ class _Family:
     def _search(self, name: str, parent: _Drawn | None) -> dict[str, SceneEvaluator] | None:
         recipe = self._lab.scenes[name]
         children = [child for child, other in self._lab.scenes.items() if other.like == name]
-        for _ in range(1 if recipe.draw == Draw() else _DRAWS_ON_ONE_PARENT if parent else _MOST_DRAWS):
+        tries = _DRAWS_ON_ONE_PARENT if parent else _MOST_DRAWS
+        for _ in range(1 if recipe.draw == Draw() else tries):
             checkpoint()
             if self._failures.total() >= _MOST_DRAWS:
                 break
@@ -129,14 +132,7 @@ def _draw(recipe: Recipe, parent: _Drawn | None, draws: Draws) -> _Drawn:
     if parent:
         scene = _inherited(scene, parent.whole, {part for part, by in _GIVEN_BY.items() if not by & {*recipe.sketch}})
     with at("draw"):
-        if draw.patterns:
-            scene = _with_memories(scene, draw, draws)
-        if draw.cities:
-            scene = model_edits.set_cities(scene, Cities.scattered(draw.cities, _whole_number(draws)))
-        if draw.weights:
-            shape, symmetric = (scene.sizes[0], scene.sizes[0]), draw.weights == "symmetric"
-            weights = random_weights(shape, draws, "whole", symmetric=symmetric, zero_diagonal=True)
-            scene = model_edits.set_weights(scene, weights)
+        scene = _with_drawn_net(scene, draw, draws)
     if named is not None:
         with at("cue"):
             scene = SceneEvaluator(scene).changed({"cue": named}).scene
@@ -144,6 +140,7 @@ def _draw(recipe: Recipe, parent: _Drawn | None, draws: Draws) -> _Drawn:
         keys.pop("noise", None)
     with at("draw"):
         scene = grid_edits.set_cues(scene, [_cue(scene, draw, draws)])
+        require_known_mistakes(draw.mistake)
     if draw.order:
         order = draws.permutation(sum(scene.sizes))
         scene, keys["schedule"] = with_options(scene, schedule=tuple(order.tolist())), (order + 1).tolist()
@@ -151,8 +148,6 @@ def _draw(recipe: Recipe, parent: _Drawn | None, draws: Draws) -> _Drawn:
     if recipe.ticked is not None:
         shelf = [replace(memory, enabled=place < recipe.ticked) for place, memory in enumerate(scene.shelf)]
         shown = shelf_edits.with_shelf(scene, shelf)
-    with at("draw"):
-        require_known_mistakes(draw.mistake)
     mistake = draw.mistake[_whole_number(draws) % len(draw.mistake)] if draw.mistake else ""
     return _Drawn(keys, scene, SceneEvaluator(shown, parent.evaluator if parent else None, mistake))
 
@@ -173,10 +168,17 @@ def _whole_number(draws: Draws) -> int:
     return int(draws.bits(1)[0])
 
 
-def _with_memories(scene: Scene, draw: Draw, draws: Draws) -> Scene:
-    """The cue stays as it is, where the Generate button would make it the first memory."""
-    generated = shelf_edits.generate(scene, draw.kind, draw.patterns, draw.level, _whole_number(draws))
-    return replace(scene, shelf=generated.shelf)
+def _with_drawn_net(scene: Scene, draw: Draw, draws: Draws) -> Scene:
+    if draw.patterns:
+        generated = shelf_edits.generate(scene, draw.kind, draw.patterns, draw.level, _whole_number(draws))
+        scene = replace(scene, shelf=generated.shelf)  # the cue stays, where Generate would make it the first memory
+    if draw.cities:
+        scene = model_edits.set_cities(scene, Cities.scattered(draw.cities, _whole_number(draws)))
+    if draw.weights:
+        shape, symmetric = (scene.sizes[0], scene.sizes[0]), draw.weights == "symmetric"
+        weights = random_weights(shape, draws, "whole", symmetric=symmetric, zero_diagonal=True)
+        scene = model_edits.set_weights(scene, weights)
+    return scene
 
 
 def _cue(scene: Scene, draw: Draw, draws: Draws) -> Array:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from attractorlab.core.files.readers.errors import naming
 from attractorlab.core.files.readers.text import decode
-from attractorlab.core.labs.reading import read_small
+from attractorlab.core.labs.small_files import read_small
 from attractorlab.core.marking.headings import (
     column_named,
     is_id_heading,

@@ -10,8 +10,7 @@ from msgspec.structs import replace
 
 from attractorlab.core.files.readers.errors import naming
 from attractorlab.core.files.readers.text import decode
-from attractorlab.core.labs.reading import read_small
-from attractorlab.core.labs.versioned import Versioned, parse_versioned
+from attractorlab.core.labs.small_files import Versioned, parse_versioned, read_small
 
 MARKS_SUFFIX = ".marks"
 VERSION = 1

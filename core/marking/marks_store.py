@@ -27,6 +27,13 @@ def spare_folder() -> Path:
     return Path.home() / ".attractor-lab" / "marks"
 
 
+def _spare_copies(name: str) -> list[Path]:
+    try:
+        return sorted(spare_folder().rglob(name))
+    except OSError:  # in a home folder that may not be entered
+        return []
+
+
 @dataclass(frozen=True)
 class MarksStore:
     lab: str
@@ -45,7 +52,7 @@ class MarksStore:
         try:
             with _saving:
                 marks = self._read(self.path)
-                spares = {path: self._read(path) for path in sorted(spare_folder().rglob(self.path.name))}
+                spares = {path: self._read(path) for path in _spare_copies(self.path.name)}
         except ValueError as error:
             raise ValueError(f"{error} If you move it away, marking goes on from the other copy, if any.") from error
         for path, spare in spares.items():

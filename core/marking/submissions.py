@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from attractorlab.core.files.readers.errors import decoding, naming
 from attractorlab.core.labs.hand_in import MOST_BYTES, SUFFIX
-from attractorlab.core.labs.reading import read_small, read_within
+from attractorlab.core.labs.small_files import read_small, read_within
 from attractorlab.core.marking.marks import MARKS_SUFFIX
 from attractorlab.core.progress import checkpoint
 

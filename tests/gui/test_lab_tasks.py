@@ -7,7 +7,7 @@ from PySide6.QtGui import QTextDocumentFragment
 
 from attractorlab.core.edits.run_edits import set_options
 from attractorlab.core.labs.checking import Answer, mark
-from attractorlab.core.labs.hand_in import read_hand_in
+from attractorlab.core.labs.hand_in import parse_hand_in
 from attractorlab.core.labs.reading import built_in_labs
 from attractorlab.core.labs.variants import Variant
 from attractorlab.core.labs.vocabulary import value_of
@@ -123,6 +123,5 @@ def test_a_hand_in_holds_the_figure_and_says_when_it_is_missing(ui, tmp_path):
     ui.click("Hand in…")
     ui.pick_file(tmp_path / "with")
     assert "no figure" not in ui.text("Receipt")
-    assert [figure.caption for figure in read_hand_in(tmp_path / "with.handin").figures_of("which-capacity")] == [
-        "Experiment"
-    ]
+    hand_in = parse_hand_in((tmp_path / "with.handin").read_bytes())
+    assert [figure.caption for figure in hand_in.figures_of("which-capacity")] == ["Experiment"]

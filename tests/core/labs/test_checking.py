@@ -11,7 +11,7 @@ from attractorlab.core.edits.spec import examples, scene_of
 from attractorlab.core.labs.checking import Answer, mark
 from attractorlab.core.labs.construction import Construction, ignored_changes, taken_from
 from attractorlab.core.labs.evaluator import SceneEvaluator
-from attractorlab.core.labs.feedback import diagnosis, read_like
+from attractorlab.core.labs.feedback import diagnosis, read_like, slip_in
 from attractorlab.core.labs.lab import Query
 from attractorlab.core.labs.prose import spelt
 from attractorlab.core.labs.reading import built_in_labs
@@ -77,7 +77,8 @@ def test_what_is_no_number_is_not_counted_as_a_try(example, text):
     ],
 )
 def test_feedback_names_the_slip(given, wanted, said):
-    assert said in diagnosis(np.array(given), np.array(wanted), 0)
+    given, wanted = np.array(given), np.array(wanted)
+    assert said in diagnosis(given, wanted, 0, slip_in(given, wanted, 0, {}))
 
 
 def test_a_missing_or_extra_division_is_named_and_no_wrong_number_is_told_the_answer():

@@ -125,7 +125,7 @@ def test_a_maximum_for_another_class_changes_neither_this_class_nor_its_later_do
     assert spring.load(others.grades).out_of["x"].points == theirs
 
 
-def test_the_one_spare_copy_of_an_earlier_release_is_still_read(graded, tmp_path, private_spare_marks):
+def test_a_spare_copy_is_found_directly_in_the_spare_folder_too(graded, tmp_path, private_spare_marks):
     private_spare_marks.mkdir(parents=True)
     shutil.copy(WEEK_3.with_name("week-3.marks"), private_spare_marks)
     marks = graded([WEEK_3.with_name("week-3-ab1234.handin")])

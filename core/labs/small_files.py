@@ -1,6 +1,7 @@
-"""JSON files that say what they are, and of which version."""
+"""Reads files that others have sent: only up to a size, and for our JSON only in a version that is known."""
 
-from typing import TypeVar
+from pathlib import Path
+from typing import IO, TypeVar
 
 import msgspec
 
@@ -13,6 +14,24 @@ class Versioned(msgspec.Struct, frozen=True):
 
 
 _File = TypeVar("_File", bound=Versioned)
+
+
+def read_small(path: Path, most_bytes: int) -> bytes:
+    """Only an ordinary file is opened, since reading a pipe could wait for ever."""
+    if path.exists() and not path.is_file():
+        raise ValueError("It is not a file.")
+    with path.open("rb") as file:
+        return read_within(file, most_bytes)
+
+
+def read_within(file: IO[bytes], most_bytes: int) -> bytes:
+    """All of an open file. Raises a ValueError if it is empty, or longer than ``most_bytes``."""
+    data = file.read(most_bytes + 1)
+    if len(data) > most_bytes:
+        raise ValueError(f"It is larger than the limit of {most_bytes:,} bytes. Check that it is the right file.")
+    if not data.strip():
+        raise ValueError("It is empty.")
+    return data
 
 
 def parse_versioned(text: str, form: type[_File], newest: Versioned, noun: str) -> _File:

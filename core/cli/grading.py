@@ -12,7 +12,7 @@ from attractorlab.core.labs.lab import Lab
 from attractorlab.core.marking.class_marks import ClassMarks
 from attractorlab.core.marking.filling import fill_gradebook
 from attractorlab.core.marking.grade_table import grade_table
-from attractorlab.core.marking.gradebook import read_gradebook
+from attractorlab.core.marking.gradebook import Gradebook, read_gradebook
 from attractorlab.core.marking.grading import UnknownLab, built_in_lab, grade_all, usual_lab_id
 from attractorlab.core.marking.marks import read_marks
 from attractorlab.core.marking.marks_store import MarksStore
@@ -35,20 +35,12 @@ def grade(arguments: argparse.Namespace, lab: Lab | None) -> None:
         grades = grade_all(submissions, lab)
         store = MarksStore.beside(arguments.sources[0], lab.id)
         marks = ClassMarks(lab, grades, read_marks(arguments.marks, lab.id) if arguments.marks else store.load(grades))
-        notes = list(_notes(marks, arguments))
-        if book:
-            filled = fill_gradebook(
-                marks, book, column, scale=arguments.scale, unmarked_as_zero=arguments.unmarked_as_zero
-            )
-            data = filled.data
-            notes += [f"{heading}: {line}" for heading, lines in filled.account().items() for line in lines]
-            if not arguments.scale and book.maximum(column) not in (None, 0, marks.worth):
-                notes.append(f"Give --scale to turn full marks into {number(book.maximum(column) or 0)}.")
-            notes.append(f"{book.header[column]}: {filled.headline}")
+        data, account = _filled(marks, book, column, arguments) if book else (_table(marks, arguments), [])
+        if arguments.output:
+            write_atomically(arguments.output, data)
         else:
-            data = _table(marks, arguments)
-        _deliver(data, arguments)
-        for note in notes:
+            sys.stdout.buffer.write(data)
+        for note in [*_notes(marks, arguments), *account]:
             _tell(note)
         if arguments.figures:
             write_figures(grades, submissions, arguments.figures)
@@ -66,21 +58,22 @@ def _require_consistent(arguments: argparse.Namespace) -> None:
         require_apart(target, arguments.sources)
 
 
+def _filled(marks: ClassMarks, book: Gradebook, column: int, arguments: argparse.Namespace) -> tuple[bytes, list[str]]:
+    """The gradebook with its marks, and the lines that the lecturer should read before uploading it."""
+    filled = fill_gradebook(marks, book, column, scale=arguments.scale, unmarked_as_zero=arguments.unmarked_as_zero)
+    account = [f"{heading}: {line}" for heading, lines in filled.account().items() for line in lines]
+    maximum = book.maximum(column)
+    if maximum and maximum != marks.worth and not arguments.scale:
+        account.append(f"Give --scale to turn full marks into {number(maximum)}.")
+    return filled.data, [*account, f"{book.header[column]}: {filled.headline}"]
+
+
 def _table(marks: ClassMarks, arguments: argparse.Namespace) -> bytes:
     header, rows = grade_table(marks)
     if arguments.format == "json":
         return msgspec.json.encode([dict(zip(header, row, strict=True)) for row in rows]) + b"\n"
     # Excel needs the byte-order mark to read a file as UTF-8.
     return table_csv(header, rows).encode("utf-8-sig" if arguments.output else "utf-8")
-
-
-def _deliver(data: bytes, arguments: argparse.Namespace) -> None:
-    if arguments.output:
-        write_atomically(arguments.output, data)
-    else:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(data)
-        sys.stdout.flush()
 
 
 def _tell(note: str) -> None:

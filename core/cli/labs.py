@@ -1,11 +1,10 @@
 """The lab commands: list, show, check, key and grade. Each imports the engine only when it runs."""
 
 import argparse
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from attractorlab.core.wording import counted, number
+from attractorlab.core.wording import counted, in_points
 
 if TYPE_CHECKING:
     from attractorlab.core.labs.lab import Lab
@@ -61,24 +60,19 @@ def _lab(name: str) -> "Lab":
 
 
 def _summary(lab: "Lab") -> str:
-    return f"{lab.title} ({lab.minutes} minutes, {counted(len(lab.tasks), 'task')}, {number(lab.worth)} points)"
-
-
-def _say(text: str) -> None:
-    """As UTF-8, whatever the console's code page."""
-    sys.stdout.flush()
-    sys.stdout.buffer.write(text.encode())
+    return f"{lab.title} ({counted(lab.minutes, 'minute')}, {counted(len(lab.tasks), 'task')}, {in_points(lab.worth)})"
 
 
 def _list(arguments: argparse.Namespace) -> None:
     from attractorlab.core.labs.reading import built_in_labs
 
     labs = built_in_labs()
-    _say("".join(f"{name:<{max(map(len, labs))}}  {_summary(lab)}\n" for name, lab in labs.items()))
+    for name, lab in labs.items():
+        print(f"{name:<{max(map(len, labs))}}  {_summary(lab)}")
 
 
 def _show(arguments: argparse.Namespace) -> None:
-    _say(_lab(arguments.lab).source)
+    print(_lab(arguments.lab).source, end="")
 
 
 def _check(arguments: argparse.Namespace) -> None:
@@ -88,7 +82,7 @@ def _check(arguments: argparse.Namespace) -> None:
     lab = _lab(arguments.lab)
     with naming(Path(arguments.lab).name):
         try_out(lab)
-    _say(f"{lab.id}: {_summary(lab)}. No fault was found in {TRIAL_IDS} variants.\n")
+    print(f"{lab.id}: {_summary(lab)}. No fault was found in {TRIAL_IDS} variants.")
 
 
 def _key(arguments: argparse.Namespace) -> None:
@@ -98,7 +92,7 @@ def _key(arguments: argparse.Namespace) -> None:
     lab = _lab(arguments.lab)
     if lab.is_lesson:
         raise ValueError(f"“{lab.title}” is a lesson, which has no answers.")
-    _say(answer_key(Variant(lab, arguments.student)))
+    print(answer_key(Variant(lab, arguments.student)))
 
 
 def _grade(arguments: argparse.Namespace) -> None:

@@ -33,4 +33,4 @@ def answer_key(variant: Variant) -> str:
         within = f", to within {number(task.tolerance)}" if task.tolerance else ""
         heading = f"{place}. {task.title} ({task.id}{worth}{within})"
         blocks.append("\n   ".join([heading, *right_answer(variant, task).split("\n")]))
-    return "\n\n".join(blocks) + "\n"
+    return "\n\n".join(blocks)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from attractorlab.core.labs.lab import Exercise, Lab
-from attractorlab.core.marking.grading import Grade
+from attractorlab.core.marking.grades import Grade
 from attractorlab.core.marking.marks import MOST_POINTS, Marks, Remark
 from attractorlab.core.patterns.typed import parse_number, plain
-from attractorlab.core.wording import counted, listed, number
+from attractorlab.core.wording import counted, in_points
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +49,7 @@ class ClassMarks:
             return None
         # One that still counts beside this one may be another person's, and is pointed out as a repeated id.
         rivals = {each.answers[task.id].digest for each in self.repeated_ids.get(grade.student, ())}
-        made = [
-            each for key, each in remarks.items() if key not in rivals and (each.points is not None or each.comment)
-        ]
+        made = [each for digest, each in remarks.items() if digest not in rivals and not each.is_empty]
         return max(made, key=lambda each: each.at, default=None)
 
     def points(self, grade: Grade, task: Exercise) -> float | None:
@@ -85,42 +83,22 @@ class ClassMarks:
 
     def identical_essays(self, task: Exercise) -> list[list[Grade]]:
         """Each group of students who wrote the same words, whatever their capitals, spacing and punctuation."""
+        if task.marked:
+            return []
         by_words = defaultdict(list)
-        for grade in [] if task.marked else self.counted:
+        for grade in self.counted:
             if words := grade.answers[task.id].wording:
                 by_words[words].append(grade)
         return [group for group in by_words.values() if len({each.title for each in group}) > 1]
 
     def twins(self, grade: Grade, task: Exercise) -> list[Grade]:
         """The other students whose essay is identical to this one."""
-        return [each for each in self._groups.get((grade, task.id), ()) if each.title != grade.title]
+        return [each for each in self._identical_to.get((grade, task.id), ()) if each.title != grade.title]
 
     @cached_property
-    def _groups(self) -> dict[tuple[Grade, str], list[Grade]]:
+    def _identical_to(self) -> dict[tuple[Grade, str], list[Grade]]:
         groups = ((task, group) for task in self.lab.tasks for group in self.identical_essays(task))
         return {(grade, task.id): group for task, group in groups for grade in group}
-
-    def problems(self, grade: Grade) -> Iterator[str]:
-        """Sentences on whatever casts doubt on a row's total."""
-        yield from grade.problems
-        if self.is_left_out(grade):
-            yield "It is left out."
-        elif grade.answers:
-            if repeats := self.repeated_ids.get(grade.student):
-                yield f"{len(repeats)} hand-ins have this id."
-            for task in self.lab.tasks:
-                if (given := self.remark(grade, task).points) is not None and given > self.out_of(task):
-                    yield f"{task.id}: {number(given)} points were given, but it is out of {number(self.out_of(task))}."
-                elif self.outdated_remark(grade, task):
-                    yield f"{task.id}: Another version of this answer was marked, and that mark does not count."
-
-    def notes(self, grade: Grade) -> list[str]:
-        """The problems, and whatever else the lecturer should know of a hand-in."""
-        notes = list(self.problems(grade))
-        for place, task in enumerate(self.lab.tasks, 1):
-            if twins := self.twins(grade, task):
-                notes.append(f"Essay {place} is identical to that of {listed((each.title for each in twins), most=4)}.")
-        return notes + (["Canvas calls it late."] if grade.sender and grade.sender.late else [])
 
     def overview(self) -> Iterator[str]:
         """Phrases that count the hand-ins, and whatever needs the lecturer."""
@@ -130,7 +108,7 @@ class ClassMarks:
             ("left out", "left out"): sum(bool(grade.answers) for grade in self.grades) - len(self.counted),
             ("answer to mark", "answers to mark"): sum(len(self.unmarked(grade)) for grade in self.counted),
             ("repeated id", "repeated ids"): len(self.repeated_ids),
-            ("identical essay", "identical essays"): len(self._groups),
+            ("identical essay", "identical essays"): len(self._identical_to),
         }
         yield from (counted(count, *nouns) for nouns, count in counts.items() if count)
 
@@ -149,5 +127,5 @@ def typed_points(text: str, most: float = MOST_POINTS) -> float | None:
     except ValueError:
         raise ValueError("Type the points as a number, such as 2 or 1.5.") from None
     if not 0 <= points <= most:
-        raise ValueError(f"Give from 0 to {number(most)} points.")
-    return points + 0.0
+        raise ValueError(f"Give from 0 to {in_points(most)}.")
+    return abs(points)  # never −0

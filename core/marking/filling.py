@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from attractorlab.core.labs.hand_in import SUFFIX
+from attractorlab.core.marking.cautions import problems_of
 from attractorlab.core.marking.class_marks import ClassMarks
 from attractorlab.core.marking.gradebook import Gradebook, GradebookRow, number_in
-from attractorlab.core.marking.grading import OTHER_EDITION, Grade
+from attractorlab.core.marking.grades import OTHER_EDITION, Grade
 from attractorlab.core.marking.roster import Roster, RosterMatch
-from attractorlab.core.wording import counted, listed, number
+from attractorlab.core.wording import counted, in_points, listed, number
 
 _EMPTY = ("", "-")
 
@@ -70,14 +71,22 @@ def fill_gradebook(
         cautions += [f"{title}: {doubt}" for doubt in _doubts(marks, hand_ins[0], grades)]
     for unmarked, titles in as_zero.items():
         cautions.append(f"{listed(titles, most=len(titles))}: There is no mark yet for {unmarked}, which counts as 0.")
-    decimal = book.decimal_mark(column) or ("," if book.separator == ";" else ".")
-    cells = {row: f"{total:.2f}".rstrip("0").rstrip(".").replace(".", decimal) for row, total in totals.items()}
-    if (maximum := book.maximum(column)) is not None and (over := sum(total > maximum for total in totals.values())):
-        cautions.insert(0, f"The column's maximum of {number(maximum)} is exceeded by {counted(over, 'mark')}.")
-    cautions = [*_on_the_column(marks, book, column, scale), *cautions]
-    if not book.decimal_mark(column) and any("," in cell for cell in cells.values()):
-        cautions.insert(0, "The marks have decimal commas, because the file has semicolons between its cells.")
+    cells = _cells(book, column, totals)
+    cautions = [*_on_the_column(marks, book, column, scale), *_on_the_numbers(book, column, cells), *cautions]
     return FilledGradebook(book.with_cells(column, cells), len(cells), withheld + waiting, absent, cautions)
+
+
+def _cells(book: Gradebook, column: int, totals: dict[GradebookRow, float]) -> dict[GradebookRow, str]:
+    decimal = book.decimal_mark(column) or ("," if book.separator == ";" else ".")
+    return {row: f"{total:.2f}".rstrip("0").rstrip(".").replace(".", decimal) for row, total in totals.items()}
+
+
+def _on_the_numbers(book: Gradebook, column: int, cells: dict[GradebookRow, str]) -> Iterator[str]:
+    if not book.decimal_mark(column) and any("," in cell for cell in cells.values()):
+        yield "The marks have decimal commas, because the file has semicolons between its cells."
+    maximum = book.maximum(column)
+    if maximum is not None and (over := sum((number_in(cell) or 0) > maximum for cell in cells.values())):
+        yield f"The column's maximum of {number(maximum)} is exceeded by {counted(over, 'mark')}."
 
 
 def _factor(marks: ClassMarks, book: Gradebook, column: int) -> float:
@@ -100,7 +109,7 @@ def _sorted_out(
             sent[found.row].append(grade)
             doubts += [f"{which}: {found.doubt}"] if found.doubt and grade in marks.counted else []
         elif not marks.is_left_out(grade):
-            points = f"It has {number(marks.total(grade) or 0)} points." if grade.answers else " ".join(grade.problems)
+            points = f"It has {in_points(marks.total(grade) or 0)}." if grade.answers else " ".join(grade.problems)
             unmatched.append(f"{which}: {found.doubt} {points}")
     return sent, unmatched, doubts
 
@@ -108,9 +117,9 @@ def _sorted_out(
 def _obstacle(marks: ClassMarks, sent: list[Grade], hand_ins: list[Grade], cell: str) -> str:
     """Why a student who sent these files gets no mark, if that is so."""
     if not hand_ins:
-        return " ".join(f"{grade.file}: {' '.join(marks.problems(grade))}" for grade in sent)
+        return " ".join(f"{grade.file}: {' '.join(problems_of(marks, grade))}" for grade in sent)
     if len({grade.digest for grade in hand_ins}) > 1:
-        files = listed(f"{grade.file} ({number(marks.total(grade) or 0)} points)" for grade in hand_ins)
+        files = listed(f"{grade.file} ({in_points(marks.total(grade) or 0)})" for grade in hand_ins)
         return f"There are {len(hand_ins)} different hand-ins: {files}. Leave out all but one."
     if cell not in _EMPTY and number_in(cell) is None:
         return f"The cell says “{cell:.40}”, and is kept."

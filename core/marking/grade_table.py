@@ -1,8 +1,9 @@
 """A class's marks as a plain table, with a row for each file."""
 
 from attractorlab.core.labs.lab import Exercise
+from attractorlab.core.marking.cautions import problems_of
 from attractorlab.core.marking.class_marks import ClassMarks
-from attractorlab.core.marking.grading import Grade
+from attractorlab.core.marking.grades import Grade
 from attractorlab.core.wording import counted
 
 
@@ -25,7 +26,7 @@ def grade_table(marks: ClassMarks) -> tuple[list[str], list[list[object]]]:
             _tidy(marks.total(grade)),
             *(_essay(grade, task) if is_graded else None for task in essays),
             grade.file,
-            " ".join(marks.problems(grade)),
+            " ".join(problems_of(marks, grade)),
             *(_tidy(marks.points(grade, task)) if is_graded else None for task in scored),
             *(marks.remark(grade, task).comment if is_graded else None for task in commented),
         ]

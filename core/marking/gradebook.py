@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from attractorlab.core.files.readers.errors import naming
@@ -80,22 +81,25 @@ class Gradebook:
         return next((row for row in self.rows if any(is_maximum_label(each.text) for each in row.cells)), None)
 
     @cached_property
-    def mark_columns(self) -> list[int]:
-        """Those that may take marks. In Canvas's export they are the ones with a number of points possible."""
+    def mark_columns(self) -> dict[int, str]:
+        """The headings of those that may take marks.
+
+        In Canvas's export they are the ones with a number of points possible.
+        """
         taken = {*self.id_columns, *self.name_columns}
-        return [
-            place
+        return {
+            place: heading
             for place, heading in enumerate(self.header)
             if heading
             and place not in taken
             and not is_maximum_heading(heading)
             and (self._maximums is None or _NUMBER.fullmatch(self._maximums[place]) or heading.endswith(")"))
             and not (self._maximums and self._maximums[place].startswith("("))
-        ]
+        }
 
     def column(self, name: str | None) -> int:
         """The column of this name, or without a name Moodle's Grade. Raises a ValueError that lists the choices."""
-        headings = {place: self.header[place] for place in self.mark_columns}
+        headings = self.mark_columns
         found = column_named(name or "Grade", headings)
         if len(found) == 1:
             return found[0]
@@ -109,8 +113,8 @@ class Gradebook:
 
     def likely_column(self, title: str) -> int | None:
         """The only column for marks, or Moodle's Grade, or the one that has the lab's title. None if in doubt."""
-        headings = {place: self.header[place] for place in self.mark_columns}
-        found = column_named("Grade", headings) or column_named(title, headings) or self.mark_columns
+        headings = self.mark_columns
+        found = column_named("Grade", headings) or column_named(title, headings) or list(headings)
         return found[0] if len(found) == 1 else None
 
     def _maximum_cells(self, column: int) -> list[str]:
@@ -182,17 +186,16 @@ def _header_of(text: str) -> tuple[str, GradebookRow]:
     def merit(candidate: tuple[str, GradebookRow]) -> tuple[int, int, int]:
         cells = [cell.text for cell in candidate[1].cells]
         known = sum(is_id_heading(cell) or is_name_heading(cell) for cell in cells)
-        return known * (len(cells) > 1), -candidate[1].line, len(cells)
+        return known if len(cells) > 1 else 0, -candidate[1].line, len(cells)
 
     candidates = [
         (separator, row)
         for separator in _SEPARATORS
-        for _, row in zip(range(_MOST_TITLE_ROWS), _rows(text, separator, strict=False), strict=False)
+        for row in islice(_rows(text, separator, strict=False), _MOST_TITLE_ROWS)
     ]
-    best = max(candidates, key=merit, default=None)
-    if best is None:
+    if not candidates:
         raise ValueError(_NO_HEADER)
-    return best
+    return max(candidates, key=merit)
 
 
 def _rows(text: str, separator: str, *, strict: bool = True) -> Iterator[GradebookRow]:

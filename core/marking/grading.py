@@ -1,91 +1,29 @@
 """Marks every hand-in afresh, against the lecturer's own copy of a lab."""
 
 import hashlib
-import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cached_property, partial
-from pathlib import Path, PurePosixPath
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 
 from attractorlab.core.labs.checking import LONGEST_ANSWER, Answer, Mark, mark
 from attractorlab.core.labs.hand_in import HandIn, parse_hand_in
 from attractorlab.core.labs.journal import Attachment, Attempts
 from attractorlab.core.labs.lab import Exercise, Lab
 from attractorlab.core.labs.reading import built_in_labs
-from attractorlab.core.labs.report import ReportHeading, report_heading
 from attractorlab.core.labs.variants import Variant, student_id
-from attractorlab.core.marking.senders import Sender, sender_of
+from attractorlab.core.marking.grades import OTHER_EDITION, Grade, GradedAnswer
+from attractorlab.core.marking.stray_pages import lone_pages, reported_titles
 from attractorlab.core.marking.submissions import Submission, submissions_in
 from attractorlab.core.marking.time_limit import Watchdog
 from attractorlab.core.progress import report
 
 MOST_SECONDS = 60.0
 """For one answer. Its size is bounded already, so this only stops a slow rule on unlearnable memories."""
-OTHER_EDITION = "It was made with another edition of the lab, so its questions may have differed."
-_ASK = "Ask for the file that Hand in saves."
-_FEEDBACK_PAGE = b'content="Attractor Lab feedback"'
-
-
-@dataclass(frozen=True)
-class GradedAnswer:
-    """One task of one hand-in. Its figures stay in the file, since a class's would not fit in memory."""
-
-    answer: Answer = field(default_factory=Answer)
-    figures: int = 0
-    digest: str = ""
-    """Of the answer and its figures, to which the lecturer's mark is tied."""
-    mark: Mark | None = None
-    """None for an essay, and where the check failed."""
-    attempts: Attempts | None = None
-    first_mark: Mark | None = None
-    fault: str = ""
-    """Why it could not be read or checked."""
-
-    @property
-    def given(self) -> bool:
-        """Whether there is anything to mark."""
-        return self.answer.given or bool(self.figures)
-
-    @cached_property
-    def wording(self) -> str:
-        """The text's words alone, without capitals or punctuation."""
-        return " ".join(re.findall(r"\w+", self.answer.text.casefold()))
-
-
-@dataclass(eq=False)
-class Grade:
-    """One file's row of the results."""
-
-    file: str
-    student: str = ""
-    digest: str = ""
-    """Of the whole file."""
-    answers: dict[str, GradedAnswer] = field(default_factory=dict)
-    """By task. It is empty if the file could not be graded."""
-    problems: list[str] = field(default_factory=list)
-    source: str = ""
-    """As in its ``Submission``."""
-
-    @cached_property
-    def sender(self) -> Sender | None:
-        """Who handed it in, if a course system named the file."""
-        return sender_of(self.file)
-
-    @property
-    def key(self) -> str:
-        """Tells this hand-in from all others, in any download from the same system."""
-        return f"{self.digest} {self.sender.number if self.sender else self.file.removeprefix(self.source)}"
-
-    @property
-    def title(self) -> str:
-        """The id and the sender's name, or else the file's name."""
-        name = self.sender.name if self.sender else ""
-        return f"{self.student} ({name})" if self.student and name else self.student or name or self.file
 
 
 class UnknownLab(ValueError):
@@ -101,7 +39,7 @@ def usual_lab_id(submissions: Sequence[Submission]) -> str:
             if not submission.is_page:
                 named[parse_hand_in(submission.read()).lab] += 1
     if not named:
-        titles = {heading.lab_title for each in submissions if (heading := _heading_of(_page(each)))}
+        titles = reported_titles(submissions)
         named.update(name for name, lab in built_in_labs().items() if lab.title in titles)
     if not named:
         raise UnknownLab("None of the files is a readable hand-in. With the lab's file, each gets a row that says why.")
@@ -131,7 +69,7 @@ def grade_all(submissions: Sequence[Submission], lab: Lab) -> list[Grade]:
             except OSError as error:
                 grades[-1].problems.append(f"It cannot be read: {error.strerror}.")
     grades = _without_second_downloads(grades)
-    return [*grades, *_lone_reports([each for each in submissions if each.is_page], grades)]
+    return [*grades, *lone_pages(submissions, grades)]
 
 
 def hand_in_of(grade: Grade, submissions: Sequence[Submission]) -> HandIn:
@@ -155,33 +93,6 @@ def _digest(data: bytes) -> str:
 def _without_second_downloads(grades: list[Grade]) -> list[Grade]:
     """The same file from the same sender is one hand-in, however many zips it came in."""
     return list({grade.key if grade.digest else id(grade): grade for grade in grades}.values())
-
-
-def _page(submission: Submission) -> bytes:
-    with suppress(ValueError, OSError):
-        return submission.read() if submission.is_page else b""
-    return b""
-
-
-def _heading_of(page: bytes) -> ReportHeading | None:
-    return None if _FEEDBACK_PAGE in page else report_heading(page)
-
-
-def _lone_reports(pages: Sequence[Submission], grades: list[Grade]) -> Iterator[Grade]:
-    """A row for each report whose student has no hand-in, and for any other page that was sent alone."""
-
-    def origin(file: str) -> object:
-        sender = sender_of(file)
-        return sender.number if sender else PurePosixPath(file).parent
-
-    students, origins = {grade.student for grade in grades if grade.answers}, {origin(each.file) for each in grades}
-    for submission in pages:
-        name, page = submission.name, _page(submission)
-        heading = _heading_of(page)
-        if heading and heading.student not in students:
-            yield Grade(name, heading.student, problems=[f"It is a report, and this student has no hand-in. {_ASK}"])
-        elif not heading and _FEEDBACK_PAGE not in page and origin(name) not in origins:
-            yield Grade(name, problems=[f"It is a web page, such as a report, with no hand-in beside it. {_ASK}"])
 
 
 def _grade(grade: Grade, data: bytes, lab: Lab, watchdog: Watchdog) -> None:
@@ -213,13 +124,14 @@ def _graded_answer(
     digest = _digest(msgspec.json.encode([answer.text.split(), answer.built, [each.png for each in figures]]))
     if not task.marked:
         return GradedAnswer(Answer(answer.text.strip()[:LONGEST_ANSWER]), len(figures), digest)
-    result, attempts, first = check(answer), hand_in.attempts_at(task.id), None
-    if attempts:
+    result = check(answer)
+    graded = GradedAnswer(_to_show(answer, result), len(figures), digest, result)
+    if attempts := hand_in.attempts_at(task.id):
         with suppress(ValueError):  # the first answer earns nothing, so it may cost nothing
             first = result if attempts.first == answer else check(attempts.first)
-    if attempts and first:
-        attempts = replace(attempts, first=_to_show(attempts.first, first))
-    return GradedAnswer(_to_show(answer, result), len(figures), digest, result, attempts if first else None, first)
+            shown = Attempts(_to_show(attempts.first, first), attempts.tries, attempts.solved)
+            return replace(graded, attempts=shown, first_mark=first)
+    return graded
 
 
 def _to_show(answer: Answer, result: Mark) -> Answer:

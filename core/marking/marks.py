@@ -34,6 +34,11 @@ class Remark(_Timed, frozen=True, kw_only=True):
     points: _Points | None = None
     comment: str = ""
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether it has neither points nor a comment."""
+        return self.points is None and not self.comment
+
 
 class _Maximum(_Timed, frozen=True, kw_only=True):
     points: _Points

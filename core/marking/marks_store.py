@@ -16,7 +16,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from attractorlab.core.files.atomic import write_atomically
-from attractorlab.core.marking.grading import Grade
+from attractorlab.core.marking.grades import Grade
 from attractorlab.core.marking.marks import MARKS_SUFFIX, Marks, read_marks
 
 _saving = threading.Lock()
@@ -72,7 +72,7 @@ class MarksStore:
             spare_fault = self._add(marks, self.spare)
         if fault and spare_fault:
             raise ValueError(f"The marks are not saved. {fault} Save a copy elsewhere, under Marks file.")
-        return fault and f"{fault} The marks are saved in {self.spare} alone."
+        return f"{fault} The marks are saved in {self.spare} alone." if fault else ""
 
     def _read(self, path: Path) -> Marks:
         try:

@@ -13,7 +13,8 @@ from attractorlab.core.labs.lab import Exercise
 from attractorlab.core.labs.report import page_template
 from attractorlab.core.labs.variants import Variant
 from attractorlab.core.marking.class_marks import ClassMarks
-from attractorlab.core.marking.grading import Grade, GradedAnswer, hand_in_of
+from attractorlab.core.marking.grades import Grade, GradedAnswer
+from attractorlab.core.marking.grading import hand_in_of
 from attractorlab.core.marking.submissions import Submission
 from attractorlab.core.marking.viewing import question_for
 from attractorlab.core.progress import report
@@ -39,7 +40,7 @@ def require_apart(target: Path, sources: Sequence[Path]) -> None:
         raise ValueError(f"{target} holds the hand-ins. Write to some other place.")
 
 
-def feedback_page(marks: ClassMarks, grade: Grade, hand_in: HandIn) -> str:
+def _feedback_page(marks: ClassMarks, grade: Grade, hand_in: HandIn) -> str:
     """One student's questions, answers, figures, points and comments, as HTML that names no other student."""
     variant, sections = Variant(marks.lab, grade.student), []
     for task in marks.lab.tasks:
@@ -84,7 +85,7 @@ def _pages(marks: ClassMarks, submissions: Sequence[Submission]) -> Iterator[tup
             copy += 1
             name = f"{stem}-{copy}"
         taken.add(name.casefold())
-        yield f"{name}.html", feedback_page(marks, grade, hand_in_of(grade, submissions)).encode()
+        yield f"{name}.html", _feedback_page(marks, grade, hand_in_of(grade, submissions)).encode()
 
 
 def _file_name(text: str) -> str:

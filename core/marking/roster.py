@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from attractorlab.core.marking.gradebook import Gradebook, GradebookRow
-from attractorlab.core.marking.grading import Grade
+from attractorlab.core.marking.grades import Grade
 from attractorlab.core.marking.senders import Sender
 from attractorlab.core.wording import listed
 

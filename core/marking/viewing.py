@@ -1,19 +1,16 @@
 """What the lecturer is shown of one answer: its question, its history and its net."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from attractorlab.core.labs.checking import Answer
-from attractorlab.core.labs.construction import put_into
 from attractorlab.core.labs.lab import Exercise, Lab
 from attractorlab.core.labs.pages import Page, page_of
 from attractorlab.core.labs.prose import filled
 from attractorlab.core.labs.variants import Variant
-from attractorlab.core.marking.class_marks import ClassMarks
-from attractorlab.core.marking.grading import Grade, GradedAnswer
-from attractorlab.core.wording import counted, listed, number
+from attractorlab.core.marking.grades import GradedAnswer
+from attractorlab.core.wording import counted
 
 _MOST_LINES, _LONGEST_WORD = 6, 40
 
@@ -36,21 +33,8 @@ def attempts_in_words(graded: GradedAnswer, task: Exercise) -> str:
     words, slip = excerpt(first.written, 80), graded.first_mark.slip
     if first.built:
         return f"{tries}. Of the first: {slip or graded.first_mark.feedback}"
-    return f"{tries}. The first answer was “{words}”" + ("" if task.choices else f". {slip}".rstrip())
-
-
-def cautions_on(marks: ClassMarks, grade: Grade, task: Exercise) -> Iterator[str]:
-    """What the lecturer should know before giving this answer its points."""
-    if twins := marks.twins(grade, task):
-        yield f"It is identical to the essay of {listed((each.title for each in twins), most=4)}."
-    if repeats := marks.repeated_ids.get(grade.student):
-        yield f"{len(repeats)} hand-ins have this id."
-    if earlier := marks.outdated_remark(grade, task):
-        had = [] if earlier.points is None else [f"{number(earlier.points)} of {number(marks.out_of(task))}"]
-        had += [f"the comment “{excerpt(earlier.comment, 120)}”"] if earlier.comment else []
-        yield f"This answer differs from one that you marked, which had {listed(had)}."
-    if (marks.remark(grade, task).points or 0) > marks.out_of(task):
-        yield "Its points are more than the question is now out of, so it needs a new mark."
+    said = f"{tries}. The first answer was “{words}”"
+    return said if task.choices else f"{said}. {slip}".rstrip()
 
 
 def question_for(variant: Variant, task: Exercise) -> str:
@@ -68,5 +52,5 @@ def page_as_answered(lab: Lab, student: str, task: Exercise, answer: Answer) -> 
     page = page_of(Variant(lab, student), task)
     if page.scene is None:
         raise ValueError(f"“{task.title}” has no net.")
-    scene = put_into(page.scene, answer.built, task.build) if answer.built else page.scene
+    scene = answer.in_scene(page.scene, task)
     return replace(page, scene=scene, scene_key=f"Hand-in of {student}: {task.title} ({lab.id})")

@@ -11,7 +11,8 @@ from attractorlab.core.labs.checking import Answer
 from attractorlab.core.labs.lab import Exercise
 from attractorlab.core.labs.pages import Page
 from attractorlab.core.labs.variants import Variant
-from attractorlab.core.marking.grading import Grade, attached_figures
+from attractorlab.core.marking.grades import Grade
+from attractorlab.core.marking.grading import attached_figures
 from attractorlab.core.marking.viewing import page_as_answered, question_for
 from attractorlab.gui.controllers.marker import GradedClass, Marker
 from attractorlab.gui.controllers.session import Session

@@ -13,7 +13,8 @@ from attractorlab.core.labs.lab import Exercise, Lab
 from attractorlab.core.labs.reading import read_lab
 from attractorlab.core.marking.class_marks import ClassMarks
 from attractorlab.core.marking.grade_table import grade_table
-from attractorlab.core.marking.grading import Grade, UnknownLab, built_in_lab, grade_all, usual_lab_id
+from attractorlab.core.marking.grades import Grade
+from attractorlab.core.marking.grading import UnknownLab, built_in_lab, grade_all, usual_lab_id
 from attractorlab.core.marking.marks import Marks, read_marks
 from attractorlab.core.marking.marks_store import Autosave, MarksStore
 from attractorlab.core.marking.returning import require_apart, write_feedback

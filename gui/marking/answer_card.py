@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractSlider, QPlainTextEdit, QWidget
 
 from attractorlab.core.labs.lab import Exercise
-from attractorlab.core.marking.grading import Grade
+from attractorlab.core.marking.grades import Grade
 from attractorlab.core.marking.viewing import attempts_in_words
 from attractorlab.gui.controllers.answer_viewer import AnswerViewer, Exhibit
 from attractorlab.gui.controllers.marker import Marker

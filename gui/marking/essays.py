@@ -5,9 +5,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from attractorlab.core.labs.lab import Exercise
+from attractorlab.core.marking.cautions import cautions_on
 from attractorlab.core.marking.class_marks import is_open_ended, typed_points
-from attractorlab.core.marking.grading import Grade
-from attractorlab.core.marking.viewing import cautions_on
+from attractorlab.core.marking.grades import Grade
 from attractorlab.core.wording import counted
 from attractorlab.gui.controllers.answer_viewer import AnswerViewer
 from attractorlab.gui.controllers.marker import Marker

@@ -63,7 +63,7 @@ class GradebookDialog(QDialog):
     def _offer_columns(self) -> None:
         book, lab = self._filler.book, self._filler.marks.lab
         assert book is not None
-        columns = {str(place): book.header[place] for place in book.mark_columns}
+        columns = {str(place): heading for place, heading in book.mark_columns.items()}
         likely = book.likely_column(lab.title)
         offer(self._column, {"": "Choose a column"} | columns if likely is None else columns, str(likely))
         if not columns:

@@ -6,7 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from attractorlab.core.labs.lab import Exercise
-from attractorlab.core.marking.grading import Grade
+from attractorlab.core.marking.cautions import notes_on
+from attractorlab.core.marking.grades import Grade
 from attractorlab.core.marking.viewing import attempts_in_words, excerpt
 from attractorlab.core.wording import counted, number
 from attractorlab.gui.controllers.answer_viewer import AnswerViewer
@@ -47,7 +48,7 @@ class HandInView(Card):
         total = marks.total(grade)
         self._title.setText(grade.title + ("" if total is None else f": {number(total)} of {number(marks.worth)}"))
         self._file.setText(grade.file)
-        self._notes.say("\n⚠ ".join(marks.notes(grade)))
+        self._notes.say("\n⚠ ".join(notes_on(marks, grade)))
         self._left_out.setChecked(marks.is_left_out(grade))
         self._left_out.setVisible(bool(grade.answers))
         for place, task in enumerate(marks.lab.tasks if grade.answers else (), 1):

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QTabWidget
 
 from attractorlab.core.labs.lab import Exercise
-from attractorlab.core.marking.grading import Grade
+from attractorlab.core.marking.grades import Grade
 from attractorlab.gui.controllers.answer_viewer import AnswerViewer
 from attractorlab.gui.controllers.marker import Marker
 from attractorlab.gui.marking.essays import EssaysPage

@@ -3,7 +3,8 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem
 
-from attractorlab.core.marking.grading import Grade
+from attractorlab.core.marking.cautions import notes_on
+from attractorlab.core.marking.grades import Grade
 from attractorlab.gui.controllers.answer_viewer import AnswerViewer
 from attractorlab.gui.controllers.marker import Marker
 from attractorlab.gui.controllers.paged_rows import Index
@@ -59,7 +60,7 @@ class StudentsPage(View):
             given = [marks.points(grade, task) if marks.out_of(task) else _POINTLESS for task in tasks]
             points = [marks.total(grade), *(_WAITING if each is None else each for each in given)]
         name = grade.sender.name if grade.sender else grade.file
-        return [grade.student, name, *points, " ".join(marks.notes(grade))]
+        return [grade.student, name, *points, " ".join(notes_on(marks, grade))]
 
     def redraw(self) -> None:
         header, wanted = self._table.horizontalHeader(), self._find.text().strip().casefold()

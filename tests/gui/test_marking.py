@@ -69,7 +69,7 @@ def test_a_class_from_its_zip_to_the_gradebook(ui, tmp_path, download, capsys):
     assert rows(ui, "Mistakes") == [["1", "0", "Make every unit on or off."]]
 
     ui.tab("Essays")
-    assert "identical to the essay of cx1202" in ui.text("Cautions")
+    assert "Essay 5 is identical to that of cx1202" in ui.text("Cautions")
     assert [(caption, image.width()) for caption, image in ui.find("Attached figures").figures] == [("Energy", 3)]
     press(ui, "1,5", Qt.Key.Key_Tab, "Good", Qt.Key.Key_Return)
     assert ui.find("Answer to read").toPlainText() == "<b>E</b> falls."
@@ -126,7 +126,7 @@ def test_marks_survive_closing_a_fresh_download_and_late_hand_ins(launch, tmp_pa
     ui.click("Left out")
     assert ui.text("Overview").startswith("4 hand-ins · 1 file not graded · 1 left out · 1 answer to mark · 2 ident")
     ui.tab("Essays")
-    assert ui.text("Cautions") == "⚠ This answer differs from one that you marked, which had 2 of 2."
+    assert ui.text("Cautions") == "⚠ Another version of this answer was marked, with 2 of 2. That mark does not count."
     ui.quit()
 
     ui = launch()

@@ -7,6 +7,7 @@ import pytest
 
 from attractorlab.core.labs.journal import Attachment
 from attractorlab.core.marking import marks_store
+from attractorlab.core.marking.cautions import cautions_on, notes_on
 from attractorlab.core.marking.class_marks import typed_points
 from attractorlab.core.marking.difficulty import difficulty_of
 from attractorlab.core.marking.marks import Marks, read_marks
@@ -14,6 +15,10 @@ from attractorlab.core.marking.marks_store import MarksStore
 from support.classroom import WEEK_3, week_3
 
 PNG = b"\x89PNG\r\n\x1a\n"
+
+
+def notes(marks, grade):
+    return list(notes_on(marks, grade))
 
 
 def given(marks, grade, points, task="why"):
@@ -35,12 +40,12 @@ def test_a_mark_follows_its_essay_but_not_a_changed_one(graded):
     assert [task.id for task in marks.unmarked(marks.grades[0])] == ["why"]
     decided = given(marks, marks.grades[0], 2).marks
     same = graded({"elsewhere.handin": week_3("ADA", "E  falls.\n", right=False)}, decided)
-    assert (same.total(same.grades[0]), same.notes(same.grades[0])) == (5, [])
+    assert (same.total(same.grades[0]), notes(same, same.grades[0])) == (5, [])
     for changed in (week_3("ada", "E rises."), week_3("ada", "E falls.", figures=(Attachment("", PNG),))):
         again = graded({"a.handin": changed}, decided)
         (grade,) = again.grades
         assert (again.total(grade), len(again.unmarked(grade))) == (4.5, 1)
-        assert "Another version of this answer was marked" in again.notes(grade)[0]
+        assert "Another version of this answer was marked" in notes(again, grade)[0]
 
 
 def test_the_lecturer_can_overrule_the_engine_but_not_exceed_the_maximum(graded):
@@ -49,13 +54,15 @@ def test_the_lecturer_can_overrule_the_engine_but_not_exceed_the_maximum(graded)
     assert given(marks, grade, 1, "basin").total(grade) == 4
     too_many = given(marks, grade, 3)
     assert (too_many.total(grade), len(too_many.unmarked(grade))) == (3, 1)
-    assert too_many.notes(grade) == ["why: 3 points were given, but it is out of 2."]
+    (caution,) = cautions_on(too_many, grade, marks.lab.tasks[-1])
+    assert caution == "It was given 3 points but is out of 2, so it needs a new mark."
+    assert notes(too_many, grade) == [f"why: {caution}"]
 
 
 def test_identical_essays_and_repeated_ids_are_pointed_out_until_one_is_left_out(graded):
     essays = {"a": ("ada", "E falls, always."), "b": ("bo", "e FALLS  always"), "c": ("ada", "No."), "d": ("di", "")}
     marks = graded({f"{name}.handin": week_3(*each) for name, each in (essays | {"e": ("ed", "")}).items()})
-    assert [marks.notes(grade) for grade in marks.grades] == [
+    assert [notes(marks, grade) for grade in marks.grades] == [
         ["2 hand-ins have this id.", "Essay 5 is identical to that of bo."],
         ["Essay 5 is identical to that of ada."],
         ["2 hand-ins have this id."],

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import (
     QFrame,
@@ -13,22 +13,21 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
+from attractorlab.gui.controllers.paged_rows import Index
 from attractorlab.gui.help.contents import INDEX, Part
 from attractorlab.gui.help.search import Hit
 from attractorlab.gui.widgets.parts import configured
 from attractorlab.gui.widgets.theme import theme
 
 _DETAIL = Qt.ItemDataRole.UserRole
-"""A page's name in the contents, and a hit's excerpt."""
+"""A page's name in the contents, and among the hits the ``Hit``."""
 _PADDING = 4
 
 
 class _Rows(QStyledItemDelegate):
     """Draws plain text alone, so that no word of a search is ever read as markup."""
 
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -39,9 +38,7 @@ class _Rows(QStyledItemDelegate):
         self.write(painter, option, index)
         painter.restore()
 
-    def write(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def write(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         is_part, font = not index.data(_DETAIL), QFont(option.font)
         font.setBold(is_part)
         room = option.rect.adjusted(_PADDING if is_part else 3 * _PADDING, 0, -_PADDING, -_PADDING // 2)
@@ -50,33 +47,28 @@ class _Rows(QStyledItemDelegate):
         text = QFontMetrics(font).elidedText(index.data(), Qt.TextElideMode.ElideRight, room.width())
         painter.drawText(room, Qt.AlignmentFlag.AlignBottom, text)
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(1, option.fontMetrics.height() + (_PADDING + 1 if index.data(_DETAIL) else 3 * _PADDING + 1))
 
 
 class _HitRows(_Rows):
-    def write(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def write(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         room, font = option.rect.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING), QFont(option.font)
-        title, _, heading = index.data().partition(" › ")
-        lines = [(heading or title, theme().ink), (title if heading else "", theme().blue)]
-        for number, (text, colour) in enumerate(each for each in lines if each[0]):
+        hit: Hit = index.data(_DETAIL)
+        for number, text in enumerate(reversed(hit.path)):
             font.setBold(number == 0)
             painter.setFont(font)
-            painter.setPen(QColor(colour))
+            painter.setPen(QColor(theme().ink if number == 0 else theme().blue))
             painter.drawText(room, 0, QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, room.width()))
             room.setTop(room.top() + option.fontMetrics.height())
         painter.setFont(option.font)
         painter.setPen(QColor(theme().faint))
-        excerpt = option.fontMetrics.elidedText(
-            index.data(_DETAIL), Qt.TextElideMode.ElideRight, round(1.7 * room.width())
-        )
+        excerpt = option.fontMetrics.elidedText(hit.excerpt, Qt.TextElideMode.ElideRight, round(1.7 * room.width()))
         painter.setClipRect(room)
         painter.drawText(room, Qt.TextFlag.TextWordWrap, excerpt)
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return QSize(1, (4 if " › " in index.data() else 3) * option.fontMetrics.height() + 2 * _PADDING + 2)
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(1, (len(index.data(_DETAIL).path) + 2) * option.fontMetrics.height() + 2 * _PADDING + 2)
 
 
 def _plain(view: QListWidget, name: str, rows: _Rows) -> None:
@@ -126,7 +118,6 @@ class HitList(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         _plain(self, "Search results", _HitRows(self))
-        self._hits: Sequence[Hit] = ()
         self.currentRowChanged.connect(self._choose)
         self.itemClicked.connect(lambda item: self._choose(self.row(item)))  # the reader may have moved on from it
 
@@ -134,16 +125,15 @@ class HitList(QListWidget):
         """List these, with none of them picked."""
         with QSignalBlocker(self):
             self.clear()
-        self._hits = hits
         for hit in hits:
-            QListWidgetItem(hit.where, self).setData(_DETAIL, hit.excerpt)
+            QListWidgetItem(" › ".join(hit.path), self).setData(_DETAIL, hit)  # the text is for screen readers
 
     def step(self) -> None:
         """Pick the next hit, or after the last one the first."""
-        if self._hits:
-            self.setCurrentRow((self.currentRow() + 1) % len(self._hits))
+        if self.count():
+            self.setCurrentRow((self.currentRow() + 1) % self.count())
             self._choose(self.currentRow())
 
     def _choose(self, row: int) -> None:
         if row >= 0:
-            self.chosen.emit(self._hits[row])
+            self.chosen.emit(self.item(row).data(_DETAIL))

@@ -1,7 +1,6 @@
 """The Help menu."""
 
 from functools import partial
-from importlib import import_module
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
@@ -33,4 +32,6 @@ class HelpMenu(QMenu):
         self.addAction(about)
 
     def _show_about(self) -> None:
-        import_module("attractorlab.gui.help.about").AboutDialog(self._owner).open()
+        from attractorlab.gui.help.about import AboutDialog
+
+        AboutDialog(self._owner).open()

@@ -51,9 +51,16 @@ class Hit:
     page: str
     block: int
     """The number of the block in the page's document."""
-    where: str
-    """The page's title and the section's heading."""
+    title: str
+    """Of the page."""
+    heading: str
+    """Of the section. For the text above the first heading, it is the title."""
     excerpt: str
+
+    @property
+    def path(self) -> list[str]:
+        """The title, and then the heading if that is another."""
+        return [self.title] if self.heading == self.title else [self.title, self.heading]
 
 
 @dataclass
@@ -110,12 +117,14 @@ def _best_in(section: _Section, query: SearchWords) -> tuple[tuple[bool, bool, i
         return block == first and count == len(query.words), bool(query.phrase.search(text)), count
 
     block = max(section.passages, key=merit)
-    text = next((text for _, text in body if text), "") if block == first else section.passages[block]
-    where = section.title if heading == section.title else f"{section.title} › {heading}"
-    return merit(block), Hit(section.page, block, where, _excerpt(text, query, from_start=block == first))
+    if block == first:
+        excerpt = next((text for _, text in body if text), "")[:_EXCERPT]
+    else:
+        excerpt = _excerpt(section.passages[block], query)
+    return merit(block), Hit(section.page, block, section.title, heading, excerpt)
 
 
-def _excerpt(text: str, query: SearchWords, *, from_start: bool) -> str:
-    found = 0 if from_start else next(iter(query.spans(text)), (0, 0))[0]
+def _excerpt(text: str, query: SearchWords) -> str:
+    found = min((start for start, _ in query.spans(text)), default=0)
     start = text.rfind(" ", 0, max(0, found - _BEFORE)) + 1
     return ("…" if start else "") + text[start : start + _EXCERPT]

@@ -1,6 +1,5 @@
 """Which page of the manual explains what is on screen. A topic is a page's name, perhaps with "#" and a heading."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import Qt
@@ -79,8 +78,10 @@ def topic_on_screen(pages: LazyTabs) -> str:
 
 def show_help(topic: str = "") -> "HelpWindow":
     """Bring the manual to the front, at this topic. Without one it stays where it was, or opens at the contents."""
+    from attractorlab.gui.help.window import HelpWindow  # not needed for the launch
+
     if not _open:
-        _open.append(import_module("attractorlab.gui.help.window").HelpWindow())
+        _open.append(HelpWindow())
     (window,) = _open
     window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
     window.show()

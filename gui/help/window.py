@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QSize, Qt, QUrl
+from PySide6.QtCore import QEvent, QMargins, QPoint, QRect, QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -32,6 +32,18 @@ from attractorlab.gui.widgets.style import style_sheet
 from attractorlab.gui.widgets.theme import theme
 
 _LINES_ABOVE_A_HIT = 3
+_NARROWEST, _WIDEST, _TALLEST = 48, 76, 50
+"""The window's first size, in heights of a line."""
+_FRAME = QMargins(6, 36, 6, 10)
+"""The room for the frame that the system draws."""
+
+
+def place_on(screen: QRect, line: int) -> QRect:
+    """Where the window opens: in the right half of the screen, since the grid that it explains is in the left."""
+    room = screen.marginsRemoved(_FRAME)
+    width = min(max(room.width() // 2, _NARROWEST * line), _WIDEST * line)
+    size = QSize(width, _TALLEST * line).boundedTo(room.size())
+    return QRect(room.topRight() - QPoint(size.width() - 1, 0), size)
 
 
 class _Visit(NamedTuple):
@@ -64,8 +76,9 @@ class HelpWindow(QWidget):
         self._find("")
         self.setStyleSheet(style_sheet(self._colours))
         line = self.fontMetrics().height()
-        self.resize(QSize(76 * line, 50 * line).boundedTo(self.screen().availableSize() - QSize(40, 70)))
-        body.setSizes([18 * line, self.width() - 18 * line])
+        self.setGeometry(place_on(self.screen().availableGeometry(), line))
+        contents_width = min(18 * line, round(0.3 * self.width()))
+        body.setSizes([contents_width, self.width() - contents_width])
 
     def _add_commands(self) -> None:
         keys = QKeySequence.StandardKey

@@ -3,7 +3,7 @@
 from importlib.metadata import version
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QDesktopServices, QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QToolButton, QWidget
@@ -12,7 +12,7 @@ from attractorlab.core.figures.palette import DARK
 from attractorlab.gui.help import contents
 from attractorlab.gui.help.document import anchors_of, blocks_of, fragments_of
 from attractorlab.gui.help.topics import PAGE_TOPICS, TAB_TOPICS, close_help, explained_by, show_help
-from attractorlab.gui.help.window import HelpWindow
+from attractorlab.gui.help.window import HelpWindow, place_on
 from attractorlab.gui.widgets.lazy import LazyTabs
 from attractorlab.gui.widgets.parts import Notice
 from attractorlab.gui.widgets.style import palette_of
@@ -131,6 +131,13 @@ def test_every_topic_is_a_real_tab_and_a_real_heading(ui):
         view = show_help(topic).view
         assert view.page == page
         assert not anchor or anchor in anchors_of(view.document()), topic
+
+
+def test_help_opens_in_the_right_half_of_a_laptops_screen_and_within_any_other():
+    laptop = place_on(QRect(0, 0, 1366, 768), 14)
+    assert (laptop.left(), laptop.width()) == (683, 677)
+    for screen in (QRect(0, 0, 640, 480), QRect(-3840, 25, 3840, 2135)):
+        assert screen.contains(place_on(screen, 14))
 
 
 def test_every_page_fits_the_window_with_its_pictures(qapp):

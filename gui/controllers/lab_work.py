@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from attractorlab.core.labs.checking import Answer, Mark
-from attractorlab.core.labs.construction import put_into
 from attractorlab.core.labs.journal import MOST_FIGURES, SECTION, Attachment, Entry, Journal, read_journal
 from attractorlab.core.labs.lab import Exercise, Lab
 from attractorlab.core.labs.pages import Page, checked, page_of
@@ -53,17 +52,24 @@ class LabWork(QObject):
 
     @property
     def task(self) -> Exercise | None:
+        """The one on show, or None on the introduction."""
         tasks = self.variant.lab.tasks if self.variant else ()
         return next((task for task in tasks if task.id == self.journal.sheet.task), None)
 
     @property
     def entry(self) -> Entry:
+        """The work on the task on show."""
         return self.journal.sheet.entry(self.journal.sheet.task)
 
     @property
     def is_set_up(self) -> bool:
         """Whether the window shows this task's scene."""
         return self.page is not None and self._session.document.desk.showing == self.page.scene_key
+
+    @property
+    def awaits_prediction(self) -> bool:
+        """Whether the task asks for a prediction, and none has been checked."""
+        return self.page is not None and self.page.task.kind == "predict" and not self.entry.checks
 
     @property
     def awaits_set_up(self) -> bool:
@@ -124,22 +130,23 @@ class LabWork(QObject):
         self._load_page()
 
     def _load_page(self, *, with_its_scene: bool = False) -> None:
+        was_set_up = self.is_set_up
+        untouched = self._session.scene if was_set_up and not self.has_altered_scene else None
+
         def show(page: Page) -> None:
             self.page, document = page, self._session.document
             if self.is_set_up and document.scene is untouched and self.has_altered_scene:  # so the lab was edited
                 document.show_side(f"Set up “{page.task.title}”", page.scene_key, page.scene)
             elif with_its_scene and page.scene_key in document.desk.side:
                 document.show_side(f"Go back to “{page.task.title}”", page.scene_key)
-            elif with_its_scene and page.task.kind == "predict" and not self.entry.checks and leaving_a_task:
+            elif with_its_scene and was_set_up and self.awaits_prediction:
                 document.show_side("Put the last task's net away", "")  # its working might give the answer away
             self.changed.emit()
 
-        leaving_a_task = self.is_set_up
-        untouched = self._session.scene if leaving_a_task and not self.has_altered_scene else None
-        variant, task, self.page, self.remark = self.variant, self.task, None, ""
+        self.page, self.remark = None, ""
         self.worker.cancel()
-        if variant and task:
-            self.worker.start(lambda: page_of(variant, task), show, self._fail)
+        if self.variant and self.task:
+            self.worker.start(partial(page_of, self.variant, self.task), show, self._fail)
         self.changed.emit()
 
     def _fail(self, error: ValueError) -> None:
@@ -170,6 +177,7 @@ class LabWork(QObject):
             self.open_lab(path)
 
     def set_student(self, typed: str) -> None:
+        """Go over to the sheet of this id."""
         try:
             student = student_id(typed) if typed.strip() else ""
         except ValueError as error:
@@ -179,6 +187,7 @@ class LabWork(QObject):
             self._switch(replace(self.journal, student=student))
 
     def show_task(self, task: str) -> None:
+        """Go to the task with this id, or with an empty one to the introduction."""
         self.problem = ""
         self._save(self.journal.with_sheet(replace(self.journal.sheet, task=task)))
         self._load_page(with_its_scene=True)
@@ -188,6 +197,7 @@ class LabWork(QObject):
         self.changed.emit()
 
     def set_text(self, text: str) -> None:
+        """Take a typed or chosen answer, which is then unchecked."""
         if self.page and text != self.entry.answer.text:
             self.worker.cancel()
             self.remark = ""
@@ -224,10 +234,10 @@ class LabWork(QObject):
     def set_up(self, *, afresh: bool = False, as_answered: bool = False) -> None:
         """Show the task's scene and prepare its page. The student's changes stay, unless either keyword is given."""
         assert self.page is not None
-        session, task, scene, built = self._session, self.page.task, self.page.scene, self.entry.answer.built
+        session, task, scene = self._session, self.page.task, self.page.scene
         if scene is not None:
             try:
-                scene = put_into(scene, built, task.build) if as_answered and built else scene
+                scene = self.entry.answer.in_scene(scene, task) if as_answered else scene
             except ValueError as error:
                 self._fail(error)
                 return
@@ -239,22 +249,20 @@ class LabWork(QObject):
         self.changed.emit()
 
     def check(self) -> None:
-        variant, page, typed, scene = self.variant, self.page, self.entry.answer, self._session.scene
-        if variant is None or page is None:
-            return
-
-        work = partial(checked, variant, page, typed, scene)
-        self.worker.start(work, lambda result: self._take_mark(*result), self._fail)
+        """Mark the typed answer, or in a build task the net on show."""
+        if self.variant and self.page:
+            work = partial(checked, self.variant, self.page, self.entry.answer, self._session.scene)
+            self.worker.start(work, lambda result: self._take_mark(*result), self._fail)
 
     def _take_mark(self, answer: Answer, result: Mark) -> None:
         entry, self.remark = self.entry, ""
-        was_better = not result.right and (entry.right or entry.part > result.part)
-        if result.understood and not was_better:
+        attempts = entry.attempts_with(answer, result) if result.understood else entry.attempts
+        if not result.right and (entry.right or entry.part > result.part):
+            self.remark = f"{result.feedback} Your earlier {'right' if entry.right else 'and better'} answer is kept."
+            self._record(attempts=attempts)
+        elif result.understood:
             outcome = {"right": result.right, "feedback": result.feedback, "part": result.part}
-            self._record(
-                answer=answer, checks=entry.checks + 1, attempts=entry.attempts_with(answer, result), **outcome
-            )
-            return
-        kept = f" Your earlier {'right' if entry.right else 'and better'} answer is kept."
-        self.remark = result.feedback + kept * bool(was_better)
-        self._record(attempts=entry.attempts_with(answer, result) if result.understood else entry.attempts)
+            self._record(answer=answer, checks=entry.checks + 1, attempts=attempts, **outcome)
+        else:
+            self.remark = result.feedback
+            self.changed.emit()

@@ -21,13 +21,8 @@ from attractorlab.core.marking.returning import require_apart, write_feedback
 from attractorlab.core.marking.submissions import submissions_in
 from attractorlab.core.wording import counted
 from attractorlab.gui.controllers.errands import run_errand
-from attractorlab.gui.controllers.filing import preferences
+from attractorlab.gui.controllers.marking_memory import lab_files, last_sources, remember_lab_file, remember_sources
 from attractorlab.gui.controllers.worker import Worker
-
-_LAB_FILES = "marking_labs"
-"""The group of preferences that keeps the file which the lecturer chose for each lab id."""
-_LAST_SOURCES, _LAST_SIZE = "marking/sources", "marking/size"
-"""The preferences that keep the folders and zips of the last class, and the size that the first of them had."""
 
 
 @dataclass(frozen=True)
@@ -46,18 +41,6 @@ def _graded(sources: tuple[Path, ...], chosen: Path | None, remembered: dict[str
     store = MarksStore.beside(sources[0], lab.id)
     marks = store.load(grades)
     return GradedClass(sources, lab_file, Autosave(store, marks), ClassMarks(lab, grades, marks))
-
-
-def last_sources() -> tuple[Path, ...]:
-    """Those of the class that was last marked, with its late hand-ins, unless its first has been downloaded again."""
-    kept = preferences()
-    sources = [Path(line) for line in str(kept.value(_LAST_SOURCES, "")).splitlines()]
-    is_same = bool(sources) and sources[0].exists() and _size_of(sources[0]) == str(kept.value(_LAST_SIZE))
-    return tuple(source for source in sources if source.exists()) if is_same else ()
-
-
-def _size_of(source: Path) -> str:
-    return str(source.stat().st_size) if source.is_file() else "a folder"
 
 
 def _lab_in(path: Path) -> Lab:
@@ -113,9 +96,7 @@ class Marker(QObject):
 
         if len(sources) == 1 and (last := last_sources())[:1] == (sources[0].resolve(),):
             sources = (*sources, *last[1:])
-        kept = preferences()
-        kept.beginGroup(_LAB_FILES)
-        remembered = {name: Path(str(kept.value(name))) for name in kept.childKeys() if not built_in}
+        remembered = {} if built_in else lab_files()
         self.worker.start(partial(_graded, sources, lab_file, remembered), self._take, fail)
 
     def grade_again(self, *more: Path) -> None:
@@ -135,13 +116,9 @@ class Marker(QObject):
             graded = replace(graded, marks=replace(graded.marks, marks=marks))
         else:
             self.saving_fault = ""
-        key = f"{_LAB_FILES}/{graded.marks.lab.id}"
-        if graded.lab_file is None:
-            preferences().remove(key)
-        elif any(grade.answers for grade in graded.marks.grades):
-            preferences().setValue(key, str(graded.lab_file.resolve()))
-        preferences().setValue(_LAST_SOURCES, "\n".join(str(source.resolve()) for source in graded.sources))
-        preferences().setValue(_LAST_SIZE, _size_of(graded.sources[0]))
+        if graded.lab_file is None or any(grade.answers for grade in graded.marks.grades):
+            remember_lab_file(graded.marks.lab.id, graded.lab_file)
+        remember_sources(graded.sources)
         self.graded, self.awaiting_lab = graded, ()
         self.opened.emit()
         self.changed.emit()

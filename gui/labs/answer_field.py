@@ -38,7 +38,7 @@ class AnswerField(QWidget):
         elif shape is None:
             parts = []
         elif len(shape) == 2:
-            parts = [self._lines(text, "{} rows of {}, a row on each line".format(*shape), shape[0] + 1)]
+            parts = [self._lines(text, f"{counted(shape[0], 'row')} of {shape[1]}, a row on each line", shape[0] + 1)]
             parts[0].setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         else:
             parts = [self._line(text, f"{counted(shape[0], 'value')}, with spaces between" if shape else "Your answer")]

@@ -43,7 +43,9 @@ _WELCOME = (
 
 
 def _sign(entry: Entry) -> str:
-    return "✓ " if entry.right else "✗ " if entry.right is False else "✎ " if entry.answer.given else ""
+    if entry.right is None:
+        return "✎ " if entry.answer.given else ""
+    return "✓ " if entry.right else "✗ "
 
 
 class _Sheet(QWidget):
@@ -115,8 +117,11 @@ class _Sheet(QWidget):
             self._student.setText(journal.student)
         self._list_tasks()
         self._notice.say(work.problem)
-        about = f"{lab.about.strip()}\n\n{counted(len(lab.tasks), 'task')}, about {lab.minutes} minutes." if lab else ""
-        self._about.say(about.strip() or _WELCOME, rich=bool(lab and lab.rich))
+        if lab:
+            length = f"{counted(len(lab.tasks), 'task')}, about {counted(lab.minutes, 'minute')}."
+            self._about.say(f"{lab.about.strip()}\n\n{length}".strip(), rich=lab.rich)
+        else:
+            self._about.say(_WELCOME, rich=False)
         self._about.setVisible(work.task is None)
         self._start.setVisible(lab is not None and work.task is None)
         self._mark.setVisible(work.task is None)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from attractorlab.core.labs.hand_in import SUFFIX
 from attractorlab.core.labs.journal import Sheet
 from attractorlab.core.labs.variants import Variant
-from attractorlab.core.wording import number
+from attractorlab.core.wording import in_points, number
 from attractorlab.gui.controllers.lab_work import LabWork
 from attractorlab.gui.controllers.lab_writer import LabWriter
 from attractorlab.gui.widgets.busy import BusyBar
@@ -50,9 +50,7 @@ class HandingIn(QWidget):
         self._receipt.hide()  # it spoke of the answers as they were
         self._score.clear()
         if variant:
-            entries = [(task, sheet.entry(task.id)) for task in variant.lab.tasks]
-            points = sum(task.worth if entry.right else entry.part for task, entry in entries)
-            self._score.setText(f"{number(points)} of {number(variant.lab.worth)} points")
+            self._score.setText(f"{number(sheet.points(variant.lab))} of {in_points(variant.lab.worth)}")
 
     def _ask(self, title: str, suffix: str, write: Callable[[Variant, Sheet, Path], None]) -> None:
         assert self._work.variant is not None

@@ -15,6 +15,8 @@ from attractorlab.gui.widgets.exporting import ask_which, complain
 from attractorlab.gui.widgets.icons import with_icon
 from attractorlab.gui.widgets.parts import action, column, combo, embolden, enable, icon_tool, offer, row, tool
 
+_CLOSING = "Close the lesson, and go back to your own net"
+
 
 class LessonBar(Card):
     open_changed = Signal(bool)
@@ -27,14 +29,10 @@ class LessonBar(Card):
         embolden(self._steps)
         self._back = action(self, "Previous", lambda: guide.go_to(guide.place - 1), "PgUp", "The previous step")
         self._next = action(self, "Next", lambda: guide.go_to(guide.place + 1), "PgDown", "The next step")
-        close = action(
-            self, "Close the lesson", partial(self.set_open, False), tip="Close the lesson, and go back to your own net"
-        )
-        again = action(
-            self, "Start this step again", lambda: guide.go_to(guide.place, afresh=True), tip="Start this step again"
-        )
-        with_icon(again, "restore")
-        for command, picture in ((self._back, "chevron-left"), (self._next, "chevron-right"), (close, "close")):
+        close = action(self, "Close the lesson", partial(self.set_open, False), tip=_CLOSING)
+        again = action(self, "Start this step again", lambda: guide.go_to(guide.place, afresh=True))
+        icons = {self._back: "chevron-left", self._next: "chevron-right", close: "close", again: "restore"}
+        for command, picture in icons.items():
             with_icon(command, picture)
         self._text, self._suggestion = ProseLabel("Lesson text"), ProseLabel("Something to try")
         self._formula = ProseLabel("Formula", displayed=True)
@@ -68,6 +66,7 @@ class LessonBar(Card):
             self._guide.leave()
 
     def begin(self, lesson: Lab) -> None:
+        """Open this lesson at its first step."""
         self._guide.take_up(lesson)
         self.set_open(True)
 
@@ -79,11 +78,8 @@ class LessonBar(Card):
         guide, page = self._guide, self._guide.page
         assert page is not None
         tasks = guide.lesson.tasks
-        offer(
-            self._steps,
-            {str(place): f"{place + 1}. {task.title}" for place, task in enumerate(tasks)},
-            str(guide.place),
-        )
+        titles = {str(place): f"{place + 1}. {task.title}" for place, task in enumerate(tasks)}
+        offer(self._steps, titles, str(guide.place))
         enable(self._back, "" if guide.place else "This is the first step")
         enable(self._next, "" if guide.place + 1 < len(tasks) else "This is the last step")
         self._text.say(page.text, rich=True)

@@ -24,18 +24,19 @@ class ProseLabel(QLabel):
         self.source, self._rich, self._displayed = "", False, displayed
 
     def say(self, text: str, *, rich: bool) -> None:
-        self.source, self._rich, text = text, rich, with_key_names(text)
+        """Show this text, with its keys as this system names them."""
+        self.source, self._rich = text, rich
+        shown = with_key_names(text)
+        if rich and shown:
+            shown = f'<div style="white-space: pre-wrap">{as_html(shown, self._image)}</div>'
         self.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
-        self.setText(
-            f'<div style="white-space: pre-wrap">{as_html(text, self._image)}</div>' if rich and text else text
-        )
+        self.setText(shown)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() in (QEvent.Type.FontChange, QEvent.Type.PaletteChange) and vars(self).get("_rich"):
-            QTimer.singleShot(
-                5, self, lambda: self.say(self.source, rich=self._rich)
-            )  # once the window has been restyled
+            # The formulas are drawn again once the window has been restyled.
+            QTimer.singleShot(5, self, lambda: self.say(self.source, rich=self._rich))
 
     def _image(self, latex: str) -> str:
         size = QFontInfo(self.font()).pixelSize() * (1.45 if self._displayed else 1.15)
@@ -43,16 +44,11 @@ class ProseLabel(QLabel):
             renderer = QSvgRenderer(formula_svg(latex, size, theme().ink, inline=not self._displayed).encode())
         except ValueError:
             return html.escape(latex)
-        width, height, sharpness = (
-            renderer.viewBox().width() + 1,
-            renderer.viewBox().height() + 1,
-            self.devicePixelRatioF(),
-        )
+        width, height = renderer.viewBox().width() + 1, renderer.viewBox().height() + 1
+        sharpness = self.devicePixelRatioF()
         image = QImage(round(width * sharpness), round(height * sharpness), QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(Qt.GlobalColor.transparent)
         with QPainter(image) as painter:
             renderer.render(painter)
-        data = base64.b64encode(png_bytes(image)).decode()
-        return (
-            f'<img src="data:image/png;base64,{data}" width="{width}" height="{height}" style="vertical-align: middle">'
-        )
+        source = "data:image/png;base64," + base64.b64encode(png_bytes(image)).decode()
+        return f'<img src="{source}" width="{width}" height="{height}" style="vertical-align: middle">'

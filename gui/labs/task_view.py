@@ -40,15 +40,11 @@ class TaskView(QWidget):
         self.field = AnswerField(page, work.entry.answer.text)
         self.field.edited.connect(work.set_text)
         self.field.entered.connect(work.check)
-        self._set_up = (
-            button("Go there", work.set_up, f"Show the {task.page} page, set for this task")
-            if page.scene is None
-            else button(
-                "Run it" if task.kind == "predict" else "Set up",
-                work.set_up,
-                "Show this task's net. Your own net is kept apart",
-            )
-        )
+        if page.scene is None:
+            self._set_up = button("Go there", work.set_up, f"Show the {task.page} page, set for this task")
+        else:
+            text = "Run it" if task.kind == "predict" else "Set up"
+            self._set_up = button(text, work.set_up, "Show this task's net. Your own net is kept apart")
         self._hint = button("Hint", work.take_hint, "Show the next hint. It costs no points")
         what = f"the {listed(task.build)} in the window" if task.build else "your answer"
         self._check = button("Check", work.check, f"Check {what}")
@@ -85,30 +81,31 @@ class TaskView(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        page, entry, remark = self.page, self._work.entry, self._work.remark
-        unpredicted = page.task.kind == "predict" and not entry.checks
-        enable(self._set_up, "Check a prediction first. Then you can run it" if unpredicted else "")
+        """Follow the work on this task."""
+        work, page, entry = self._work, self.page, self._work.entry
+        enable(self._set_up, "Check a prediction first. Then you can run it" if work.awaits_prediction else "")
         enable(self._hint, "There are no more hints" if entry.hints >= len(page.hints) else "")
-        _say(self._reminder, "Press Set up to get this task's net." if self._work.awaits_set_up else "", "hint")
-        self._afresh.setVisible(self._work.has_altered_scene)
+        _say(self._reminder, "Press Set up to get this task's net." if work.awaits_set_up else "", "hint")
+        self._afresh.setVisible(work.has_altered_scene)
         self._restore.setVisible(entry.answer.built is not None and bool(page.task.build))
-        self._attach.setText(
-            f"{counted(len(entry.figures), 'figure')} attached ▾" if entry.figures else "Attach a figure ▾"
-        )
-        if len(entry.answer.text) > LONGEST_ANSWER:
-            remark = f"Only the first {LONGEST_ANSWER:,} characters will be read."
-        if remark or not entry.right:
-            earned = f" That earns {number(entry.part)} of {number(page.task.worth)}." if entry.part else ""
-            _say(self.feedback, remark or (entry.feedback and f"✗ {entry.feedback}{earned}"), "wrong")
-        else:
-            _say(
-                self.feedback,
-                " ".join(filter(None, ["✓ Right.", entry.feedback, page.lesson])),
-                "right",
-                rich=page.rich,
-            )
+        attached = f"{counted(len(entry.figures), 'figure')} attached" if entry.figures else "Attach a figure"
+        self._attach.setText(f"{attached} ▾")
+        self._show_feedback()
         hints = (f"Hint {count}: {hint}" for count, hint in enumerate(page.hints[: entry.hints], 1))
         _say(self.hints, "\n".join(hints), "hint", rich=page.rich)
+
+    def _show_feedback(self) -> None:
+        page, entry = self.page, self._work.entry
+        if len(entry.answer.text) > LONGEST_ANSWER:
+            _say(self.feedback, f"Only the first {LONGEST_ANSWER:,} characters will be read.", "wrong")
+        elif self._work.remark:
+            _say(self.feedback, self._work.remark, "wrong")
+        elif entry.right:
+            praise = " ".join(filter(None, ["✓ Right.", entry.feedback, page.lesson]))
+            _say(self.feedback, praise, "right", rich=page.rich)
+        else:
+            earned = f" That earns {number(entry.part)} of {number(page.task.worth)}." if entry.part else ""
+            _say(self.feedback, f"✗ {entry.feedback}{earned}" if entry.feedback else "", "wrong")
 
     def _list_figures(self) -> None:
         menu, attached = self._figures, self._work.entry.figures

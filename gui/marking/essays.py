@@ -41,6 +41,11 @@ def _typed(points: float | None) -> str:
     return "" if points is None else f"{points:.10g}"
 
 
+def _type_over(field: QLineEdit) -> None:
+    field.setFocus()
+    field.selectAll()
+
+
 class EssaysPage(View):
     def __init__(self, marker: Marker, viewer: AnswerViewer) -> None:
         super().__init__(marker.changed)
@@ -104,9 +109,7 @@ class EssaysPage(View):
 
     def take_keyboard(self) -> None:
         """Put the focus where the lecturer types next."""
-        field = self._out_of if self._lacks_maximum else self._points
-        field.setFocus()
-        field.selectAll()
+        _type_over(self._out_of if self._lacks_maximum else self._points)
 
     def _waiting(self) -> list[int]:
         marks = self._marker.marks
@@ -148,13 +151,12 @@ class EssaysPage(View):
             self._place = place
         self.invalidate()
         # Without points to give, the lecturer stays with the comments.
-        field = self._comment if self._lacks_maximum and self._comment.hasFocus() else self._points
-        field.setFocus()
-        field.selectAll()
+        _type_over(self._comment if self._lacks_maximum and self._comment.hasFocus() else self._points)
 
     def _onward(self) -> None:
         waiting = [place for place in self._waiting() if place != self._place]
-        self._leave_for(next((place for place in waiting if place > self._place), [*waiting, self._place + 1][0]))
+        ahead = [place for place in waiting if place > self._place]
+        self._leave_for(min(ahead or waiting, default=self._place + 1))
 
     def _leave_for(self, place: int) -> None:
         """Points that were refused have to be put right first, or they would be lost unnoticed."""
@@ -183,7 +185,10 @@ class EssaysPage(View):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._go_to(self._place) if self._out_of.hasFocus() else self._onward()
+            if self._out_of.hasFocus():
+                self._go_to(self._place)
+            else:
+                self._onward()
         elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             self._leave_for(self._place + (1 if key == Qt.Key.Key_Down else -1))
         elif key in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):

@@ -28,7 +28,9 @@ class _RightAligned(QStyledItemDelegate):
 
 def _order(cell: str | float | None) -> tuple[bool, float, str]:
     """Numbers come before words."""
-    return (True, 0, (cell or "").casefold()) if cell is None or isinstance(cell, str) else (False, cell, "")
+    if cell is None or isinstance(cell, str):
+        return True, 0, (cell or "").casefold()
+    return False, cell, ""
 
 
 class StudentsPage(View):
@@ -41,8 +43,8 @@ class StudentsPage(View):
         self._table, self.hand_in = PagedTable("Marks", headers), HandInView(marker, viewer)
         for place, letters in enumerate([11, 17, 8, *[4] * len(tasks), 14]):
             self._table.widen(place, letters)
-        for place in range(len(tasks)):
-            self._table.setItemDelegateForColumn(headers.index("1") + place, _RightAligned(self))
+        for place in range(headers.index("1"), headers.index("Notes")):
+            self._table.setItemDelegateForColumn(place, _RightAligned(self))
         self._table.elastic = len(headers) - 1
         header = configured(self._table.horizontalHeader(), sortIndicatorShown=True, sectionsClickable=True)
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)

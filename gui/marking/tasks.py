@@ -1,5 +1,7 @@
 """How the class did in each task, and the mistakes that it made in the one that is chosen."""
 
+import math
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView
 
@@ -59,7 +61,7 @@ class TasksPage(View):
                 for place, (task, found) in enumerate(zip(marks.lab.tasks, self._found, strict=True), 1)
             ]
         )
-        shares = [2 if found.right is None else found.right for found in self._found]
+        shares = [math.inf if found.right is None else found.right for found in self._found]
         self._table.selectRow(chosen if chosen >= 0 else shares.index(min(shares)))
         self._show_mistakes()
 

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from attractorlab.core.wording import number
 from attractorlab.gui.controllers.answer_viewer import AnswerViewer
-from attractorlab.gui.controllers.marker import Marker, last_sources
+from attractorlab.gui.controllers.marker import Marker
+from attractorlab.gui.controllers.marking_memory import last_sources
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.help.topics import explained_by
 from attractorlab.gui.marking.commands import MarkingCommands

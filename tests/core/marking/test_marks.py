@@ -97,6 +97,8 @@ def test_points_are_typed_in_any_usual_way():
     for text in ("3", "-1", "nan", "two"):
         with pytest.raises(ValueError, match="points"):
             typed_points(text, 2)
+    with pytest.raises(ValueError, match=r"from 0 to 1 point\."):
+        typed_points("2", 1)
 
 
 def test_two_markers_who_share_a_folder_keep_each_others_marks(graded, tmp_path):

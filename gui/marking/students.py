@@ -3,7 +3,8 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem
 
-from attractorlab.core.marking.grading import Grade
+from attractorlab.core.marking.cautions import notes_on
+from attractorlab.core.marking.grades import Grade
 from attractorlab.gui.controllers.answer_viewer import AnswerViewer
 from attractorlab.gui.controllers.marker import Marker
 from attractorlab.gui.controllers.paged_rows import Index
@@ -27,7 +28,9 @@ class _RightAligned(QStyledItemDelegate):
 
 def _order(cell: str | float | None) -> tuple[bool, float, str]:
     """Numbers come before words."""
-    return (True, 0, (cell or "").casefold()) if cell is None or isinstance(cell, str) else (False, cell, "")
+    if cell is None or isinstance(cell, str):
+        return True, 0, (cell or "").casefold()
+    return False, cell, ""
 
 
 class StudentsPage(View):
@@ -40,8 +43,8 @@ class StudentsPage(View):
         self._table, self.hand_in = PagedTable("Marks", headers), HandInView(marker, viewer)
         for place, letters in enumerate([11, 17, 8, *[4] * len(tasks), 14]):
             self._table.widen(place, letters)
-        for place in range(len(tasks)):
-            self._table.setItemDelegateForColumn(headers.index("1") + place, _RightAligned(self))
+        for place in range(headers.index("1"), headers.index("Notes")):
+            self._table.setItemDelegateForColumn(place, _RightAligned(self))
         self._table.elastic = len(headers) - 1
         header = configured(self._table.horizontalHeader(), sortIndicatorShown=True, sectionsClickable=True)
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
@@ -59,7 +62,7 @@ class StudentsPage(View):
             given = [marks.points(grade, task) if marks.out_of(task) else _POINTLESS for task in tasks]
             points = [marks.total(grade), *(_WAITING if each is None else each for each in given)]
         name = grade.sender.name if grade.sender else grade.file
-        return [grade.student, name, *points, " ".join(marks.notes(grade))]
+        return [grade.student, name, *points, " ".join(notes_on(marks, grade))]
 
     def redraw(self) -> None:
         header, wanted = self._table.horizontalHeader(), self._find.text().strip().casefold()

@@ -31,10 +31,8 @@ def draw_sheet(axes: Axes, sheet: PictureSheet) -> None:
         checkpoint()
         row, column = divmod(place, layout.columns)
         tall = layout.cell * max(len(grid) for grid in portrait.grids)
-        middle, top = (
-            (column + 0.5) * slot,
-            (row + 0.5) * height / layout.rows + (layout.above - layout.below - tall) / 2,
-        )
+        middle = (column + 0.5) * slot
+        top = (row + 0.5) * height / layout.rows + (layout.above - layout.below - tall) / 2
         _draw_portrait(axes, portrait, middle, top, layout.cell)
         for words, y, side in ((portrait.title, top - 0.06, "bottom"), (portrait.caption, top + tall + 0.1, "top")):
             longest = max(map(len, words.splitlines()), default=1)
@@ -48,6 +46,7 @@ def _draw_portrait(axes: Axes, portrait: Portrait, middle: float, top: float, ce
     across = cell * sum(grid.shape[1] for grid in portrait.grids)
     gap, tall = 0.06 * across * (len(portrait.grids) > 1), max(len(grid) for grid in portrait.grids)
     left, first = middle - (across + gap) / 2, 0
+    stroke = min(2.5, 6 * cell + 0.3)
     for grid, binary in zip(portrait.grids, portrait.binary, strict=False):
         corner = left, top + cell * (tall - len(grid)) / 2
         _draw_grid(axes, grid, corner, cell, binary=binary)
@@ -55,11 +54,7 @@ def _draw_portrait(axes: Axes, portrait: Portrait, middle: float, top: float, ce
         for unit in outlined if len(outlined) <= _MOST_OUTLINES else ():
             row, column = np.unravel_index(unit, grid.shape)[:2]
             place = corner[0] + column * cell, corner[1] + row * cell
-            axes.add_patch(
-                Rectangle(
-                    place, cell, cell, fill=False, color=LIGHT.orange, linewidth=min(2.5, 6 * cell + 0.3), zorder=3
-                )
-            )
+            axes.add_patch(Rectangle(place, cell, cell, fill=False, color=LIGHT.orange, linewidth=stroke, zorder=3))
         left, first = left + cell * grid.shape[1] + gap, first + grid.size
 
 
@@ -81,13 +76,5 @@ def _draw_grid(axes: Axes, grid: Array, corner: tuple[float, float], cell: float
         for (row, column), value in np.ndenumerate(grid):
             text = "?" if binary and value == 0 else figure((value + 1) / 2 if binary else value)
             points = min(14, cell * _POINTS_A_CENTIMETRE / max(2, 0.7 * len(text)))
-            ink = LIGHT.off if value > 0.2 else LIGHT.on
-            axes.text(
-                left + (column + 0.5) * cell,
-                top + (row + 0.5) * cell,
-                text,
-                ha="center",
-                va="center",
-                size=points,
-                color=ink,
-            )
+            x, y = left + (column + 0.5) * cell, top + (row + 0.5) * cell
+            axes.text(x, y, text, ha="center", va="center", size=points, color=LIGHT.ink_on(value))

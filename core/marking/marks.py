@@ -10,8 +10,7 @@ from msgspec.structs import replace
 
 from attractorlab.core.files.readers.errors import naming
 from attractorlab.core.files.readers.text import decode
-from attractorlab.core.labs.reading import read_small
-from attractorlab.core.labs.versioned import Versioned, parse_versioned
+from attractorlab.core.labs.small_files import Versioned, parse_versioned, read_small
 
 MARKS_SUFFIX = ".marks"
 VERSION = 1
@@ -34,6 +33,11 @@ class Remark(_Timed, frozen=True, kw_only=True):
 
     points: _Points | None = None
     comment: str = ""
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it has neither points nor a comment."""
+        return self.points is None and not self.comment
 
 
 class _Maximum(_Timed, frozen=True, kw_only=True):

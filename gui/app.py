@@ -1,10 +1,12 @@
 """Starts the window."""
 
 import argparse
+import ctypes
 import gc
 import os
 import signal
 import sys
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +19,9 @@ from attractorlab.gui.log import start_log
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication, QWidget
 
+_M_ARENA_MAX = -8
+"""From glibc's malloc.h."""
+
 
 def prepare_process() -> None:
     """Before NumPy loads."""
@@ -25,6 +30,14 @@ def prepare_process() -> None:
     os.environ.setdefault("PYQTGRAPH_QT_LIB", "PySide6")
     gc.disable()  # it slows the imports, and the window then collects for itself
     sys.setswitchinterval(0.0005)  # a busy worker hands the GIL back to the UI thread this soon
+    _share_one_heap()
+
+
+def _share_one_heap() -> None:
+    """glibc gives each worker a heap of its own, and each heap keeps tens of megabytes that no other can use."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # another C library
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def name_and_style(application: "QApplication") -> None:

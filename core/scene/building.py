@@ -1,15 +1,17 @@
 """From a scene to the model and the run that it describes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from attractorlab.core.arrays import Array, stacked
+from attractorlab.core.arrays import Array, bands, stacked
 from attractorlab.core.dynamics.layers import Layer, coded_state
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.run_options import RunOptions
 from attractorlab.core.patterns.coding import from_bipolar
+from attractorlab.core.progress import checkpoint
 from attractorlab.core.runs.run import Run
 from attractorlab.core.scene.scene import Scene
 
@@ -26,8 +28,8 @@ def net_arguments(scene: Scene) -> tuple[list[Array | None], dict[str, Any]]:
         raise ValueError(f"The shelf {cause}, or type a matrix under Weights.")
     sides: list[Array | None] = [None] * scene.layer_count
     for layer in range(scene.layer_count if memories else 0):
-        patterns = stacked([memory.sides[layer] for memory in memories])
-        sides[layer] = from_bipolar(_as_stored(scene, patterns), scene.coding_of(layer), unknown=0.5)
+        patterns = _as_stored(scene, [memory.sides[layer] for memory in memories])
+        sides[layer] = from_bipolar(patterns, scene.coding_of(layer), unknown=0.5)
     values = scene.model_class.keywords(values)
     values["names"] = [memory.name for memory in memories]
     if scene.weights is not None:
@@ -37,15 +39,25 @@ def net_arguments(scene: Scene) -> tuple[list[Array | None], dict[str, Any]]:
     return sides, values
 
 
-def _as_stored(scene: Scene, patterns: Array) -> Array:
+def _as_stored(scene: Scene, rows: Sequence[Array]) -> Array:
     """Values that another model left are cut to the range of grey units, and otherwise read by their sign."""
     if not scene.units.bounded:
-        return patterns.astype(np.float64)
+        return stacked(rows).astype(np.float64)
     if scene.grey and scene.layer_count == 1:
+        patterns = stacked(rows)
         return patterns if -1 <= patterns.min() <= patterns.max() <= 1 else patterns.clip(-1, 1)
-    if patterns.dtype == np.int8 and patterns.all():
+    if all(row.dtype == np.int8 for row in rows) and (patterns := stacked(rows)).all():
         return patterns
-    return np.where(patterns > 0, np.int8(1), np.int8(-1))
+    return _signs(rows)
+
+
+def _signs(rows: Sequence[Array]) -> Array:
+    """A band at a time, since a stack of the grey rows would be several times the size of the result."""
+    signs = np.empty((len(rows), len(rows[0])), np.int8)
+    for band in bands(signs):
+        checkpoint()
+        signs[band] = np.where(np.array(rows[band]) > 0, np.int8(1), np.int8(-1))
+    return signs
 
 
 def build_net(scene: Scene) -> Model:

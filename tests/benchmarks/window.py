@@ -54,7 +54,7 @@ OURS = "from attractorlab.gui.app import main; main()"
 
 def show(measure, value, unit, target, at_least=False):
     met = value >= target if at_least else value <= target
-    print(f"{measure}: {value:.3g} {unit} (target {target}, {'met' if met else 'MISSED'})", flush=True)
+    print(f"{measure}: {value:.{4 if value >= 999.5 else 3}g} {unit} (target {target}, {'met' if met else 'MISSED'})", flush=True)
 
 
 def peak_megabytes():
@@ -107,6 +107,9 @@ class Watch(QObject):
     def idle(self, action=lambda: None):
         workers = self.ui.window.findChildren(Worker)
         return self.until(lambda: not any(worker.busy for worker in workers), action)
+
+    def has_run(self):
+        return self.ui.frame is not None and self.ui.frame.solution.scene is self.ui.scene
 
     def open(self, scene):
         return self.idle(lambda: self.ui.session.open_on_recall("Benchmark", scene))
@@ -262,25 +265,25 @@ def large_shelf(watch, model, path):
         lambda: ui.dialog.buttons.buttons()[0].isEnabled(), lambda: ui.window.files.take_paths([Path(path)])
     )
     print(f"{model}: from choosing the file to its preview, {reading:.0f} ms", flush=True)
-
-    def has_run():
-        return ui.frame is not None and ui.frame.solution.scene is ui.scene
-
     watch.stall = 0.0
-    waited = watch.until(lambda: has_run() and len(ui.scene.shelf) > 100, ui.dialog.accept)
+    waited = watch.until(lambda: watch.has_run() and len(ui.scene.shelf) > 100, ui.dialog.accept)
     show(f"{model}: from Import to the first run, {len(ui.scene.shelf):,} memories", waited / 1000, "s", 3)
-    clicks = []
-    for unit in range(30):
-        watch.seconds(1)
-        point = grid.unit_rect(unit * 101 % ui.scene.sizes[0]).center().toPoint()
-        clicks.append(watch.until(has_run, lambda point=point: QTest.mouseClick(grid, LEFT, pos=point)))
-    show(f"{model}: a click to its run, median {np.median(clicks):.0f} ms, longest", max(clicks), "ms", 200)
-    noise = watch.until(has_run, ui.find("Add noise").click)
+    clicks_to_runs(watch, model, 30)
+    noise = watch.until(watch.has_run, ui.find("Add noise").click)
     show(f"{model}: Add noise to its run", noise, "ms", 200)
     show(f"{model}: the longest stall", 1000 * watch.stall, "ms", 100)
     print(f"{model}: after 30 s, {ui.text('Shelf')}", flush=True)
     show(f"{model}: peak memory", peak_megabytes(), "MB", 1000)
     shelf_edits_and_files(watch, model)
+
+
+def clicks_to_runs(watch, model, count):
+    grid, waits = watch.ui.window.recall.board.grids[0], []
+    for unit in range(count):
+        watch.seconds(1)
+        point = grid.unit_rect(unit * 101 % watch.ui.scene.sizes[0]).center().toPoint()
+        waits.append(watch.until(watch.has_run, lambda point=point: QTest.mouseClick(grid, LEFT, pos=point)))
+    show(f"{model}: a click to its run, median {np.median(waits):.0f} ms, longest", max(waits), "ms", 200)
 
 
 def shelf_edits_and_files(watch, model):
@@ -296,8 +299,8 @@ def shelf_edits_and_files(watch, model):
         return lambda: document.edit("Benchmark", lambda scene: change(scene, *arguments))
 
     def ready():
-        is_filing = filing.reader.busy or filing.when_written(int)
-        return not is_filing and ui.frame is not None and ui.frame.solution.scene is ui.scene
+        is_filing = any(worker.busy for worker in filing.findChildren(Worker))
+        return not is_filing and watch.has_run()
 
     def rush():
         for place in range(100, 112):
@@ -305,6 +308,7 @@ def shelf_edits_and_files(watch, model):
             watch.seconds(0.15)
 
     off, on = Qt.CheckState.Unchecked, Qt.CheckState.Checked
+    others = [key for key in ("dense", "softmax", "hopfield") if key != model]
     save, reopen = (lambda: filing.save(path)), (lambda: filing.open(path, int))
     for what, actions in {
         "switching memories off and on": [switch(5, off), switch(9, off), switch(20, off), switch(5, on)],
@@ -317,12 +321,16 @@ def shelf_edits_and_files(watch, model):
             ui.window.shelf.store.trigger,
         ],
         "saving and reopening those": [save, reopen, switch(40, off)],
+        "autosaving, and an edit during that": [lambda: (filing._autosave(), switch(50, off)())],
+        "changing the model, and back": [edit(model_edits.set_model, key) for key in (*others, model)],
+        "undoing those changes": [document.history.undo] * 3,
     }.items():
         waits = []
         for action in actions:
             waits.append(watch.until(ready, action))
             watch.seconds(1)
         show(f"{model}: {what}, at most {max(waits) / 1000:.1f} s each, peak memory", peak_megabytes(), "MB", 1000)
+    clicks_to_runs(watch, model, 10)
 
 
 if __name__ == "__main__":

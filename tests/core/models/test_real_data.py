@@ -1,5 +1,6 @@
 """Many patterns, noisy training, and the attractors of grey nets."""
 
+import tracemalloc
 import weakref
 
 import numpy as np
@@ -15,7 +16,7 @@ from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.patterns.pattern_set import PatternSet
 from attractorlab.core.progress import Cancelled, Task
 from attractorlab.core.runs.identity import identify
-from attractorlab.core.scene.building import build_net
+from attractorlab.core.scene.building import build_net, net_arguments
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.scene.workspace import Desk, Workspace
 from attractorlab.core.views.memory_diagnosis import diagnose_memory
@@ -180,3 +181,14 @@ def test_saved_weights_still_serve_a_shelf_that_shares_its_patterns(tmp_path, mo
     shared = sharing.sharing_patterns(read_workspace(tmp_path / "learnt.alab"), known).scene
     assert shared.shelf == known.shelf
     assert build_net(shared).learnt is shared.saved_learning[1]
+
+
+def test_a_grey_shelf_is_cut_to_signs_without_being_stacked_first():
+    values = 2 * Draws(3).uniform(2000, 1024) - 1
+    scene = model_edits.set_model(scene_with(values, (32, 32), "softmax"), "dense")
+    tracemalloc.start()
+    (signs,), _ = net_arguments(scene)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert np.array_equal(signs, np.where(values > 0, 1, -1))
+    assert peak < values.nbytes / 2

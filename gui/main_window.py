@@ -81,7 +81,7 @@ class MainWindow(QMainWindow):
     def _connect(self) -> None:
         self.files.filing.opened.connect(self._follow_notebook)
         self.session.solver.give_way_to(self.files.filing.reader)
-        self.session.solver.released.connect(self._forget_analyses)
+        self.session.solver.released.connect(self._release_net)
         self.statusBar().messageChanged.connect(lambda message: self.statusBar().setVisible(bool(message)))
         self.session.requests.marking.connect(self._show_marking)
         self.session.requests.lab.connect(self._open_lab)
@@ -93,9 +93,9 @@ class MainWindow(QMainWindow):
             command.toggled.connect(self._spare_the_tabs)
         self.presenting.changed.connect(partial(conceal, self._sidebar, "presenting"))
 
-    def _forget_analyses(self) -> None:
+    def _release_net(self) -> None:
         for analysis in self.findChildren(Analysis):
-            analysis.forget()
+            analysis.release_net()
 
     def _spare_the_tabs(self) -> None:
         """A lesson turns the pages itself, and on a projector needs their row."""

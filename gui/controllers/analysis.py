@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from attractorlab.gui.controllers.worker import Worker
 
@@ -24,8 +24,10 @@ class _Question:
 class Analysis(QObject):
     """It works only while its view can be seen, and only if the key differs from that of the last answer."""
 
-    def __init__(self, view: QWidget) -> None:
+    def __init__(self, view: QWidget, *, about_net: bool = True) -> None:
+        """If it is ``about_net``, its view must ask again whenever there is a new net."""
         super().__init__(view)
+        self._about_net = about_net
         self._view, self.worker = view, Worker(self)
         self._open: _Question | None = None
         self._answered: tuple[object, Any] | None = None
@@ -58,9 +60,11 @@ class Analysis(QObject):
         self._open = None
         self.worker.cancel()
 
-    def forget(self) -> None:
-        """Let go of the last answer and its key, which may hold a net."""
-        self._answered = None
+    def release_net(self) -> None:
+        """Let go of the last answer and of any open question. Those of a dialog are its own affair."""
+        if self._about_net and not isinstance(self._view.window(), QDialog):
+            self.drop()
+            self._answered = None
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Hide and not event.spontaneous():  # a minimised window goes on

@@ -26,7 +26,8 @@ class Experimenter(QObject):
 
     def __init__(self, session: Session, page: QWidget) -> None:
         super().__init__(page)
-        self._sampler, self._samples = Analysis(page), dict[type[Experiment], Table]()
+        self._sampler = Analysis(page, about_net=False)
+        self._samples: dict[type[Experiment], Table] = {}
         self._featured: type[Experiment] | None = None
         self._session, self.worker, self.finder = session, Worker(self), Worker(self)
         self.kept = SavedResults()

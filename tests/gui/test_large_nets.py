@@ -49,6 +49,17 @@ def test_the_old_net_is_freed_before_the_next_is_built(large, monkeypatch):
     assert large.run.memories.names[large.run.verdict.pattern] == "D"
 
 
+def test_a_view_that_was_left_before_its_answer_came_does_not_keep_the_net(large, qtbot):
+    old = patterns_of(large)
+    large.session.requests.view.emit(["Basins", "Recall by distance"])
+    large.session.requests.view.emit(["Recall", "Energy"])
+    large.session.document.edit("Switch off", lambda scene: shelf_edits.switch(scene, 0, False))
+    qtbot.waitUntil(lambda: old() is None)
+    large.session.requests.view.emit(["Basins", "Recall by distance"])
+    large.settle()
+    assert len(large.find("Recall against distance").chart.layers) >= 19
+
+
 def test_the_net_gives_way_to_a_file_and_returns_if_nothing_is_opened(large, qtbot):
     old, reader, may_end = patterns_of(large), large.window.files.filing.reader, threading.Event()
     reader.start(lambda: may_end.wait(30), lambda _: None)

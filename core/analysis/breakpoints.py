@@ -8,7 +8,7 @@ import numpy as np
 
 from attractorlab.core.arrays import Array
 from attractorlab.core.patterns.draws import Draws
-from attractorlab.core.progress import checkpoint
+from attractorlab.core.progress import checkpoint, slices
 from attractorlab.core.runs.run import Run
 from attractorlab.core.runs.series import overlaps_at
 from attractorlab.core.wording import number
@@ -22,6 +22,7 @@ CONDITIONS: dict[Condition, str] = {
     "repeat": "A state repeats",
     "memory": "The state equals a memory",
 }
+_VALUES_AT_ONCE = 2**18
 
 
 @dataclass(frozen=True)
@@ -55,15 +56,22 @@ def hits(run: Run, point: Breakpoint) -> Array:
     elif point.condition == "repeat":
         found = _repeats(run, steps)
     elif point.condition in ("overlap", "memory"):
-        for pattern, name in enumerate(run.memories.names):
-            checkpoint()
-            if point.memory in ("", name):
-                overlaps = overlaps_at(run.log, run.memories, steps, np.array([pattern]))[0]
-                if point.condition == "memory":
-                    found |= overlaps > 1 - 1e-9
-                else:
-                    found[1:] |= np.diff(overlaps >= point.level - 1e-12)
+        found = _overlap_hits(run, point, steps)
     return steps[found]
+
+
+def _overlap_hits(run: Run, point: Breakpoint, steps: Array) -> Array:
+    """Where the state equals one of the point's memories, or else where an overlap with one passes its level."""
+    patterns = np.flatnonzero([point.memory in ("", name) for name in run.memories.names])
+    found = np.zeros(len(steps), np.bool_)
+    for band in slices(len(patterns), max(1, _VALUES_AT_ONCE // max(len(steps), len(run.log.start)))):
+        checkpoint()
+        overlaps = overlaps_at(run.log, run.memories, steps, patterns[band])
+        if point.condition == "memory":
+            found |= (overlaps > 1 - 1e-9).any(axis=0)
+        else:
+            found[1:] |= np.diff(overlaps >= point.level - 1e-12).any(axis=0)
+    return found
 
 
 def _repeats(run: Run, steps: Array) -> Array:

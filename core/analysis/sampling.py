@@ -23,6 +23,8 @@ from attractorlab.core.settings.kinds import Number
 SAMPLES = Number("samples", "Samples", "How many runs the estimate rests on.", low=1, high=10**6, whole=True)
 _MOST_KEPT_BYTES = 2**29
 _MOST_CURVES = 40
+_MOST_OVERLAPS = 2**20
+"""At once. Whether a grey memory came back depends on the overlap with every other."""
 _SAME_WITHIN = 1e-3
 """Runs that near one grey attractor slowly stop at slightly different states."""
 
@@ -138,7 +140,8 @@ def recall_noisy(net: Model, patterns: Array, noise: float, draws: Draws, option
     if memories.in_sequence:  # back means on the stored loop
         there, period = memories.overlaps(batch.final.astype(np.int8)).max(axis=1) == 1, len(memories)
     else:
-        there, period = memories.recalled(batch.final, patterns), 1
+        parts = slices(len(patterns), max(1, _MOST_OVERLAPS // len(memories)))
+        there, period = np.concatenate([memories.recalled(batch.final[part], patterns[part]) for part in parts]), 1
     back: Array = there & (options.one_pass or batch.period == period)
     return back
 
@@ -163,9 +166,8 @@ def recall_by_distance(net: Model, trials: int, options: RunOptions) -> RecallCu
     patterns = np.repeat(np.arange(count), trials)
     for column, distance in enumerate(distances):
         for band in slices(len(patterns), max(1, 2**20 // net.size)):
-            report(
-                "Recalling each memory from further and further", (column + band.start / len(patterns)) / len(distances)
-            )
+            done = (column + band.start / len(patterns)) / len(distances)
+            report("Recalling each memory from further and further", done)
             back = recall_noisy(net, patterns[band], distance / size, draws, replace(options, trial=band.start))
             hits[:, column] += np.bincount(patterns[band], back, count)
     intervals = np.array([wilson_interval(hit, trials) for hit in hits.ravel()]).reshape(*hits.shape, 2)

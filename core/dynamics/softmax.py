@@ -18,21 +18,28 @@ _WORTH_SCREENING = 2**19
 _NEGLIGIBLE = 37
 """Memories that together have under e to the minus this of the weight change no float64."""
 _POOLED = 8
-_SCORES_AT_ONCE = 2**24
+_BOUNDS_AT_ONCE = 2**23
+_SCORES_AT_ONCE = 2**21
 _VALUES_AT_ONCE = 2**17
+_MOST_SCREENED_SINGLY = 64
 _SAMPLED = 64
 _SHARPNESS = 1000.0
 """The usual β, times the squared distance between the two most alike memories of a sample."""
 
 
 def log_sum_exp(values: Floats) -> Floats:
+    """ln Σ exp along the last axis, without overflow."""
     top = values.max(axis=-1)
-    total: Floats = top + np.log(np.exp(values - top[..., None]).sum(axis=-1))
+    gaps = values - top[..., None]
+    total: Floats = top + np.log(np.exp(gaps, out=gaps).sum(axis=-1))
     return total
 
 
 def softmax(scores: Floats) -> Floats:
-    shares: Floats = np.exp(np.maximum(scores - scores.max(axis=-1, keepdims=True), -700))  # lower ones are slow
+    """Along the last axis. Shares that are too small to matter are exactly 0."""
+    shares: Floats = scores - scores.max(axis=-1, keepdims=True)
+    np.maximum(shares, -700, out=shares)  # lower ones are slow
+    np.exp(shares, out=shares)
     shares[shares < 1e-300] = 0
     shares /= shares.sum(axis=-1, keepdims=True)
     return shares
@@ -98,6 +105,12 @@ class SoftmaxDynamics(Dynamics):
         scores *= self.beta
         return scores
 
+    def _scoring_bands(self, count: int) -> Iterator[slice]:
+        """Of so many states, as many at a time as can be scored against every memory in little space."""
+        for band in slices(count, max(1, _SCORES_AT_ONCE // len(self._patterns))):
+            checkpoint()
+            yield band
+
     def _mean_of_all(self, states: Floats, known: Array | None) -> Floats:
         shares = softmax(self._scores(states, known))
         return np.asarray(sum(shares[:, band] @ patterns for band, patterns in self._in_float64()))
@@ -144,15 +157,15 @@ class SoftmaxDynamics(Dynamics):
             sieves.append((self._coarse_bounds, count // 64))
         if self._screens:
             sieves.append((self._close_bounds, count // 8))
-        for band in slices(len(states), max(1, _SCORES_AT_ONCE // count)):
+        for band in slices(len(states), max(1, _BOUNDS_AT_ONCE // count)):
             rows = np.arange(band.start, band.stop)
             for bound, most in sieves:
                 if len(rows):
                     found, done = self._sieved_mean(states[rows], None if known is None else known[rows], bound, most)
                     means[rows[done]], rows = found[done], rows[~done]
-            if len(rows):
-                checkpoint()
-                means[rows] = self._mean_of_all(states[rows], None if known is None else known[rows])
+            for part in self._scoring_bands(len(rows)):
+                left = rows[part]
+                means[left] = self._mean_of_all(states[left], None if known is None else known[left])
         return means
 
     def _sieved_mean(
@@ -216,10 +229,12 @@ class SoftmaxDynamics(Dynamics):
         return Terms(self._patterns[:, unit].astype(np.float64), self.memory_shares(state), source="memory")
 
     def energy(self, states: Array, held: Array | None = None) -> Floats:
-        if self._screens and states.size <= _SAMPLED * self.size:
-            rows = states.reshape(-1, self.size)
-            sums = np.reshape([log_sum_exp(self._telling_scores(row)) for row in rows], states.shape[:-1])
+        rows = states.reshape(-1, self.size)
+        sums = np.empty(len(rows))
+        if self._screens and len(rows) <= _MOST_SCREENED_SINGLY:
+            sums[:] = [log_sum_exp(self._telling_scores(row)) for row in rows]
         else:
-            sums = log_sum_exp(self._scores(states))
-        pull = sums / self.beta + self._lengths.max()
+            for band in self._scoring_bands(len(rows)):
+                sums[band] = log_sum_exp(self._scores(rows[band]))
+        pull = sums.reshape(states.shape[:-1]) / self.beta + self._lengths.max()
         return np.asarray(np.square(states).sum(axis=-1) / 2 - pull)

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 
 from attractorlab.core import DenseMemory, HiddenLayerMemory, Hopfield, SoftmaxMemory, sample_attractors
+from attractorlab.core.analysis.sampling import recall_noisy
 from attractorlab.core.arrays import LARGE, frozen, largest, stacked
 from attractorlab.core.edits import exchange, grid_edits, model_edits, sharing, shelf_edits
 from attractorlab.core.files.workspace import read_workspace, write_workspace
 from attractorlab.core.models.registry import MODELS
+from attractorlab.core.models.run_options import RunOptions
 from attractorlab.core.patterns import edits
 from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.patterns.pattern_set import PatternSet
@@ -28,6 +30,15 @@ from attractorlab.core.views.stability_survey import stability_at, survey
 def scene_with(values, shape, model="hopfield", **settings):
     scene = model_edits.set_settings(model_edits.set_model(Scene.blank((1, 2)), model), settings)
     return exchange.replaced(scene, PatternSet(values, shape, (), coding="bipolar"))
+
+
+def peak_bytes(work):
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_hundred_thousand_memories_are_saved_and_reopened_and_one_more_is_refused(tmp_path):
@@ -186,9 +197,13 @@ def test_saved_weights_still_serve_a_shelf_that_shares_its_patterns(tmp_path, mo
 def test_a_grey_shelf_is_cut_to_signs_without_being_stacked_first():
     values = 2 * Draws(3).uniform(2000, 1024) - 1
     scene = model_edits.set_model(scene_with(values, (32, 32), "softmax"), "dense")
-    tracemalloc.start()
-    (signs,), _ = net_arguments(scene)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert np.array_equal(signs, np.where(values > 0, 1, -1))
-    assert peak < values.nbytes / 2
+    assert np.array_equal(net_arguments(scene)[0][0], np.where(values > 0, 1, -1))
+    assert peak_bytes(lambda: net_arguments(scene)) < values.nbytes / 2
+
+
+def test_many_grey_runs_are_not_scored_against_every_memory_at_once():
+    net, cues = SoftmaxMemory(2 * Draws(4).uniform(20_000, 8) - 1, beta=1e4), np.arange(1000)
+    options = RunOptions(seed=1)
+    assert recall_noisy(net, cues[:50], 0, Draws(1), options).all()
+    assert peak_bytes(lambda: recall_noisy(net, cues, 0, Draws(1), options)) < 8 * 20_000 * 1000 / 2
+    assert peak_bytes(lambda: net.dynamics.energy(net.memories.states[cues])) < 8 * 20_000 * 1000 / 2

@@ -187,8 +187,12 @@ class Scene(Setup):
         """The places on the shelf of the net's patterns, in order: the memories that are switched on."""
         shelf = self.shelf if self.model_class.stores_patterns else ()
         places = [place for place, memory in enumerate(shelf) if memory.enabled]
-        # Each scene in the undo history keeps its own, and a list takes ten times the memory.
+        # A list takes ten times the memory.
         return range(len(shelf)) if len(places) == len(shelf) else array("i", places)
+
+    def shrink(self) -> None:
+        """Free what is large and can be worked out again, as the scene goes into the undo history."""
+        vars(self).pop("stored", None)
 
     @property
     def first_schedule(self) -> str | tuple[int, ...]:

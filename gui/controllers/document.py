@@ -232,6 +232,7 @@ class Document(QObject):
         ):
             self.editing = None
         self.changed.emit()
+        before.shown.shrink()
         if place != self.editing:
             self.editing_changed.emit()
 

@@ -67,3 +67,12 @@ def test_the_net_gives_way_to_a_file_and_returns_if_nothing_is_opened(large, qtb
     may_end.set()
     large.settle()
     assert large.run.memories.names[large.run.verdict.pattern] == "D"
+
+
+def test_the_undo_history_keeps_no_list_of_the_stored_memories_for_each_cue(large):
+    large.session.document.edit("Switch off", lambda scene: shelf_edits.switch(scene, 0, False))
+    large.settle()
+    large.click("Add noise")
+    places = weakref.ref(large.scene.stored)
+    large.click("Add noise")
+    assert places() is None

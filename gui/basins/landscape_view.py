@@ -42,6 +42,8 @@ class LandscapeView(View):
         self._projection.drop()
         self.plot.show_chart(Chart())
         self._caption.setText(self._session.solver.problem)
+        if self._session.solver.current is None:  # a new cue alone leaves the slice as it is
+            self._analysis.drop()
         if solution is None:
             return
         names = list(solution.net.memories.names[:MOST_IN_A_MENU])

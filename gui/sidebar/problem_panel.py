@@ -71,10 +71,6 @@ class ProblemPanel(QWidget):
 
     def _run_many(self) -> None:
         if built := self._session.solver.current:
-            work = partial(summary_of_runs, self._session.scene, built.net, _RUNS)
-            self._analysis.ask(
-                (built.net, self._session.scene.options),
-                work,
-                self._result.setText,
-                lambda error: self._result.setText(str(error)),
-            )
+            scene, say = self._session.scene, self._result.setText
+            work = partial(summary_of_runs, scene, built.net, _RUNS)
+            self._analysis.ask(scene, work, say, lambda error: say(str(error)))

@@ -6,7 +6,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QSlider
 
-from attractorlab.core.edits import model_edits
+from attractorlab.core.edits import city_edits, model_edits
+from attractorlab.core.views.problem_runs import summary_of_runs
 from attractorlab.gui.learning.stepper import Stepper
 from attractorlab.gui.widgets.busy import BusyBar
 from support.driver import LEFT
@@ -270,6 +271,15 @@ def test_cities_are_placed_by_clicking_and_the_memories_return(ui):
     assert ui.text("Result of many runs").startswith("100 of 100")
     ui.choose("Model", "Hopfield")
     assert ui.scene.shelf == shelf
+
+
+def test_many_runs_are_tried_again_from_a_new_cue(ui):
+    ui.example("salesman")
+    ui.click("Try 100 runs")
+    ui.session.document.edit("Give a tour", lambda scene: city_edits.with_tour(scene, list(range(10))))
+    ui.settle()
+    ui.click("Try 100 runs")
+    assert ui.text("Result of many runs") == summary_of_runs(ui.scene, ui.session.solver.current.net, 100)
 
 
 def test_cancel_during_one_step_of_learning_does_not_learn_to_the_end(ui):

@@ -12,8 +12,9 @@ from attractorlab.core.models.run_options import RunKeywords, RunOptions, takes_
 
 _own: list[Any] = []
 """The application, if it was made here."""
-_windows: list[Any] = []
-"""Those that are open in another program's event loop, which nothing else keeps alive."""
+_windows: dict[int, tuple[Any, bool]] = {}
+"""Those that are open in another program's event loop, which nothing else keeps alive. With each, whether Python
+was collecting garbage before it."""
 
 
 @takes_run_options
@@ -31,12 +32,14 @@ def show(net: Model | None = None, cue: ArrayLike | None = None, **options: Unpa
     """
     scene = None if net is None else scene_of_net(net, cue, RunOptions.checked(options, getattr(net, "size", 0)))
     os.environ.setdefault("PYQTGRAPH_QT_LIB", "PySide6")
+    from PySide6.QtCore import Qt
     from PySide6.QtWidgets import QApplication
 
     from attractorlab.gui.app import name_and_style
     from attractorlab.gui.main_window import MainWindow
 
-    hosted, collecting = QApplication.instance() not in (None, *_own), gc.isenabled()
+    hosted = QApplication.instance() not in (None, *_own)
+    collecting = gc.isenabled() or any(was_collecting for _, was_collecting in _windows.values())
     if QApplication.instance() is None:
         _own.append(QApplication([]))
         name_and_style(_own[0])
@@ -45,12 +48,20 @@ def show(net: Model | None = None, cue: ArrayLike | None = None, **options: Unpa
         window.session.document.begin_example(scene)
     window.show()
     if hosted:
-        _windows.append(window)
+        key = id(window)
+        _windows[key] = window, collecting
+        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        window.destroyed.connect(lambda: _hand_back(collecting=_windows.pop(key)[1]))
         return
     try:
         QApplication.exec()
     finally:
         window.deleteLater()
-        if collecting:  # the window collects for itself
-            gc.unfreeze()
-            gc.enable()
+        _hand_back(collecting=collecting)
+
+
+def _hand_back(*, collecting: bool) -> None:
+    """A window collects the garbage itself, so Python must take that up again after the last has closed."""
+    if collecting and not _windows:
+        gc.unfreeze()
+        gc.enable()

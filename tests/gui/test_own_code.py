@@ -66,3 +66,24 @@ def test_a_script_opens_the_window_and_goes_on_when_it_is_closed(tmp_path):
     assert done.stdout.splitlines() == ["fixed point: stored pattern A", "fixed point: stored pattern B", "True"], (
         done.stderr
     )
+
+
+def test_a_notebook_collects_garbage_again_when_its_last_window_has_closed(tmp_path):
+    script = """
+import gc
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+from attractorlab.gui import main_window, show
+
+application = QApplication([])
+show()
+show()
+for window in [each for each in application.topLevelWidgets() if isinstance(each, main_window.MainWindow)]:
+    window.close()
+    application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    print(gc.isenabled())
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", PRIVATE_DATA + script], cwd=tmp_path, capture_output=True, text=True, timeout=90
+    )
+    assert (done.returncode, done.stdout.split()) == (0, ["False", "True"]), done.stderr

@@ -46,7 +46,8 @@ def is_ternary(values: Array) -> bool:
 
 def compact(values: Array, *, copy: bool = True) -> Array:
     """Read-only: int8 where every value is −1, 0 or 1, else floats. Without ``copy`` it may be the same array."""
-    kind = np.int8 if is_ternary(values) else np.float32 if is_large_single(values) else np.float64
+    floats = np.float32 if is_large_single(values) else np.float64
+    kind = np.int8 if is_ternary(values) else floats
     return frozen(np.array(values, dtype=kind, order="C", copy=copy or None))
 
 
@@ -95,6 +96,7 @@ LANES = 32
 
 
 def padded(length: int) -> int:
+    """The next multiple of ``LANES``."""
     return -(-length // LANES) * LANES
 
 

@@ -47,6 +47,7 @@ def name_and_style(application: "QApplication") -> None:
 
 
 def prepare_application(application: "QApplication") -> None:
+    """For a process that exists only to show the window."""
     from attractorlab.core import warm_up
 
     name_and_style(application)

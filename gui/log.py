@@ -18,6 +18,7 @@ _last_fault = ""
 
 
 def log_path() -> Path:
+    """The log's file, in the user's folder for logs."""
     from platformdirs import user_log_path  # not at the top, where its absence would end the program in silence
 
     return user_log_path("attractor-lab", appauthor=False) / "attractor-lab.log"

@@ -90,14 +90,14 @@ class MainWindow(QMainWindow):
         self.pages.currentChanged.connect(lambda: conceal(self._sidebar, "page", self.pages.current == "Experiments"))
         self.presenting.changed.connect(self.recall.present)
         for command in (self.presenting.command, self._guide):
-            command.toggled.connect(self._spare_the_tabs)
+            command.toggled.connect(self._hide_tabs_for_lesson)
         self.presenting.changed.connect(partial(conceal, self._sidebar, "presenting"))
 
     def _release_net(self) -> None:
         for analysis in self.findChildren(Analysis):
             analysis.release_net()
 
-    def _spare_the_tabs(self) -> None:
+    def _hide_tabs_for_lesson(self) -> None:
         """A lesson turns the pages itself, and on a projector needs their row."""
         hidden = self.presenting.command.isChecked() and self._guide.isChecked()
         self.pages.tabBar().setHidden(hidden)

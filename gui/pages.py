@@ -37,10 +37,10 @@ class Pages(LazyTabs):
         session.document.changed.connect(self._offer_pages)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._spare_the_tabs()
+        self._fit_corner_tools()
         super().resizeEvent(event)
 
-    def _spare_the_tabs(self) -> None:
+    def _fit_corner_tools(self) -> None:
         """Where the row is too short, as beside a lab sheet, the tools in its corner give up their words in turn."""
         if (corner := self.cornerWidget()) is None:
             return

@@ -57,6 +57,7 @@ class Graph:
 
 
 def transition_graph(census: Census) -> Graph:
+    """With a node for each state or, past ``MOST_NODES``, with the trees merged."""
     if census.space.count <= MOST_NODES:
         codes = np.arange(census.space.count)
         sizes, parents = np.ones(len(codes), np.int64), census.successors

@@ -56,6 +56,7 @@ def outcome_odds(
 def odds_table(
     net: Model, start: Array, uncued: Layer | None, clamped: ArrayLike | None, hold_cue: bool
 ) -> AttractorTable:
+    """As ``outcome_odds``, from a state that has been read already, and as a table."""
     schedule = "sequential" if "sequential" in net.schedules else None
     options = RunOptions.checked({"schedule": schedule, "clamped": clamped, "hold_cue": hold_cue}, net.size)
     plan, held = net.plan(options, uncued), start if hold_cue else None

@@ -32,6 +32,7 @@ class PhasePlane:
 
 
 def has_phase_plane(net: Model) -> bool:
+    """Whether it is two grey units joined by weights."""
     return net.dynamics.units.grey and bool(net.dynamics.projections) and net.size == 2
 
 
@@ -41,6 +42,7 @@ def _mesh(low: float, count: int, margin: float) -> Floats:
 
 
 def phase_plane(net: Model, held: Array | None = None) -> PhasePlane:
+    """Under the external input ``held``."""
     dynamics = net.dynamics
     if not has_phase_plane(net):
         raise ValueError("A phase plane is for a net of two units with grey levels.")

@@ -111,6 +111,8 @@ def state_diagram(net: Model, cue: Array, held: Array | None, free: Array, synch
 
 
 def state_label(state: Array, net: Model) -> str:
+    """A symbol for each unit, with a space between the layers."""
+
     def symbols(layer: Layer) -> str:
         values = state[layer.span].tolist()
         return "".join(number(each) if layer.coding == "binary" else "−0+"[each + 1] for each in values)

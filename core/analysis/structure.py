@@ -25,6 +25,7 @@ class Structure:
 
 
 def structure(net: Model) -> Structure:
+    """Of a net with very many patterns, only the first are compared."""
     patterns: Array = net.learnt_inputs()[:_MOST_PATTERNS].astype(np.float64 if net.memories.grey else np.float32)
     products = (patterns @ patterns.T).astype(np.float64).round(12)
     count, size = patterns.shape

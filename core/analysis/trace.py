@@ -28,10 +28,12 @@ def in_blocks(run: Run) -> bool:
 
 
 def row_count(run: Run, only_flips: bool) -> int:
+    """The cue has a row too."""
     return 1 + (len(run.log.changes) if only_flips else run.steps)
 
 
 def steps_of_rows(run: Run, only_flips: bool, first: int, count: int) -> Array:
+    """The step that each of these rows shows, as far as the table goes."""
     rows = np.arange(first, min(first + count, row_count(run, only_flips)))
     if only_flips:
         rows[rows > 0] = run.log.changes[rows[rows > 0] - 1]
@@ -44,6 +46,7 @@ def row_of_step(run: Run, only_flips: bool, step: int) -> int:
 
 
 def trace_rows(run: Run, only_flips: bool, first: int, count: int) -> list[TraceRow]:
+    """So many rows from the ``first``, as far as the table goes."""
     log, steps = run.log, steps_of_rows(run, only_flips, first, count)
     energies = changes = [None] * len(steps)
     if log.dynamics.has_energy and len(steps):

@@ -86,6 +86,7 @@ def _fitted(scene: Scene, patterns: PatternSet, layer: int) -> Scene:
 
 
 def added(scene: Scene, patterns: PatternSet, *, enabled: bool = True) -> Scene:
+    """With these patterns after those on the shelf. An empty shelf takes their grid."""
     sets = [patterns] if patterns.targets is None else [patterns, patterns.targets]
     for layer, side in enumerate(sets):
         scene = _fitted(scene, side, layer)

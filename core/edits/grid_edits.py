@@ -41,6 +41,7 @@ def redraw(
 
 
 def paint(scene: Scene, editing: int | None, layer: int, units: Array, value: float) -> Scene:
+    """Give these units, or in a colour picture their whole pixels, this bipolar value."""
     units = whole_pixels(units, scene.shapes[layer])
 
     def painted(pattern: Array) -> Array:
@@ -73,6 +74,7 @@ def typed_pattern(scene: Scene, layer: int, text: str) -> Array:
 
 
 def checked_shape(scene: Scene, layer: int, shape: Shape) -> Shape:
+    """The shape, if this layer's grid can have it and the shelf would still fit in memory."""
     size = shape[0] * shape[1]
     if not (min(shape) >= 1 and 2 - layer <= size <= limits.MAX_UNITS):
         raise ValueError(f"A grid is from 1 × 2 to {limits.MAX_SIDE} × {limits.MAX_SIDE}, not {shape[0]} × {shape[1]}.")

@@ -83,6 +83,7 @@ def set_cities(scene: Scene, cities: Cities) -> Scene:
 
 
 def set_setting(scene: Scene, name: str, value: object) -> Scene:
+    """As ``set_settings``, for one."""
     return set_settings(scene, {name: value})
 
 
@@ -99,6 +100,7 @@ def use_rule(scene: Scene, key: str) -> Scene:
 
 
 def set_settings(scene: Scene, changes: Mapping[str, object]) -> Scene:
+    """Check these settings of the model, and learn afresh with them. A new rule starts from its own defaults."""
     known, settings = {setting.name: setting for setting in scene.model_class.settings()}, dict(scene.settings)
     if "rule" in changes:  # one rule's rate can be far too large for another
         settings = {name: kept for name, kept in settings.items() if name not in rule_settings()}

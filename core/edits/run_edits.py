@@ -73,6 +73,7 @@ def set_temperature(scene: Scene, temperature: float, step: int) -> Scene:
 
 
 def set_schedule(scene: Scene, schedule: str | tuple[int, ...], step: int) -> Scene:
+    """In mid-run it holds from that step on."""
     return branch(scene, Detour(step, "schedule", schedule=schedule)) if step else set_options(scene, schedule=schedule)
 
 

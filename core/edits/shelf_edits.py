@@ -95,6 +95,7 @@ def tidied(text: str) -> str:
 
 
 def require_known(scene: Scene, sides: Sequence[Array]) -> None:
+    """Refuse patterns whose unknown units keep them from being a memory."""
     for side, layer in zip(sides, scene.model_class.layer_names, strict=False):
         if not side.any() and scene.units.bounded:
             raise ValueError(f"The {layer or 'whole'} grid is unknown. Draw on it first.")
@@ -106,15 +107,18 @@ def require_known(scene: Scene, sides: Sequence[Array]) -> None:
 
 
 def store(scene: Scene, sides: Sequence[Array], name: str = "") -> Scene:
+    """Add one memory, under a free name if it has none."""
     require_known(scene, sides)
     return add(scene, [sides], [name])
 
 
 def changed(scene: Scene, place: int, memory: Memory) -> Scene:
+    """With this memory in place of the one there."""
     return with_shelf(scene, [*scene.shelf[:place], memory, *scene.shelf[place + 1 :]])
 
 
 def rename(scene: Scene, place: int, name: str) -> Scene:
+    """Breakpoints on the memory follow it, and the run keeps its branches."""
     name, old = " ".join(name.split()), scene.shelf[place]
     if not 0 < len(name) <= LONGEST_NAME:
         raise ValueError(f"A name needs 1 to {LONGEST_NAME} characters.")
@@ -130,6 +134,7 @@ def rename(scene: Scene, place: int, name: str) -> Scene:
 
 
 def switch(scene: Scene, places: int | Sequence[int], enabled: bool) -> Scene:
+    """Switch the memories at these places on or off."""
     chosen = {places} if isinstance(places, int) else set(places)
     return with_shelf(
         scene,
@@ -146,11 +151,13 @@ def sample(scene: Scene, places: Sequence[int], number: int, seed: int) -> Scene
 
 
 def delete(scene: Scene, places: Sequence[int]) -> Scene:
+    """Without the memories at these places."""
     gone = set(places)
     return with_shelf(scene, [memory for place, memory in enumerate(scene.shelf) if place not in gone])
 
 
 def move(scene: Scene, place: int, to: int) -> Scene:
+    """Move a memory so that it ends up at the place ``to``."""
     shelf = list(scene.shelf)
     shelf.insert(max(0, to), shelf.pop(place))
     return with_shelf(scene, shelf)

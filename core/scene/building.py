@@ -61,6 +61,7 @@ def _signs(rows: Sequence[Array]) -> Array:
 
 
 def build_net(scene: Scene) -> Model:
+    """The scene's net, with its learning done, or taken from the file if that still applies."""
     sides, keywords = net_arguments(scene)
     if scene.saved_learning and scene.has_net_of(scene.saved_learning[0]):
         keywords["learnt"] = scene.saved_learning[1]
@@ -101,4 +102,5 @@ def cold_options(scene: Scene) -> RunOptions:
 
 
 def build_run(scene: Scene, net: Model) -> Run:
+    """The run from the scene's cue, on the scene's ``net``."""
     return net.run_from(*first_state(scene, net), scene.options)

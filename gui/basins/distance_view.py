@@ -15,6 +15,12 @@ from attractorlab.gui.widgets.parts import column, label
 from attractorlab.gui.widgets.plot import Plot
 
 
+def _trials(net: Model) -> int:
+    if net.size > 4096:
+        return 10
+    return 25 if net.dynamics.units.grey else 100  # grey levels take many steps to settle
+
+
 class DistanceView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session.solver.net_changed)
@@ -32,7 +38,7 @@ class DistanceView(View):
             self._analysis.drop()
             return
         net, options = built.net, cold_options(scene)
-        trials = 10 if net.size > 4096 else 25 if scene.grey else 100  # grey levels take many steps to settle
+        trials = _trials(net)
         self._analysis.ask(
             (net, options),
             lambda: recall_by_distance(net, trials, options),

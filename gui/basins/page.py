@@ -41,6 +41,8 @@ if TYPE_CHECKING:
 
 _INVITATION = "Choose a method, and press Find attractors."
 _OUTDATED = "The net has changed, so these results are out of date. Press Find attractors."
+_EXACT_SCHEDULES = {"census": ("sync", "sequential"), "odds": ("random",)}
+_SAMPLED_SCHEDULES = "random", "shuffled", "sequential", "sync"
 _MOST_UNASKED_UNITS = 4096
 _MOST_UNASKED_MEMORIES = 20_000
 _MOST_UNITS_COUNTED_UNASKED = 12
@@ -142,9 +144,7 @@ class BasinsPage(View):
 
     def _offer_schedules(self, *, fresh: bool = False) -> None:
         scene, method = self._session.scene, self._method.currentData()
-        allowed = {"census": ("sync", "sequential"), "odds": ("random",)}.get(
-            method, ("random", "shuffled", "sequential", "sync")
-        )
+        allowed = _EXACT_SCHEDULES.get(method, _SAMPLED_SCHEDULES)
         options = {
             name: SCHEDULE.options[name] for name in allowed if name in scene.model_class.schedules or method == "odds"
         }
@@ -174,4 +174,5 @@ class BasinsPage(View):
         self._notice.say((not solver.current and solver.problem) or finder.problem or outdated)
         self._sample.setVisible(finder.too_large)
         enable(self._go, "" if solver.current else solver.problem or "The net is still learning")
-        self._summary.setText(finder.search.summary if finder.search else "" if finder.problem else _INVITATION)
+        invitation = "" if finder.problem else _INVITATION
+        self._summary.setText(finder.search.summary if finder.search else invitation)

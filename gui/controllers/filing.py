@@ -24,17 +24,18 @@ _MOST_RECENT = 8
 
 
 def data_folder() -> Path:
+    """Where the preferences and the autosaves are kept."""
     return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
 
 
 def preferences() -> QSettings:
+    """What is remembered from one launch to the next."""
     return QSettings(str(data_folder() / "preferences.ini"), QSettings.Format.IniFormat)
 
 
-def _read(path: Path, known: Scene) -> tuple[Workspace, Origin]:
-    from attractorlab.core.files.workspace import (
-        read_workspace,  # the readers are slow to import, and launch needs none
-    )
+def _read_file(path: Path, known: Scene) -> tuple[Workspace, Origin]:
+    # Not at the top: the readers are slow to import, and launch needs none.
+    from attractorlab.core.files.workspace import read_workspace
 
     origin = _origin_now(path)  # first, so that a change in between is taken for someone else's
     return sharing_patterns(read_workspace(path), known), origin
@@ -50,7 +51,7 @@ class ChangedOnDisk(ValueError):
     """Saving would overwrite changes that this window has not seen."""
 
 
-def _write(workspace: Workspace, path: Path, learnt: TrainedState | None) -> None:
+def _write_file(workspace: Workspace, path: Path, learnt: TrainedState | None) -> None:
     from attractorlab.core.files.workspace import write_workspace
 
     write_workspace(workspace, path, learnt)
@@ -153,7 +154,7 @@ class Filing(QObject):
             else:
                 again()
 
-        self.reader.start(lambda: _read(path, own), done, lambda error: self.failed.emit(title, error))
+        self.reader.start(lambda: _read_file(path, own), done, lambda error: self.failed.emit(title, error))
 
     def _show(self, label: str, workspace: Workspace, home: Home) -> None:
         self._document.begin(label, workspace, home)
@@ -166,16 +167,13 @@ class Filing(QObject):
 
         Saves are made one after another, so that an earlier one can never land on a later.
         """
-        home, workspace, learnt = (
-            self._document.home,
-            self._document.snapshot(self._session.player.step),
-            self._learnt(),
-        )
+        home, learnt = self._document.home, self._learnt()
+        workspace = self._document.snapshot(self._session.player.step)
 
         def write() -> Origin:
             if not overwrite and path == home.path and path.is_file() and _origin_now(path) != home.origin:
                 raise ChangedOnDisk
-            _write(workspace, path, learnt)
+            _write_file(workspace, path, learnt)
             return _origin_now(path)
 
         def end(result: Origin | ValueError) -> None:
@@ -212,10 +210,8 @@ class Filing(QObject):
             self._give_adopted_back()
             self._autosaver.start(own.discard, lambda _: None, self.autosave_failed.emit)
             return
-        workspace, learnt = (
-            replace(document.snapshot(self._session.player.step), origin=document.home.origin),
-            self._learnt(),
-        )
+        workspace = replace(document.snapshot(self._session.player.step), origin=document.home.origin)
+        learnt = self._learnt()
         if learnt and sum(values.nbytes for values in learnt.arrays.values()) > _MOST_AUTOSAVED_WEIGHT_BYTES:
             learnt = None
 
@@ -223,7 +219,7 @@ class Filing(QObject):
             own.path.parent.mkdir(parents=True, exist_ok=True)
             if not own.lock.isLocked():
                 own.lock.tryLock(0)
-            _write(workspace, own.path, learnt)
+            _write_file(workspace, own.path, learnt)
 
         self._autosaver.start(write, lambda _: self._release_adopted(), self.autosave_failed.emit)
 

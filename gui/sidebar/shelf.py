@@ -119,8 +119,8 @@ class Shelf(QWidget):
         memories.show(scene, built, listed)
         self._list.viewport().update()
         if listed and not self._list.places:
-            stored_one = len(scene.shelf) == self._count + 1
-            self._list.choose(self._count if stored_one else places[0] if places else 0)
+            stored_one, chosen_before = len(scene.shelf) == self._count + 1, min(places, default=0)
+            self._list.choose(self._count if stored_one else chosen_before)
         self._count = len(scene.shelf)
         self._title.setText(shelf_title(built.scene if built else scene, built.net if built else None, stability))
         self._matches.setText(f"{len(listed):,} of {self._count:,} listed")

@@ -54,7 +54,8 @@ OURS = "from attractorlab.gui.app import main; main()"
 
 def show(measure, value, unit, target, at_least=False):
     met = value >= target if at_least else value <= target
-    print(f"{measure}: {value:.{4 if value >= 999.5 else 3}g} {unit} (target {target}, {'met' if met else 'MISSED'})", flush=True)
+    figure = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    print(f"{measure}: {figure} {unit} (target {target}, {'met' if met else 'MISSED'})", flush=True)
 
 
 def peak_megabytes():

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable
 from functools import cache, singledispatch
 from pathlib import Path
+from types import UnionType
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from attractorlab.core import warm_up
@@ -107,7 +108,7 @@ def allocating_by_net(function: _Function) -> _Function:
     return by_net(function, _ALLOCATING)
 
 
-def variant(part: Any, net: type) -> Callable[[_Function], _Function]:
+def variant(part: Any, net: type | UnionType) -> Callable[[_Function], _Function]:
     """Give a ``by_net`` part its source for this type of net."""
     register: Callable[[_Function], _Function] = part.register(net)
     return register

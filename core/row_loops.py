@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from attractorlab.core.arrays import Array
-from attractorlab.core.compiled import inner
+from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.compiled import inner, outlined, reordering
 
 # An unsigned index spares numba its test for negative ones, and a typed literal spares it a second compilation.
 i32: Any = np.int32
 i64: Any = np.int64
 u64: Any = np.uint64
+_TAYLOR = tuple(1 / np.cumprod(np.arange(1.0, 13))[::-1])
 
 
 @inner
@@ -39,3 +40,24 @@ def count_bits(word: int) -> int:
         bits &= bits - u64(1)
         count += 1
     return int(count)
+
+
+@reordering
+def real_dot(first: Floats, second: Floats) -> float:
+    """Over the length of the first."""
+    total = 0.0
+    for index in range(len(first)):
+        total += first[index] * second[index]
+    return total
+
+
+@outlined
+def tanh_of_all(values: Floats) -> None:
+    """In place, by a series for e^(2x) − 1 at x / 64, doubled six times. The library's takes one value at a time."""
+    for index in range(len(values)):
+        small, rise = min(abs(values[index]), 20.0) / 32, 0.0
+        for coefficient in _TAYLOR:
+            rise = (rise + coefficient) * small
+        for _ in range(6):
+            rise *= rise + 2
+        values[index] = np.copysign(rise / (rise + 2), values[index])

@@ -8,13 +8,15 @@ from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.dynamics import Dynamics, Terms
 from attractorlab.core.dynamics.feed_forward import FeedForwardNet
 from attractorlab.core.patterns.coding import to_bipolar
-from attractorlab.core.units.unit_rule import UnitRule
+from attractorlab.core.units.threshold import ThresholdUnits
 
 
 class FeedbackDynamics(Dynamics):
     """The nets read their inputs in bipolar form. An output unit's threshold is minus its bias."""
 
-    def __init__(self, paths: Sequence[FeedForwardNet], size: int, units: UnitRule) -> None:
+    units: ThresholdUnits
+
+    def __init__(self, paths: Sequence[FeedForwardNet], size: int, units: ThresholdUnits) -> None:
         self.paths, self.size, self.units = paths, size, units
         self.thresholds = np.zeros(size)
         for path in paths:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import cast
 
 import numpy as np
@@ -30,18 +31,19 @@ class TourWeights(Weights):
     whole, symmetric, slack = False, True, 0.0
 
     @cached_property
-    def _neighbours(self) -> tuple[Array, Array]:
-        """The positions before and after each one. On a small map np.roll itself takes half the time of a step."""
-        places = np.arange(len(self.costs))
-        return np.roll(places, 1), np.roll(places, -1)
+    def _factors(self) -> tuple[Floats, Floats, Floats]:
+        """For a grid V, the sums are columns · V + V · rows − costs · V · neighbours, less the penalty on its total."""
+        same = np.eye(len(self.costs))
+        columns, rows = self.self_weight * same - self.position_penalty, np.full(same.shape, -self.city_penalty)
+        return columns, rows, np.roll(same, 1, axis=0) + np.roll(same, -1, axis=0)
 
     def raw_sums(self, states: Array) -> Floats:
-        grids = states.reshape(*states.shape[:-1], *self.costs.shape)
-        by_city, near = grids.sum(axis=-1, keepdims=True), self.costs @ grids
-        before, after = self._neighbours
-        sums: Floats = self.self_weight * grids - near.take(before, -1) - near.take(after, -1)
-        sums -= self.city_penalty * by_city + self.count_penalty * by_city.sum(axis=-2, keepdims=True)
-        sums -= self.position_penalty * grids.sum(axis=-2, keepdims=True)
+        grids, (columns, rows, neighbours) = states.reshape(*states.shape[:-1], *self.costs.shape), self._factors
+        sums: Floats = columns @ grids
+        sums += grids @ rows
+        sums -= self.costs @ grids @ neighbours
+        if self.count_penalty:
+            sums -= self.count_penalty * grids.sum(axis=(-2, -1), keepdims=True)
         return sums.reshape(states.shape)
 
     def raw_block(self, sources: slice, targets: slice) -> Array:
@@ -99,13 +101,14 @@ class TourDynamics(ContinuousDynamics):
         return float(self.first_gain * (self.units.gain / self.first_gain) ** min(1, step / max(1, self.rising_steps)))
 
     def advance(self, inner: Array, units: Array, held: Array | None, step: int) -> None:
-        free, pace = np.zeros(self.size), self.time_step / self.substeps
-        free[units] = 1
-        for part in range(self.substeps):
-            gain, next_gain = (self.gain_at(step + done / self.substeps) for done in (part, part + 1))
-            potentials = inner / gain
-            potentials += pace * (self.weights.raw_sums(self.observed(inner)) - self.thresholds - potentials)
-            inner += free * (next_gain * potentials - inner)
+        free, pace = slice(None) if len(units) == self.size else units, self.time_step / self.substeps
+        for gain, next_gain in pairwise(self.gain_at(step + part / self.substeps) for part in range(self.substeps + 1)):
+            # The inner state is gain × u, and u moves by pace × (net − θ − u).
+            moved = self.weights.raw_sums(self.observed(inner))
+            moved -= self.thresholds
+            moved *= next_gain * pace
+            moved += inner * (next_gain / gain * (1 - pace))
+            inner[:, free] = moved[:, free]
 
     def energy_terms(self, states: Array) -> dict[str, Floats]:
         weights, grids = self.weights, states.reshape(*states.shape[:-1], *self.weights.costs.shape)

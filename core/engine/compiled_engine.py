@@ -8,12 +8,23 @@ import numpy as np
 from attractorlab.core.arrays import Array
 from attractorlab.core.dynamics.dense import DenseDynamics
 from attractorlab.core.dynamics.dynamics import Dynamics
+from attractorlab.core.dynamics.feedback import FeedbackDynamics
 from attractorlab.core.dynamics.threshold import ThresholdDynamics
 from attractorlab.core.engine.endings import Batch, Ending, periods_of
 from attractorlab.core.engine.engine import Engine
 from attractorlab.core.engine.flip_log import DenseLog, ThresholdLog
 from attractorlab.core.engine.grey_engine import GreyEngine, has_grey_kernels
-from attractorlab.core.engine.packing import MOST_COMPILED_POWER, PackedDense, PackedNet, pack, pack_dense
+from attractorlab.core.engine.log import Log
+from attractorlab.core.engine.packing import (
+    MOST_COMPILED_POWER,
+    Packed,
+    PackedDense,
+    PackedFeedback,
+    PackedNet,
+    pack,
+    pack_dense,
+    pack_feedback,
+)
 from attractorlab.core.engine.plan import Plan
 from attractorlab.core.engine.schedules import Order, Schedule
 from attractorlab.core.engine.segments import run_plan
@@ -23,6 +34,7 @@ from attractorlab.core.engine.successors import Sweeper
 from attractorlab.core.progress import CORES, on_all_cores, slices
 
 _UNITS_WORTH_A_THREAD = 40_000
+_UNITS_WORTH_COMPILING = 2000
 _USUAL_SWEEPS = 4
 
 
@@ -31,7 +43,7 @@ class CompiledEngine(Engine):
 
     @property
     @abstractmethod
-    def packed(self) -> PackedNet | PackedDense: ...
+    def packed(self) -> Packed: ...
 
     @property
     def _work_a_sweep(self) -> int:
@@ -52,8 +64,8 @@ class CompiledEngine(Engine):
                 batch.period[row] = len(self.record(starts[row], plan.for_rows(slice(int(row), row + 1))).cycle_steps)
 
         # A warm run cannot end early.
-        warm_steps = sum(segment.stop - segment.start for segment in plan.segments if segment.temperatures.any())
-        worth_a_thread = _UNITS_WORTH_A_THREAD // (self._work_a_sweep + warm_steps // _USUAL_SWEEPS)
+        warm_sweeps = sum((each.stop - each.start) // each.schedule.sweep for each in plan.segments if each.warm)
+        worth_a_thread = _UNITS_WORTH_A_THREAD // (self._work_a_sweep * (1 + warm_sweeps // _USUAL_SWEEPS))
         on_all_cores(settle, slices(count, max(1, worth_a_thread, -(-count // (2 * CORES)))))
         return batch
 
@@ -108,10 +120,34 @@ class DenseEngine(CompiledEngine):
         return DenseLog(self.dynamics, self.packed, start, plan)
 
 
+class FeedbackEngine(CompiledEngine):
+    """Only large batches of single updates are worth the kernel. The rest are stepped."""
+
+    dynamics: FeedbackDynamics
+
+    @cached_property
+    def packed(self) -> PackedFeedback:
+        return pack_feedback(self.dynamics)
+
+    @property
+    def _work_a_sweep(self) -> int:
+        return self.packed.into.size // 8 + 1
+
+    def record(self, start: Array, plan: Plan) -> Log:
+        return SteppedEngine(self.dynamics).record(start, plan)
+
+    def settle_many(self, starts: Array, plan: Plan, kept: slice = slice(None)) -> Batch:
+        if plan.schedule.singly and starts.size >= _UNITS_WORTH_COMPILING:
+            return super().settle_many(starts, plan, kept)
+        return SteppedEngine(self.dynamics).settle_many(starts, plan, kept)
+
+
 def engine_for(dynamics: Dynamics) -> Engine:
     """The fastest engine that can run these dynamics."""
     if isinstance(dynamics, ThresholdDynamics):
         return ThresholdEngine(dynamics)
     if isinstance(dynamics, DenseDynamics) and (dynamics.power or 0) <= MOST_COMPILED_POWER:
         return DenseEngine(dynamics)
+    if isinstance(dynamics, FeedbackDynamics) and len(dynamics.paths[0].stack) == 2:
+        return FeedbackEngine(dynamics)
     return GreyEngine(dynamics) if has_grey_kernels(dynamics) else SteppedEngine(dynamics)

@@ -15,10 +15,10 @@ from attractorlab.core.dynamics.weighted import WeightedDynamics
 from attractorlab.core.engine.compiled_engine import engine_for
 from attractorlab.core.engine.endings import Batch, periods_of
 from attractorlab.core.engine.engine import Engine
-from attractorlab.core.engine.packing import Form, PackedNet, PackedStack, pack, pack_stack
 from attractorlab.core.engine.plan import Plan
 from attractorlab.core.engine.schedules import Schedule, Segment
 from attractorlab.core.engine.segments import run_plan
+from attractorlab.core.engine.stacks import PackedStack, pack_stack
 from attractorlab.core.patterns.coding import to_bipolar
 
 
@@ -95,23 +95,16 @@ class StackedNets(Ensemble):
 
 @dataclass(frozen=True)
 class HebbNets(Ensemble):
-    """Single layers under Hebb's rule, which the engine runs straight from their patterns' bits, ten times as fast."""
+    """Nets under Hebb's rule, which the engine runs straight from their patterns' bits, ten times as fast."""
 
     packed: PackedStack
-
-    @staticmethod
-    def template(net: Dynamics) -> PackedNet | None:
-        """For ``pack_hebb_nets``, from a net with one pattern. None unless its weights are the ±1 sum, with θ = 0."""
-        if type(net) is not ThresholdDynamics or len(net.projections) > 1 or net.thresholds.any() or not net.units.off:
-            return None
-        products = net.weights.by_pattern()
-        return pack(net, Form.OVERLAPS) if products and products.sources is products.targets else None
 
     def settle(self, nets: Array, starts: Array, plan: Plan, seeds: Array) -> Batch:
         return _settle_stack(self.packed, nets, starts, plan, seeds)
 
     def holds(self, nets: Array, states: Array, expected: Array) -> Array:
-        no_step = Plan((Segment(Schedule.of_units(np.arange(states.shape[1])), 0, 0),))
+        targets = np.flatnonzero(self.packed.places[-1] >= 0)
+        no_step = Plan((Segment(Schedule.of_units(targets), 0, 0),))
         held: Array = self.settle(nets, states, no_step, np.zeros(len(states), np.uint64)).period == 1
         return held
 

@@ -10,14 +10,13 @@ from attractorlab.core.engine.endings import APART, LONGEST_PERIOD, Ending
 from attractorlab.core.engine.kept_sums import copy
 from attractorlab.core.engine.kernels import key_of_row, order_sweep
 from attractorlab.core.engine.schedules import Order
-from attractorlab.core.row_loops import u64
+from attractorlab.core.row_loops import real_dot, tanh_of_all, u64
 from attractorlab.core.units.grey import GreyCode, Response
 
 UNDECIDED = -1
 """In place of an ending: the run may be in a cycle, which the stepped engine is to prove."""
 FAILED = -2
 _RELATIVE_ERROR, _ABSOLUTE_ERROR = 1e-8, 1e-10
-_TAYLOR = tuple(1 / np.cumprod(np.arange(1.0, 13))[::-1])
 # The Runge-Kutta pair of Dormand and Prince (1980). The last row is the step, and then come the weights of its error.
 _STAGES = np.array([
     [1 / 5, 0, 0, 0, 0, 0],
@@ -58,26 +57,6 @@ def _new_work(size: int) -> _Work:
     return _Work(np.empty(size), np.empty(size), np.empty(size), np.empty(size), np.empty(size), np.empty((7, size)))
 
 
-@reordering
-def _dot(first: Floats, second: Floats) -> float:
-    total = 0.0
-    for index in range(len(first)):
-        total += first[index] * second[index]
-    return total
-
-
-@outlined
-def _tanh_of_all(values: Floats) -> None:
-    """In place, by a series for e^(2x) − 1 at x / 64, doubled six times. The library's takes one value at a time."""
-    for index in range(len(values)):
-        small, rise = min(abs(values[index]), 20.0) / 32, 0.0
-        for coefficient in _TAYLOR:
-            rise = (rise + coefficient) * small
-        for _ in range(6):
-            rise *= rise + 2
-        values[index] = np.copysign(rise / (rise + 2), values[index])
-
-
 @outlined
 def _squash(units: GreyCode, drives: Floats) -> None:
     """In place, from gain × u to the value of a sigmoid or a flowing unit."""
@@ -87,7 +66,7 @@ def _squash(units: GreyCode, drives: Floats) -> None:
     else:
         for unit in range(len(drives) * (units.response == Response.SIGMOID and units.off == 0)):
             drives[unit] *= 0.5
-        _tanh_of_all(drives)
+        tanh_of_all(drives)
     for unit in range(len(drives) * (units.off == 0)):
         drives[unit] = (1 + drives[unit]) / 2
 
@@ -96,7 +75,7 @@ def _squash(units: GreyCode, drives: Floats) -> None:
 def _drive(net: PackedGrey, values: Floats, held: Floats, unit: int) -> float:
     """The gain × (net − θ) of one unit."""
     first, count = net.sources[unit, 0], net.sources[unit, 1]
-    total = _dot(net.incoming[unit, :count], values[first:])
+    total = real_dot(net.incoming[unit, :count], values[first:])
     return float(net.units.factor * (total + held[unit] - net.thresholds[unit]))
 
 
@@ -109,7 +88,7 @@ def _all_drives(net: PackedGrey, values: Floats, held: Floats, drives: Floats) -
     for unit in range(len(drives)):
         drives[unit] = held[unit] - net.thresholds[unit] - net.removed[unit] * values[unit]
     for pattern in range(net.factors.shape[1]):
-        overlap, target = _dot(net.factors[0, pattern], values), net.factors[1, pattern]
+        overlap, target = real_dot(net.factors[0, pattern], values), net.factors[1, pattern]
         for unit in range(len(drives)):
             drives[unit] += overlap * target[unit]
     for unit in range(len(drives)):
@@ -287,7 +266,7 @@ def run_rows(
             elif (
                 len(probe)
                 and step % sweep == 0
-                and _may_repeat(marks, step // sweep, _dot(probe, state), net.units.tolerance)
+                and _may_repeat(marks, step // sweep, real_dot(probe, state), net.units.tolerance)
                 and largest > APART * net.units.tolerance / 2
             ):
                 ending = UNDECIDED

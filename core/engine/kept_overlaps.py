@@ -191,28 +191,6 @@ def _wanted_value(net: PackedDense, walk: DenseBuffers, unit: int) -> int:
     return _wanted(net, walk, u64(unit))
 
 
-@variant(kept_sums.drawn_value, PackedDense)
-def _drawn_value(net: PackedDense, walk: DenseBuffers, unit: int, sharpness: float, key: np.uint64, step: int) -> int:
-    return _wanted(net, walk, u64(unit))  # it has no temperature
-
-
-@variant(kept_sums.want, PackedDense)
-def _want(net: PackedDense, walk: DenseBuffers, units: Array) -> int:
-    changes = 0
-    for unit in units:
-        walk.wanted[unit] = _wanted(net, walk, u64(unit))
-        changes += walk.wanted[unit] != walk.state[unit]
-    return changes
-
-
-@variant(kept_sums.is_fixed, PackedDense)
-def _is_fixed(net: PackedDense, walk: DenseBuffers, rising: Array) -> bool:
-    for unit in rising:  # noqa: SIM110  # numba compiles no generator
-        if _wanted(net, walk, u64(unit)) != walk.state[unit]:
-            return False
-    return True
-
-
 @variant(kept_sums.spread, PackedDense)
 def _spread(net: PackedDense, walk: DenseBuffers, unit: int, change: int) -> None:
     if net.power:
@@ -235,9 +213,3 @@ def _fill_sums(net: PackedDense, walk: DenseBuffers) -> None:
 @variant(kept_sums.refills_quicker, PackedDense)
 def _refills_quicker(net: PackedDense, changes: int) -> bool:
     return changes > len(net.bits)
-
-
-@variant(kept_sums.record, PackedDense)
-def _record(net: PackedDense, walk: DenseBuffers, unit: int, new: int, step: int, log: Array, count: int) -> None:
-    entry = log[count]
-    entry["step"], entry["unit"], entry["old"], entry["new"] = step + 1, unit, walk.state[unit], new

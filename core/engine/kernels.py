@@ -4,7 +4,7 @@ import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.compiled import allocating, inner, kernel, outlined
-from attractorlab.core.engine import kept_overlaps  # noqa: F401  # it has the parts' variants for dense memories
+from attractorlab.core.engine import kept_hidden, kept_overlaps, unit_by_unit  # noqa: F401  # the parts' variants
 from attractorlab.core.engine.endings import Ending
 from attractorlab.core.engine.kept_sums import (
     RunBuffers,
@@ -20,8 +20,9 @@ from attractorlab.core.engine.kept_sums import (
     want,
     wanted_value,
 )
-from attractorlab.core.engine.packing import PackedNet, PackedStack
+from attractorlab.core.engine.packing import PackedNet
 from attractorlab.core.engine.schedules import Order
+from attractorlab.core.engine.stacks import PackedStack
 from attractorlab.core.row_loops import i64, u64
 
 _SIGNS_OF_BYTES = (2 * np.unpackbits(np.arange(256, dtype=np.uint8)).view(np.int8) - 1).view(np.uint64)
@@ -198,22 +199,26 @@ def run_segment(
 _run_one_net = allocating(run_segment.source)
 
 
+@inner
+def _unpack(bits: Array, used: Array, places: Array, factor: Array) -> None:
+    rows = factor.view(np.uint64)
+    for unit in range(len(rows)):
+        for byte in range(len(used) if places[unit] >= 0 else 0):
+            rows[unit, u64(places[unit] + byte)] = _SIGNS_OF_BYTES[bits[unit, byte]] & used[byte]
+
+
 @outlined
 def _load(stack: PackedStack, index: int) -> None:
-    net = stack.net
-    if len(stack.bits):
-        rows, patterns = net.emit.view(np.uint64), stack.bits[index]
-        for unit in range(len(rows)):
-            for byte in range(len(stack.used)):
-                rows[unit, byte] = _SIGNS_OF_BYTES[patterns[unit, byte]] & stack.used[byte]
-        return
-    first_layer = stack.forward.shape[1]
+    net, first_layer = stack.net, stack.forward.shape[1]
+    for side in range(len(stack.places)):
+        _unpack(stack.bits[index], stack.used, stack.places[side], net.gather if side else net.emit)
     for unit in range(first_layer):
         copy(stack.forward[index, unit], net.real_rows[net.spans[unit, 0] :])
     for unit in range(stack.backward.shape[1]):
         copy(stack.backward[index, unit], net.real_rows[net.spans[first_layer + unit, 0] :])
-    copy(stack.low[index], net.low)
-    copy(stack.high[index], net.high)
+    if first_layer:
+        copy(stack.low[index], net.low)
+        copy(stack.high[index], net.high)
 
 
 @kernel

@@ -1,14 +1,15 @@
-"""A net of threshold units laid out for the kernels, in the form that suits its size."""
+"""A net of threshold units laid out for the kernels, in the form that suits its kind and its size."""
 
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
 from attractorlab.core import limits
 from attractorlab.core.arrays import LANES, Array, Floats, aligned_zeros, padded
 from attractorlab.core.dynamics.dense import TIE_SHARE, DenseDynamics
+from attractorlab.core.dynamics.feedback import FeedbackDynamics
 from attractorlab.core.dynamics.threshold import ThresholdDynamics
 from attractorlab.core.dynamics.weights import Matrix, OuterProducts, Projection
 from attractorlab.core.units.threshold import ThresholdCode
@@ -125,46 +126,6 @@ def pack(net: ThresholdDynamics, form: Form | None = None) -> PackedNet:
     )
 
 
-class PackedStack(NamedTuple):
-    """Nets that differ only in their weights and thresholds. Each is loaded into ``net`` for its run."""
-
-    net: PackedNet
-    chosen: Array
-    """For each row of a batch, the index of its net."""
-    bits: Array = np.empty((0, 0, 0), np.uint8)
-    """For Hebb nets, (nets, units, bytes): each unit's value in each pattern, as ``numpy.packbits`` gives them."""
-    used: Array = np.empty(0, np.uint64)
-    """For each of those bytes, a mask with 255 for each of its bits that is a pattern's."""
-    forward: Floats = np.empty((0, 0, 0))
-    """For other nets: the rows of the first layer's units, then those of a second that leads back, and the ties."""
-    backward: Floats = np.empty((0, 0, 0))
-    low: Floats = np.empty((0, 0))
-    high: Floats = np.empty((0, 0))
-
-    @property
-    def feeds_back(self) -> bool:
-        return self.net.feeds_back
-
-
-def pack_hebb_nets(like: PackedNet, bits: Array, count: int) -> PackedStack:
-    """``like`` is such a net with one pattern, in the form ``OVERLAPS``. Each has ``count`` patterns in ``bits``."""
-    rows = np.zeros((bits.shape[1], padded(count)), np.int8)
-    net = like._replace(emit=rows, gather=rows, removed=count * like.removed, diagonal=count * like.diagonal)
-    used = (np.uint8(255) * (np.arange(-(-count // 8) * 8) < count)).view(np.uint64)
-    return PackedStack(net, np.arange(len(bits)), bits, used)
-
-
-def pack_stack(nets: ThresholdDynamics) -> PackedStack:
-    """From dynamics on a stack of matrices."""
-    forward, *back = (
-        np.require(cast("Matrix", each.weights).summable, requirements=["C", "W"]) for each in nets.projections
-    )
-    low, high = nets.tie_band
-    blank = nets.with_weights(Matrix(np.zeros(nets.weights.shape, np.int8), nets.divisor), np.zeros(nets.size))
-    stack = PackedStack(pack(blank, Form.REAL), np.arange(len(forward)), forward=forward, low=low, high=high)
-    return stack._replace(backward=back[0]) if back else stack
-
-
 MOST_COMPILED_POWER = 15
 
 
@@ -189,3 +150,32 @@ def pack_dense(net: DenseDynamics) -> PackedDense:
     columns = net.stored.columns if net.power else np.empty((0, 0), np.int8)
     floor, tie_share = 0.0 if net.rectified else -np.inf, 0.0 if net.exact else TIE_SHARE
     return PackedDense(net.stored.bits, columns, net.power or 0, floor, tie_share, net.units.code)
+
+
+class PackedFeedback(NamedTuple):
+    """A net with one hidden layer on each of its paths."""
+
+    into: Floats
+    """(n, H): each unit's weights to the hidden units that it feeds, for its values as they are coded."""
+    biases: Floats
+    """(layers, H)."""
+    out: Floats
+    """(n, H): each unit's weights from the hidden units that it hears."""
+    thresholds: Floats
+    first_layer: int
+    rule: ThresholdCode
+    divisor: float = 1.0
+    feeds_back: bool = True
+
+
+def pack_feedback(net: FeedbackDynamics) -> PackedFeedback:
+    """Each of its paths must have one hidden layer."""
+    hidden, last = zip(*(path.stack for path in net.paths), strict=True)
+    into, biases = np.vstack([weights for weights, _ in hidden]), np.array([biases for _, biases in hidden])
+    if not net.units.off:  # the paths read 2y − 1
+        into, biases = 2 * into, biases - [weights.sum(axis=0) for weights, _ in hidden]
+    out = np.ascontiguousarray(np.vstack([weights.T for weights, _ in reversed(last)]))
+    return PackedFeedback(into, biases, out, net.thresholds, net.paths[0].source.stop, net.units.code)
+
+
+Packed = PackedNet | PackedDense | PackedFeedback

@@ -42,7 +42,7 @@ class Plan:
     @property
     def warm(self) -> bool:
         """Whether any part of the run is above temperature 0."""
-        return any(segment.temperatures.any() for segment in self.segments)
+        return any(segment.warm for segment in self.segments)
 
     def owed_steps(self, segment: Segment) -> int:
         """A fixed point ends a run at its last change, but never before this step, which the user asked for."""

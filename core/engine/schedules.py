@@ -146,5 +146,10 @@ class Segment:
         return float(self.temperatures[min((step - self.origin) // self.schedule.sweep, len(self.temperatures) - 1)])
 
     @property
+    def warm(self) -> bool:
+        """Whether any part of it is above temperature 0."""
+        return self.temperatures is not COLD and bool(self.temperatures.any())
+
+    @property
     def forced(self) -> bool:
         return self.schedule.pick is Order.FORCED

@@ -6,9 +6,10 @@ import numpy as np
 
 from attractorlab.core.arrays import Array
 from attractorlab.core.engine import kernels
-from attractorlab.core.engine.packing import VISIT, PackedDense, PackedNet, PackedStack
+from attractorlab.core.engine.packing import VISIT, Packed, PackedNet
 from attractorlab.core.engine.plan import Plan
 from attractorlab.core.engine.schedules import Segment
+from attractorlab.core.engine.stacks import PackedStack
 from attractorlab.core.progress import checkpoint, current_task
 from attractorlab.core.warm_up import NotCompiled
 
@@ -38,7 +39,7 @@ class _Allowance:
         return False
 
 
-def run_plan(net: PackedNet | PackedDense | PackedStack, states: Array, plan: Plan) -> Array:
+def run_plan(net: Packed | PackedStack, states: Array, plan: Plan) -> Array:
     """Run the rows of ``states`` in place through every segment. Returns what the last ``run_segment`` does."""
     held, results = states.copy() if plan.hold_cue else None, np.zeros((1, 5), np.int64)
     for segment in plan.segments:
@@ -47,7 +48,7 @@ def run_plan(net: PackedNet | PackedDense | PackedStack, states: Array, plan: Pl
 
 
 def run_segment(
-    net: PackedNet | PackedDense | PackedStack,
+    net: Packed | PackedStack,
     states: Array,
     held: Array | None,
     segment: Segment,

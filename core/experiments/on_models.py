@@ -11,8 +11,9 @@ from attractorlab.core.arrays import Array
 from attractorlab.core.dynamics.weighted import WeightedDynamics
 from attractorlab.core.dynamics.weights import Matrix
 from attractorlab.core.engine.ensemble import AnyNets, Ensemble, HebbNets, SharedNet, StackedNets
-from attractorlab.core.engine.packing import PackedNet, pack_hebb_nets
+from attractorlab.core.engine.packing import PackedNet
 from attractorlab.core.engine.schedules import Detour
+from attractorlab.core.engine.stacks import hebb_template, pack_hebb_nets
 from attractorlab.core.experiments.batches import TrialNets
 from attractorlab.core.experiments.model_choice import ModelChoice
 from attractorlab.core.experiments.trials import MOST_MODELS_A_BATCH, TrialDraws, Use, cued, drawn_patterns, unpacked
@@ -81,7 +82,7 @@ class ModelExperiment(ModelChoice):
     def _hebb_template(self) -> PackedNet | None:
         """If this is a net that the engine can run from its patterns' bits alone."""
         plain = self.rule == "hebb" and not self.own and not self.options.temperature
-        return HebbNets.template(self._like.dynamics) if plain else None
+        return hebb_template(self._like.dynamics) if plain else None
 
     @cached_property
     def _learns_stacks(self) -> bool:
@@ -141,7 +142,9 @@ class ModelExperiment(ModelChoice):
 
     def _pattern_bits(self, count: int, trials: range) -> Array:
         if self.source == "random":
-            return TrialDraws(self.seed, count, Use.PATTERNS, trials).pattern_bits(count, self.size)
+            uses = zip((Use.PATTERNS, Use.PARTNERS), self.sizes, strict=False)
+            sides = [TrialDraws(self.seed, count, use, trials).pattern_bits(count, size) for use, size in uses]
+            return np.concatenate(sides, axis=1) if sides[1:] else sides[0]
         return np.packbits(np.ascontiguousarray(self.trial_signs(count, trials).mT) > 0, axis=2)
 
     def nets_batch_size(self, count: int) -> int:
@@ -150,7 +153,7 @@ class ModelExperiment(ModelChoice):
             return max(1, min(_MOST_OWN_TRIALS, _VALUES_A_BATCH // max(sum(self.sizes), count)))
         if self._hebb_template is not None:
             bytes_a_value = 1 if self.source == "random" else 8
-            return max(1, _VALUES_A_BATCH // (bytes_a_value * self.size * drawn_patterns(count)))
+            return max(1, _VALUES_A_BATCH // (bytes_a_value * sum(self.sizes) * drawn_patterns(count)))
         return self.model_batch_size(count)
 
     def model_batch_size(self, count: int) -> int:

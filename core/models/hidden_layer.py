@@ -22,7 +22,6 @@ from attractorlab.core.settings.catalogue import SEED
 from attractorlab.core.settings.declaring import declared
 from attractorlab.core.settings.kinds import Numbers
 from attractorlab.core.units.threshold import ThresholdUnits
-from attractorlab.core.units.unit_rule import UnitRule
 
 HIDDEN = Numbers(
     "hidden",
@@ -47,7 +46,7 @@ class _HiddenModel(Model):
     seed: int = declared(SEED, 0)
 
     @classmethod
-    def unit_rule(cls, values: Mapping[str, Any]) -> UnitRule:
+    def unit_rule(cls, values: Mapping[str, Any]) -> ThresholdUnits:
         return ThresholdUnits(values["coding"], "off")
 
     def _begin_training(self) -> Training:

@@ -63,6 +63,8 @@ class GreyUnits(UnitRule):
         return Explanation(((*self.formula(update), "=", update.new),), outcome, digits=4)
 
     def change_in_words(self, old: float, new: float) -> str:
+        if number(old, 4) == number(new, 4):
+            return f"stays at about {number(new, 4)}"
         verb, towards = ("is heading", "towards") if self.continuous_time else ("goes", "to")
         return f"{verb} from {number(old, 4)} {towards} {number(new, 4)}"
 

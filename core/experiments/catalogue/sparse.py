@@ -46,6 +46,8 @@ THETA = Numbers(
     "A unit is on if Σ w x > θ, with W unscaled. Give it in place of the relative θ, as in 0..10.",
     automatic="from the relative θ",
 )
+_NEAR_A_TIE = 1e-8
+"""For each value in the patterns. It is far wider than any net's own allowance for rounding."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -162,6 +164,18 @@ class Sparse(PatternExperiment):
         scene = self.own_scene(count) if self.own else shelved([self._patterns(count, trial)], **self.net_fields())
         return set_setting(scene, "threshold", self.theory(x)[0])
 
+    def _all_stable(self, like: Model, patterns: Array) -> bool:
+        """Under this experiment's own rule the overlaps tell sooner than a net does, unless a unit is near a tie."""
+        if self.source != "net":
+            centred, theta = patterns - patterns.mean(), like.thresholds[0]
+            nets = (patterns @ centred.T) @ centred
+            if self.diagonal == "zero":
+                nets -= patterns * np.einsum("pi,pi->i", centred, centred)
+            least = ((nets - theta) * (patterns - 0.5)).min()
+            if abs(least) > _NEAR_A_TIE * patterns.size:
+                return bool(least > 0)
+        return bool(like.storing(patterns).stability.stable.all())
+
     def _capacity(self, like: Model, trial: int) -> int:
         """By doubling the number of patterns until one is unstable, and then halving the gap."""
         held, upset = 0, self._most + 1
@@ -170,7 +184,7 @@ class Sparse(PatternExperiment):
             count = min(count, (held + upset) // 2)
             if count > len(patterns):
                 patterns = from_bipolar(self._patterns(count, trial), like.layers[0].coding)
-            if like.storing(patterns[:count]).stability.stable.all():
+            if self._all_stable(like, patterns[:count]):
                 held, count = count, 2 * count
             else:
                 upset = count

@@ -6,6 +6,7 @@ import pytest
 from attractorlab.core import BAM, ContinuousHopfield, DenseMemory, Hopfield, SigmoidAutoassociator, SoftmaxMemory
 from attractorlab.core.dynamics import softmax
 from attractorlab.core.engine import kernels, segments
+from attractorlab.core.engine.compiled_engine import FeedbackEngine
 from attractorlab.core.engine.grey_engine import GreyEngine
 from attractorlab.core.engine.stepped import SteppedEngine
 from attractorlab.core.models.registry import MODELS
@@ -117,6 +118,25 @@ def test_grey_kernels_take_the_steps_that_numpy_takes(kind):
             np.testing.assert_allclose(ours.states[:shared], theirs.states[:shared], atol=1e-6)
             np.testing.assert_array_equal(ours.states[-1], ours.final)
             np.testing.assert_array_equal(batch.final[trial], ours.final)
+
+
+@pytest.mark.parametrize("schedule", SCHEDULES[1:])
+@pytest.mark.parametrize("hold_cue", [False, True])
+@pytest.mark.parametrize("coding", ["bipolar", "binary"])
+@pytest.mark.parametrize("key", ["hidden-layer", "hidden-layer-pairs"])
+def test_hidden_layers_end_alike_compiled_skipping_and_step_by_step(key, coding, hold_cue, schedule):
+    sides, cues = bipolar(1, 2, 4, 30)[: len(MODELS[key].layer_names)], bipolar(2, 70, 30)
+    if coding == "binary":
+        sides, cues = (sides + 1) // 2, (cues + 1) // 2
+    net, options = MODELS[key](*sides), {"schedule": schedule, "seed": 3, "hold_cue": hold_cue, "max_steps": 900}
+    assert isinstance(net.engine, FeedbackEngine)
+    compiled, skipping = net.recall_many(cues, **options), net.recall_many(cues[:12], **options)
+    np.testing.assert_array_equal(compiled.final[:12], skipping.final)
+    np.testing.assert_array_equal(compiled.steps[:12], skipping.steps)
+    for trial in 0, 11, 69:
+        run = net.recall(cues[trial], trial=trial, **options)
+        np.testing.assert_array_equal(compiled.final[trial], run.final)
+        assert compiled.steps[trial] == run.steps
 
 
 def test_a_grey_cycle_is_still_proved():

@@ -103,13 +103,19 @@ def test_the_function_takes_each_setting_by_name(key):
         {"units": 21, "schedule": "shuffled", "noise": 0.3, "diagonal": "keep", "tie": "off"},
         {"units": 40, "model": "autoassociator", "model_settings": {"scale": "1/P"}},
         {"units": 40, "model_settings": {"scale": "1/P", "threshold": 0.5}},
+        {"units": 27, "model": "bam", "noise": 0.2},
+        {"units": 27, "model": "bam", "noise": 0.2, "schedule": "random"},
+        {"units": 27, "model": "heteroassociator", "noise": 0.2},
+        {"units": 27, "model": "sigmoid", "noise": 0.2},
+        {"units": 27, "model": "box", "noise": 0.2},
+        *({"units": 40, "rule": rule, "noise": 0.2} for rule in ("pseudo-inverse", "covariance", "storkey")),
     ],
 )
 @pytest.mark.parametrize("count", [1, 6, 33])
-def test_the_quick_hebb_trials_equal_their_scenes(settings, count):
+def test_packed_and_stacked_trials_equal_their_scenes(settings, count):
     experiment = Capacity(**settings)
     quick = experiment.measure_many(count, range(3, 18))
-    np.testing.assert_array_equal(quick, Experiment.measure_many(experiment, count, range(3, 18)))
+    np.testing.assert_allclose(quick, Experiment.measure_many(experiment, count, range(3, 18)), atol=1e-9)
 
 
 @pytest.mark.parametrize("units", [2, 63, 64, 65, 130])

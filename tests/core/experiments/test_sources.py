@@ -160,6 +160,18 @@ def test_a_saved_result_finds_its_memory_again(which):
     assert again.cues[0].tolist() == failed_trial(table, len(table) - 1).cues[0].tolist()
 
 
+@pytest.mark.parametrize("diagonal", ["zero", "keep"])
+@pytest.mark.parametrize("theta", [0, 1.125, 2.25, 3])
+def test_a_sparse_capacity_is_the_number_that_the_net_itself_keeps_stable(diagonal, theta):
+    experiment = EXPERIMENTS["sparse"].of({"units": 20, "activity": 0.25, "theta": theta, "diagonal": diagonal})
+    (x,) = experiment.points()
+    for trial, (capacity, _) in enumerate(experiment.measure_many(x, range(6))):
+        scene = experiment.scene(x, trial)
+        assert len(scene.shelf) == capacity + 1
+        assert not build_net(scene).stability.stable.all()
+        assert not capacity or build_net(replace(scene, shelf=scene.shelf[:-1])).stability.stable.all()
+
+
 def test_grey_memories_are_judged_by_their_values():
     pictures = np.random.default_rng(0).random((4, 30))
     for beta, share in ((50, 1), (0.01, 0)):

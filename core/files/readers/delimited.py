@@ -1,6 +1,8 @@
 """Lines of delimited text as cells, and cells as numbers."""
 
 import re
+import threading
+import time
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -200,9 +202,11 @@ def _shows_decimal(mark: str, text: str) -> bool:
 
 
 def _in_pieces(lines: list[str]) -> Iterator[list[str]]:
-    """NumPy's parser keeps the GIL. Between pieces, other threads can run and the work can be cancelled."""
-    for piece in slices(len(lines), 1 + 10**5 // (1 + len(lines[0]))):
+    """NumPy's parser keeps the GIL. Between pieces, the window can paint and the work can be cancelled."""
+    for piece in slices(len(lines), 1 + 30_000 // (1 + len(lines[0]))):
         checkpoint()
+        if threading.current_thread() is not threading.main_thread():
+            time.sleep(0)
         yield lines[piece]
 
 

@@ -8,15 +8,20 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+_UNFINISHED = ".attractor-lab.tmp"
+_ABANDONED_SECONDS = 600
+"""An unfinished file that has not been written to for so long was left by a process that died."""
+
 
 @contextmanager
 def open_atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A new file that replaces ``path`` when the block ends. On any failure the earlier file stays whole.
 
     A symbolic link is followed, and permissions are kept. An ``OSError`` names ``path``, not the temporary file.
+    Temporary files that a crash has left in the same folder are removed.
     """
     target = Path(os.path.realpath(path))
-    temporary = target.parent / f".{target.name[:40]}.{os.urandom(6).hex()}.tmp"
+    temporary = target.parent / f".{target.name[:40]}.{os.urandom(6).hex()}{_UNFINISHED}"
     try:
         # Replacing needs only the folder's permission, so it would overrule a file that was made read-only.
         if target.exists() and not os.access(target, os.W_OK):
@@ -37,12 +42,22 @@ def open_atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         with suppress(OSError):
             temporary.unlink()
     _sync_folder(target.parent)
+    _remove_abandoned(target)
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
     """Replace ``path`` with ``data``, as ``open_atomically`` does."""
     with open_atomically(path) as file:
         file.write(data)
+
+
+def _remove_abandoned(written: Path) -> None:
+    """Their age is measured against the file just written, since a network drive has a clock of its own."""
+    with suppress(OSError):
+        for leftover in written.parent.glob(f".*{_UNFINISHED}"):
+            with suppress(OSError):
+                if written.stat().st_mtime - leftover.stat().st_mtime > _ABANDONED_SECONDS:
+                    leftover.unlink()
 
 
 def _sync_folder(folder: Path) -> None:

@@ -36,6 +36,14 @@ def test_a_process_that_dies_while_writing(saved: Path) -> None:
     )
     assert subprocess.run([sys.executable, "-c", script, saved]).returncode == 9
     assert saved.read_bytes() == b"old"
+    (leftover,) = saved.parent.glob(".*")
+    write_atomically(saved, b"new")
+    assert leftover.exists()  # it may be another window's, which is still writing
+    (foreign := saved.with_name(".work.1234.tmp")).touch()
+    for file in (leftover, foreign):
+        os.utime(file, (0, saved.stat().st_mtime - 3600))
+    write_atomically(saved.with_name("other"), b"new")
+    assert list(saved.parent.glob(".*")) == [foreign]
 
 
 def test_a_read_only_file_is_not_replaced(saved: Path, monkeypatch: pytest.MonkeyPatch) -> None:

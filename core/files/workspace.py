@@ -161,6 +161,25 @@ def read_workspace(path: str | os.PathLike[str]) -> Workspace:
         return Workspace(desk, document.step, document.notebook, document.origin)
 
 
+def is_redundant(autosave: Path) -> bool:
+    """Whether the file that an autosave belongs to holds the same work, as after a crash at the end of a save."""
+    try:
+        origin, work = _origin_and_work(autosave)
+        return origin is not None and _origin_and_work(Path(origin["path"]))[1] == work
+    except ValueError:
+        return False
+
+
+def _origin_and_work(path: Path) -> tuple[Any, object]:
+    """The work is the document, apart from the step on show, and the checksums of the arrays."""
+    with decoding("workspace"), zipfile.ZipFile(path) as archive:
+        require_within(archive.getinfo(_DOCUMENT).file_size, _MOST_DOCUMENT_BYTES, "bytes of settings and results")
+        document = msgspec.json.decode(archive.read(_DOCUMENT)) | {"step": 0}
+        arrays = {each.filename: (each.CRC, each.file_size) for each in archive.infolist()}
+        del arrays[_DOCUMENT]
+        return document.pop("origin"), (document, arrays)
+
+
 def digest_of(path: Path) -> str:
     """Stands for a file's content, so that a change to it can be noticed."""
     with path.open("rb") as file:

@@ -30,9 +30,7 @@ def preferences() -> QSettings:
 
 
 def _read(path: Path) -> tuple[Workspace, Origin]:
-    from attractorlab.core.files.workspace import (
-        read_workspace,  # the readers are slow to import, and launch needs none
-    )
+    from attractorlab.core.files.workspace import read_workspace  # slow to import, and launch does not need it
 
     origin = _origin_now(path)  # first, so that a change in between is taken for someone else's
     return read_workspace(path), origin
@@ -67,7 +65,7 @@ class Orphan:
 
 
 def orphans() -> Iterator[Orphan]:
-    """Newest first."""
+    """Those that are not open in another window, newest first."""
     found = []
     for path in (data_folder() / "unsaved").glob(f"*{SUFFIX}"):
         with suppress(OSError):  # its window may have just saved
@@ -76,6 +74,16 @@ def orphans() -> Iterator[Orphan]:
         orphan = Orphan(path)
         if orphan.lock.tryLock(0):
             yield orphan
+
+
+def discard_redundant_orphans() -> None:
+    """A window that is killed at the end of a save leaves an autosave of work that is in its file."""
+    for orphan in orphans():
+        from attractorlab.core.files.workspace import is_redundant
+
+        if is_redundant(orphan.path):
+            with suppress(OSError):
+                orphan.discard()
 
 
 class Filing(QObject):

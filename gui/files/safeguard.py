@@ -14,7 +14,7 @@ from attractorlab.core.scene.scene import Scene
 from attractorlab.core.scene.workspace import Desk, Workspace
 from attractorlab.core.wording import counted
 from attractorlab.gui.controllers.document import Home
-from attractorlab.gui.controllers.filing import Filing, orphans
+from attractorlab.gui.controllers.filing import Filing, discard_redundant_orphans, orphans
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.exporting import ask_where
 
@@ -135,6 +135,7 @@ class Safeguard(QObject):
 
     def offer_recovery(self) -> None:
         """Ask about the latest work of a window that crashed, if there is any."""
+        discard_redundant_orphans()
         if (orphan := next(orphans(), None)) is None:
             return
 

@@ -78,6 +78,27 @@ def test_a_crashed_windows_work_is_offered_back_but_not_a_live_ones(launch, qtbo
     assert not list(folder.glob("*.alab"))
 
 
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_work_that_reached_its_file_is_not_offered_back(launch, qtbot, monkeypatch, tmp_path, is_saved):
+    monkeypatch.setattr(filing, "AUTOSAVE_MILLISECONDS", 1)
+    crashed = launch()
+    crashed.save_as(tmp_path / "work.alab")
+    crashed.click("Add noise")
+    autosave = crashed.window.files.filing._own.path
+    qtbot.waitUntil(autosave.exists)
+    crashed.settle()
+    left = autosave.read_bytes()
+    if is_saved:
+        crashed.click("Step")
+        crashed.menu("Save")
+    (orphan := autosave.with_stem("left by a kill")).write_bytes(left)
+    fresh = launch()
+    fresh.window.files.begin(None)
+    assert (fresh.dialog is None, orphan.exists()) == (is_saved, not is_saved)
+    if not is_saved:
+        fresh.click("Discard")
+
+
 def test_a_damaged_file_leaves_the_open_work_alone(ui, tmp_path):
     scene = ui.scene
     for name, content, cause, button in (

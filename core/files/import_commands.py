@@ -11,7 +11,6 @@ from attractorlab.core.files.readers.options import SEPARATORS, ReadOptions, Rol
 from attractorlab.core.scene.scene import Scene
 
 DECIMALS = {".": "point", ",": "comma"}
-_FUNCTIONS = {"patterns": "read_patterns", "weights": "read_weights", "cities": "read_cities"}
 _COMMANDS = {"patterns": "stability {}", "weights": "convert {} weights.npy --weights", "cities": "tour {}"}
 _FOR_CUES = ("cue", "spare")
 _SAVED_NET = "net.alab"
@@ -61,11 +60,19 @@ def _given(options: ReadOptions) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value != getattr(ReadOptions(), name)}
 
 
-def python_call(paths: Sequence[Path], options: ReadOptions, purpose: str) -> str:
-    """A program that reads these files as "patterns", "weights" or "cities", with these options."""
+def python_call(paths: Sequence[Path], options: ReadOptions, request: ImportRequest) -> str:
+    """A program that reads these files with these options, for the use that is requested."""
     source = repr(str(paths[0]) if len(paths) == 1 else [str(path) for path in paths])
-    arguments = ", ".join([source, *(f"{name}={value!r}" for name, value in _given(options).items())])
-    return f"from attractorlab.core import {_FUNCTIONS[purpose]}\n\n{purpose} = {_FUNCTIONS[purpose]}({arguments})\n"
+    keywords = [f"{name}={value!r}" for name, value in _given(options).items()]
+    if request.use == "cue":
+        keywords += [f"zero={request.zero!r}"] if request.zero else []
+        return (
+            "from attractorlab.core import read_workspace\nfrom attractorlab.core.files.cues import read_cues\n\n"
+            f"net = read_workspace({_SAVED_NET!r}).net()\ncues = read_cues({', '.join([source, 'net', *keywords])})\n"
+        )
+    function = f"read_{request.purpose}"
+    call = f"{request.purpose} = {function}({', '.join([source, *keywords])})"
+    return f"from attractorlab.core import {function}\n\n{call}\n"
 
 
 def _setting_option(setting: tuple[str, object]) -> str:
@@ -73,6 +80,11 @@ def _setting_option(setting: tuple[str, object]) -> str:
     if isinstance(value, bool):
         return f"--{name}" if value else f"--no-{name}"
     return f"--{name}={_shell_word(' '.join(map(str, value)) if isinstance(value, tuple) else str(value))}"
+
+
+def python_remark(use: str) -> str:
+    """What the user must know before running the program, if anything."""
+    return f"Save your work as {_SAVED_NET} first." if use == "cue" else ""
 
 
 def command_remark(use: str) -> str:

@@ -12,6 +12,7 @@ from attractorlab.core.dynamics.weights import Matrix
 from attractorlab.core.edits import exchange, model_edits, shelf_edits
 from attractorlab.core.files.cell_page import CellPage
 from attractorlab.core.files.cities import cities_in
+from attractorlab.core.files.cues import zero_note
 from attractorlab.core.files.readers import Ambiguous, ReadOptions, Source
 from attractorlab.core.files.readers.arranging import MAY_BE_WEIGHTS
 from attractorlab.core.files.readers.arrays import WHOLE
@@ -197,10 +198,9 @@ def _try_patterns(
             )
         return
     if exchange.zero_is_unclear(scene, patterns):
-        preview.guesses["zero"] = None
+        preview.guesses["zero"] = "off"
         if not request.zero:
-            cause = "The net is bipolar, where a 0 is unknown, but these cues have no −1 and may be written in 0/1"
-            raise Ambiguous(f"{cause}. Give zero.", "zero", list(exchange.ZERO.options))
+            preview.warnings.append(zero_note(f"choose “Unknown” under “{exchange.ZERO.label}”"))
         preview.grids = (patterns.values.astype(np.float32),) if request.zero == "unknown" else preview.grids
     preview.scene = exchange.cued(scene, patterns, min(request.index, len(patterns) - 1), request.zero)
     if len(patterns) > 1:

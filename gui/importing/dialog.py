@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from attractorlab.core.files.import_commands import command_line, command_remark, place_text, python_call
+from attractorlab.core.files.import_commands import command_line, command_remark, place_text, python_call, python_remark
 from attractorlab.core.files.import_preview import MOST_ANSWERS, USES, ImportPreview
 from attractorlab.core.files.readers import Ambiguous, Source
 from attractorlab.core.wording import counted, listed
@@ -246,7 +246,8 @@ class ImportDialog(FormDialog):
 
     def _copy_python(self) -> None:
         if preview := self._importer.preview:
-            self._copy(python_call(self._paths, preview.options, self._importer.request.purpose))
+            request = self._importer.request
+            self._copy(python_call(self._paths, preview.options, request), python_remark(request.use))
 
     def _copy_command(self) -> None:
         if (preview := self._importer.preview) and preview.scene:
@@ -255,6 +256,6 @@ class ImportDialog(FormDialog):
                 command_line(self._paths[0], preview.options, request, preview.scene), command_remark(request.use)
             )
 
-    def _copy(self, text: str, remark: str = "") -> None:
+    def _copy(self, text: str, remark: str) -> None:
         QGuiApplication.clipboard().setText(text)
         self._copied.setText(f"Copied. {remark}".strip())

@@ -60,8 +60,11 @@ def test_the_command_for_a_cue_recalls_from_it(ui, tmp_path, monkeypatch, capsys
     ui.choose("A 0 means", "Unknown")
     words = copied_command(ui)
     assert "Save your work as net.alab first" in ui.text()
+    ui.click("Copy as Python")
     ui.click("OK")
     monkeypatch.chdir(tmp_path)
+    exec(QApplication.clipboard().text(), names := {})
+    assert names["cues"].values.tolist() == [ui.grid()] == [[0, 0, 1, 0]]
     assert (words[0], main(words)) == ("recall", 0)
     assert str(ui.run.verdict) in capsys.readouterr().out
 

@@ -217,12 +217,17 @@ def test_weights_and_cities_are_imported(ui, tmp_path):
     assert "length 3,323 " in ui.text("Tour")
 
 
-def test_a_pasted_cue_of_zeros_and_ones_is_asked_about_in_a_bipolar_net(ui):
+def test_a_pasted_cue_of_zeros_and_ones_is_read_as_off_and_on_unless_zeros_are_called_unknown(ui):
     ui.example("example-4")
     QApplication.clipboard().setText("# shape: 1x4\n0 0 1 0")
     ui.menu("Paste")
     ui.choose("Use as", "The cue")
-    assert not ui.find("OK").isEnabled()
+    assert "each 0 is read as off (−1). To take the zeros as unknown instead, choose “Unknown”" in ui.text()
+    ui.click("OK")
+    assert ui.grid() == [-1, -1, 1, -1]
+    ui.menu("Paste")
+    ui.choose("Use as", "The cue")
     ui.choose("A 0 means", "Unknown")
+    assert "read as off" not in ui.text()
     ui.click("OK")
     assert (ui.grid(), ui.run.verdict.pattern) == ([0, 0, 1, 0], 0)

@@ -1,0 +1,68 @@
+"""A file of cues, read for the net that it is given to."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from attractorlab.core.arrays import frozen
+from attractorlab.core.edits.exchange import ZERO
+from attractorlab.core.files.readers import ReadOptions, load
+from attractorlab.core.files.readers.loading import FilePath
+from attractorlab.core.models.model import Model
+from attractorlab.core.patterns.coding import from_bipolar
+from attractorlab.core.patterns.pattern_set import PatternSet
+from attractorlab.core.public import exported, warn_caller
+
+
+def zero_note(remedy: str) -> str:
+    """What is said when cues of 0 and 1 are converted for a bipolar net. ``remedy`` is how to keep the zeros."""
+    return f"These cues have no −1, so each 0 is read as off (−1). To take the zeros as unknown instead, {remedy}."
+
+
+@exported
+def read_cues(
+    path: FilePath | Iterable[FilePath], net: Model, *, zero: str | None = None, **options: Any
+) -> PatternSet:
+    """Read cues in the coding of a net, and in its shape if the file has none.
+
+    Parameters
+    ----------
+    path : str, path or list of paths
+    net : a net, such as Hopfield(patterns)
+        For a net of pairs, the cues are those of its first layer.
+    zero : "off" or "unknown", optional
+        What a 0 means where the net is bipolar and the file has no −1. By default it is off, and a warning says so.
+        In a file that has a −1, a 0 is always unknown.
+    options : optional
+        As for ``read_patterns``.
+
+    Returns
+    -------
+    PatternSet
+        Its ``values`` have a row for each cue, as ``net.recall_many`` takes them.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("cue.txt").write_text("1 0 0 0")
+    >>> read_cues("cue.txt", Hopfield([[1, 1, -1, -1]]), zero="off").values.tolist()
+    [[1, -1, -1, -1]]
+    """
+    if zero not in (None, *ZERO.options):
+        raise ValueError(f"zero must be 'off' or 'unknown', not {zero!r}.")
+    layer, chosen = net.layers[0], ReadOptions(**options)
+    shape = layer.shape if layer.shape and len(layer.shape) == 2 else (1, layer.size)
+    source = load(path, chosen.first)
+    cues = source.patterns_answering(chosen, {"shape": shape})
+    values, low = cues.values, cues.values.min()
+    if scale := net.memories.scale:  # grey memories, whose cues are on their own scale, such as 0 to 255
+        values = scale.outwards(values) if cues.coding else values
+    elif cues.coding or (low == -1 and np.abs(values).max() == 1):
+        values = from_bipolar(values, layer.coding)
+    elif net.dynamics.units.bounded and layer.coding == "bipolar" and low == 0 and values.max() <= 1:
+        values = values if zero == "unknown" else 2 * values - 1
+        if zero is None:
+            warn_caller(f"{source.files[0].name}: " + zero_note("give zero='unknown'"))
+    return replace(cues, values=frozen(values), coding=cues.coding if layer.coding == "bipolar" and not scale else None)

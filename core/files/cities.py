@@ -12,9 +12,9 @@ import numpy as np
 from attractorlab.core.arrays import Floats, frozen
 from attractorlab.core.files.readers import ReadOptions, Source, load
 from attractorlab.core.files.readers.arrays import WHOLE
-from attractorlab.core.files.readers.cutting import cut_matrix
+from attractorlab.core.files.readers.cutting import MAY_BE_LINKS, cut_matrix, may_be_links
 from attractorlab.core.files.readers.delimited import SPACE, Delimited, split
-from attractorlab.core.files.readers.errors import ask, naming
+from attractorlab.core.files.readers.errors import Ambiguous, naming
 from attractorlab.core.files.readers.layout import Layout
 from attractorlab.core.files.readers.options import Role
 from attractorlab.core.files.readers.text import Text
@@ -25,21 +25,23 @@ from attractorlab.core.wording import counted, listed
 
 _KEYWORD = re.compile(r"([A-Z_]{3,}+)\s*+(?::\s*+(.*))?")
 _IS_TSPLIB = re.compile(r"\s*(?:NODE_COORD_SECTION|EDGE_WEIGHT_TYPE|TOUR_SECTION)\b")
-_AXES = re.compile(r"(?:x|y|lat(?:itude)?|lon(?:g|gitude)?|lng)(?![^\W_])")
+_AXIS = re.compile(r"(?:(?P<x>x)|(?P<y>y)|(?P<lat>lat|latitude)|(?P<lon>lon|long|longitude|lng))(?![^\W_])")
 _NUMBERED_NAME = re.compile(r"\s*([^\W\d][^\d\"]{0,80} ([0-9]{1,9}))((?:\s+[-+−]?[0-9.,]+){2})\s*")
 """Such as Stop 1 3 0."""
 _EARTH_RADIUS = 6371.0
 
 
+def _angles(east: Floats, north: Floats) -> Floats:
+    """Between each two places on a globe, by the haversine formula. All are in radians."""
+    halves = np.sin((north[:, None] - north) / 2) ** 2
+    halves += np.outer(np.cos(north), np.cos(north)) * np.sin((east[:, None] - east) / 2) ** 2
+    return np.asarray(2 * np.arcsin(np.sqrt(halves.clip(0, 1))))
+
+
 def _geographic(points: Floats) -> Floats:
     """Coordinates are degrees.minutes. The constants are TSPLIB's own, on which its published lengths rest."""
-    latitude, longitude = (3.141592 * (np.trunc(points) + 5 * (points - np.trunc(points)) / 3) / 180).T
-    along = np.cos(longitude[:, None] - longitude)
-    cosine = (
-        (1 + along) * np.cos(latitude[:, None] - latitude) - (1 - along) * np.cos(latitude[:, None] + latitude)
-    ) / 2
-    distances: Floats = np.floor(6378.388 * np.arccos(np.clip(cosine, -1, 1)) + 1)
-    return distances
+    north, east = (3.141592 * (np.trunc(points) + 5 * (points - np.trunc(points)) / 3) / 180).T
+    return np.floor(6378.388 * _angles(east, north) + 1)
 
 
 _RULES: dict[str, Callable[[Floats], Floats]] = {
@@ -124,7 +126,6 @@ def _triangle(table: Delimited, options: ReadOptions) -> tuple[Layout, Cities] |
     kinds = [table.kinds(row) for row in range(len(table.lines))]
     roles = [Role.DATA if "n" in each else Role.TITLE if each else Role.BLANK for each in kinds]
     layout = Layout(table, options, np.array(roles, np.int8), np.full(max(map(len, kinds)), Role.DATA, np.int8))
-    layout.take_given("rows")
     rows = [
         [cell for cell, kind in zip(split(table.lines[row], table.separator), kinds[row], strict=False) if kind == "n"]
         for row in layout.rows_of(Role.DATA)
@@ -155,26 +156,23 @@ def _on_the_globe(points: Floats, layout: Layout) -> Cities:
     if (np.abs(points) > (360, 90)).any():
         layout.warnings.append("These are too large to be degrees, so the distances are straight lines on a flat map.")
         return Cities.at(points)
-    east, north = np.radians(points).T
-    halves = np.sin((north[:, None] - north) / 2) ** 2
-    halves += np.outer(np.cos(north), np.cos(north)) * np.sin((east[:, None] - east) / 2) ** 2
     layout.notes.append("Longitude runs across and latitude up. Distances are in km along great circles.")
-    distances = 2 * _EARTH_RADIUS * np.arcsin(np.sqrt(halves.clip(0, 1)))
-    return Cities(Cities.at(points).points, frozen(distances), "great circle")
+    return Cities(Cities.at(points).points, frozen(_EARTH_RADIUS * _angles(*np.radians(points).T)), "great circle")
 
 
 def _from_table(layout: Layout) -> Cities:
     require_few_cities(layout.size[layout.options.transpose])
-    headings = [heading.strip().lower() for heading in layout.headings]
-    axes = [column for column, heading in enumerate(headings) if _AXES.match(heading)]
+    matches = [_AXIS.match(heading.strip().lower()) for heading in layout.headings]
+    axes = {column: match.lastgroup for column, match in enumerate(matches) if match}
     if len(axes) == 2:
-        for column in np.setdiff1d(layout.columns_of(Role.DATA), axes).tolist():
+        for column in {*layout.columns_of(Role.DATA).tolist()} - axes.keys():
             layout.guess("columns", column, Role.SKIP)
     table = cut_matrix(layout)
     columns, width = layout.columns_of(Role.DATA).tolist(), table.shape[1]
     # Some programs put one large number in place of each city's distance from itself.
     is_square = len(table) == width > 2 and (not table.diagonal().any() or (table.diagonal() == table.max()).all())
-    is_numbered = width == 3 and (np.diff(table[:, 0]) == 1).all() and not layout.options.transpose
+    are_links = may_be_links(layout, table)
+    is_numbered = width == 3 and (np.diff(table[:, 0]) == 1).all() and not (layout.options.transpose or are_links)
     if is_numbered and layout.is_open("columns", columns[0]) and not (is_square and _are_distances(table)):
         layout.guess("columns", columns[0], Role.SKIP)
         return Cities.at(table[:, 1:])
@@ -182,15 +180,14 @@ def _from_table(layout: Layout) -> Cities:
         np.fill_diagonal(table, 0)
         return _apart(table, layout)
     if width == 2:
-        initials = [re.sub("^l[on].*", "lon", headings[at])[:3] if at in axes else "" for at in columns if headings]
-        if sorted(initials) == ["lat", "lon"]:
-            return _on_the_globe(table[:, ::-1] if initials[0] == "lat" else table, layout)
-        return Cities.at(table[:, ::-1] if [initial[:1] for initial in initials] == ["y", "x"] else table)
+        order = [axes.get(column) for column in columns]
+        points = table[:, ::-1] if order in (["y", "x"], ["lat", "lon"]) else table
+        return _on_the_globe(points, layout) if {*order} == {"lat", "lon"} else Cities.at(points)
     cause = f"Each line must hold a city's x and y, or all its distances, but these have {counted(width, 'number')}"
     if width not in (3, 4) or layout.options.transpose:
         raise ValueError(f"{cause}. Skip any other columns, or transpose a table that has a city in each column.")
-    spares = columns[:-2], columns[2:]
-    raise ask(cause, "columns", [{**layout.options.columns, **{at + 1: "skip" for at in spare}} for spare in spares])
+    choices = [{**layout.options.columns, **{at + 1: "skip" for at in spare}} for spare in (columns[:-2], columns[2:])]
+    raise Ambiguous(MAY_BE_LINKS.format("cities, with a spare column") if are_links else cause, "columns", choices)
 
 
 def _are_distances(table: Floats) -> bool:
@@ -253,26 +250,20 @@ def _tsplib(header: dict[str, str], sections: dict[str, list[float]]) -> Cities:
     kind, rule = (header.get("TYPE") or "TSP").split()[0], header.get("EDGE_WEIGHT_TYPE", "")
     if kind != "TSP":
         raise ValueError(f"Its TYPE is {kind:.20}, and only symmetric problems, TSP, can be read as cities.")
-    if rule not in (*_RULES, "EXPLICIT"):
-        raise ValueError(
-            f"Its distance type {rule!r:.30} is unknown. It must be {listed([*_RULES, 'EXPLICIT'], 'or')}."
-        )
+    if rule not in (rules := [*_RULES, "EXPLICIT"]):
+        raise ValueError(f"Its distance type {rule!r:.30} is unknown. It must be {listed(rules, 'or')}.")
     coordinates = sections.get("NODE_COORD_SECTION") or sections.get("DISPLAY_DATA_SECTION") or []
     count = int(parse_number(header["DIMENSION"], 1)) if "DIMENSION" in header else len(coordinates) // 3
     require_few_cities(count)
-    if (
-        count < 1
-        or ((coordinates or rule != "EXPLICIT") and sorted(coordinates[::3]) != list(range(1, count + 1)))
-        or len(coordinates) % 3
-    ):
+    is_complete = len(coordinates) == 3 * count and sorted(coordinates[::3]) == list(range(1, count + 1))
+    if count < 1 or not (is_complete or (rule == "EXPLICIT" and not coordinates)):
         raise ValueError(f"It must list cities 1 to {count}, each with its number, x and y. It may be cut short.")
     rows = np.reshape(coordinates, (-1, 3))
     points = rows[np.argsort(rows[:, 0]), 1:]
-    distances = (
-        _RULES[rule](points)
-        if rule in _RULES
-        else _explicit(count, header.get("EDGE_WEIGHT_FORMAT", ""), sections.get("EDGE_WEIGHT_SECTION", []))
-    )
+    if rule == "EXPLICIT":
+        distances = _explicit(count, header.get("EDGE_WEIGHT_FORMAT", ""), sections.get("EDGE_WEIGHT_SECTION", []))
+    else:
+        distances = _RULES[rule](points)
     np.fill_diagonal(distances, 0)
     if not len(points):
         points = _mapped(distances)
@@ -283,12 +274,9 @@ def _explicit(count: int, form: str, numbers: list[float]) -> Floats:
     if not (found := re.fullmatch(r"FULL_MATRIX|(UPPER|LOWER)(_DIAG)?_(ROW|COL)", form)):
         raise ValueError(f"Its EDGE_WEIGHT_FORMAT {form!r:.30} is unknown.")
     given = np.ones((count, count), np.bool_)
-    if found[1]:  # one triangle by columns is the other by rows
-        given = (
-            np.triu(given, int(not found[2]))
-            if (found[1] == "UPPER") == (found[3] == "ROW")
-            else np.tril(given, -int(not found[2]))
-        )
+    if found[1]:
+        lower = np.tril(given, 0 if found[2] else -1)
+        given = lower.T if (found[1], found[3]) in (("UPPER", "ROW"), ("LOWER", "COL")) else lower
     if len(numbers) != given.sum():
         raise ValueError(f"It has {len(numbers):,} distances, where {form} for {count} cities needs {given.sum():,}.")
     distances = np.zeros((count, count))
@@ -300,5 +288,5 @@ def _mapped(distances: Floats) -> Floats:
     """Points for the map, by classical scaling, where a file gives distances alone."""
     centring = np.eye(len(distances)) - 1 / len(distances)
     values, vectors = np.linalg.eigh(-centring @ np.square(distances) @ centring / 2)
-    points: Floats = vectors[:, [-1, -min(2, len(values))]] * np.sqrt(np.maximum(values[[-1, -min(2, len(values))]], 0))
-    return points
+    largest = [-1, -min(2, len(values))]
+    return np.asarray(vectors[:, largest] * np.sqrt(np.maximum(values[largest], 0)))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from attractorlab.core.arrays import Array, Shape
-from attractorlab.core.files.readers.errors import ask
+from attractorlab.core.files.readers.errors import Ambiguous
 from attractorlab.core.files.readers.layout import Layout
 from attractorlab.core.files.readers.limits import require_set_fits
 from attractorlab.core.files.readers.options import Direction, Role, shape_text
@@ -37,16 +37,12 @@ class _Remainder:
         return first if first == last else range(first, last + 1)
 
 
-def data_in(layout: Layout, rows: Array) -> Array:
-    return layout.cells.read(rows, layout.columns)[0][:, layout.columns == Role.DATA.value]
-
-
 def is_running_number(column: Array) -> bool:
     return len(column) > 2 and column[0] in (0, 1) and bool((np.diff(column) == 1).all())
 
 
 def _sample(layout: Layout) -> Array:
-    return data_in(layout, layout.rows_of(Role.DATA)[: min(_SAMPLE_ROWS, 1 + _SAMPLE_VALUES // len(layout.columns))])
+    return layout.numbers(layout.rows_of(Role.DATA)[: min(_SAMPLE_ROWS, 1 + _SAMPLE_VALUES // len(layout.columns))])
 
 
 def find_shape(layout: Layout) -> Shape:
@@ -64,7 +60,7 @@ def find_shape(layout: Layout) -> Shape:
     if layout.size[0] == layout.size[1] > 1:
         corner = (sample := _sample(layout))[:, : len(sample)]
         cause += f". {MAY_BE_WEIGHTS}" if (corner == corner.T).all() and not corner.diagonal().any() else ""
-    raise ask(cause, "shape", choices)
+    raise Ambiguous(cause, "shape", choices)
 
 
 def find_direction(layout: Layout, shape: Shape) -> Direction:
@@ -79,10 +75,10 @@ def find_direction(layout: Layout, shape: Shape) -> Direction:
         return "columns"
     if len(fits) > 1 and fits[0] == "rows":
         is_named = Role.NAME in layout.columns or (Role.LABEL in layout.columns and not layout.options.columns)
-        if shape[0] == 1 or is_named or np.array_equal(square := data_in(layout, layout.rows_of(Role.DATA)), square.T):
+        if shape[0] == 1 or is_named or np.array_equal(square := layout.numbers(), square.T):
             return "rows"
     if len(fits) > 1:
-        raise ask(f"The {_described(layout)} can hold such patterns in more than one way", "layout", fits)
+        raise Ambiguous(f"The {_described(layout)} can hold such patterns in more than one way", "layout", fits)
     return fits[0]
 
 
@@ -104,15 +100,11 @@ def _directions(layout: Layout, shape: Shape) -> list[Direction]:
         "columns": rows == units and (layout.direction == "columns" or not may_be_grids),
         "grids": columns == shape[1] != units and rows % shape[0] == 0 and blocks_allow(shape[0]),
     }
+    is_one_run = 1 in (rows, columns) and not layout.direction
     if Role.TARGET in layout.columns:
         fits["columns"] = fits["grids"] = False
-    elif (
-        1 in (rows, columns)
-        and not layout.direction
-        and rows * columns % units == 0
-        and blocks_allow(units // columns or 1)
-    ):
-        fits = {"rows" if rows == 1 else "columns" if rows == units else "grids": True}  # one long run
+    elif is_one_run and rows * columns % units == 0 and blocks_allow(units // columns or 1):
+        fits = {"rows" if rows == 1 else "columns" if rows == units else "grids": True}
     wanted = layout.options.layout or layout.direction
     return [direction for direction, fit in fits.items() if fit and wanted in (None, direction)]
 
@@ -168,7 +160,7 @@ def _settle_remainder(layout: Layout, units: int, fits_whole: bool) -> None:
         if _holds_grids(layout) or (fits_whole and (columns > units + 1 or sample.min() < 0)):
             found = [each for each in found if each.evidence >= (1 if columns == units + 1 else 0.1)]
     if rows == units + 1 and columns > 1 and wanted in (None, "columns"):
-        table = data_in(layout, layout.rows_of(Role.DATA)).T
+        table = layout.numbers().T
         found += [each for each in _remainders(layout, "rows", 1, table) if each.evidence >= 1 or wanted]
     found.sort(key=lambda each: -each.evidence)
     if not found:
@@ -183,7 +175,7 @@ def _settle_remainder(layout: Layout, units: int, fits_whole: bool) -> None:
         choices.insert(len(choices) if best.evidence >= 1 else 0, given | {each.place: "data" for each in ends})
     spare = counted(len(best.indices), best.axis[:-1])
     cause = f"Patterns of {units:,} units leave {spare} over, which may hold {best.role.name.lower()}s"
-    raise ask(cause, best.axis, choices)
+    raise Ambiguous(cause, best.axis, choices)
 
 
 def _likely_shapes(layout: Layout) -> list[Shape]:

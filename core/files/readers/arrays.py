@@ -7,8 +7,8 @@ import numpy as np
 
 from attractorlab.core.arrays import Array, Shape
 from attractorlab.core.files.readers.delimited import is_finite
-from attractorlab.core.files.readers.errors import ask
-from attractorlab.core.files.readers.layout import Content, Layout
+from attractorlab.core.files.readers.errors import Ambiguous, Refused
+from attractorlab.core.files.readers.layout import Content, Layout, Table
 from attractorlab.core.files.readers.options import Direction, ReadOptions, Role
 from attractorlab.core.wording import listed
 
@@ -36,7 +36,7 @@ class NumberArray:
     def cells(self, row: int) -> list[str]:
         return [f"{value:g}" for value in self.values[row].tolist()]
 
-    def read(self, rows: Array, roles: Array) -> tuple[Array, dict[int, list[str]]]:
+    def read(self, rows: Array, roles: Array) -> Table:
         values, is_number = self.values[rows], np.isin(roles, (Role.DATA, Role.TARGET))
         if not is_finite(values) and (faults := ~(np.abs(values) <= np.float64(1e100)) & is_number).any():
             row, column = np.argwhere(faults)[0].tolist()
@@ -58,16 +58,16 @@ class NumberArray:
         elif values.ndim == 3:
             stack = self._stack(values, options)
             values, shape, direction = stack.reshape(len(stack), -1), (stack.shape[1], stack.shape[2]), "rows"
-        roles, targets = np.full(values.shape[1], Role.DATA.value, np.int8), self.targets
-        if targets is not None:
-            values = np.hstack([values, targets.reshape(len(values), -1)])
-            roles = np.r_[roles, [Role.TARGET.value] * targets[0].size].astype(np.int8)
-        rows = np.full(len(values), Role.DATA.value, np.int8)
-        layout = Layout(replace(self, values=values), options, rows, roles, direction, shape, notes=list(self.notes))
-        if targets is not None and targets.ndim == 3:
-            layout.target_shape = targets.shape[1], targets.shape[2]
-        layout.take_given("rows")
-        layout.take_given("columns")
+        units = values.shape[1]
+        if self.targets is not None:
+            values = np.hstack([values, self.targets.reshape(len(values), -1)])
+        rows = np.full(len(values), Role.DATA, np.int8)
+        layout = Layout(replace(self, values=values), options, rows, shape=shape, notes=list(self.notes))
+        layout.set_width(values.shape[1])
+        for column in range(units, values.shape[1]):
+            layout.guess("columns", column, Role.TARGET)
+        if self.targets is not None and self.targets.ndim == 3:
+            layout.target_shape = self.targets.shape[1], self.targets.shape[2]
         kept = layout.rows_of(Role.DATA).tolist() if self.texts else []
         layout.texts = {kind: tuple(words[row] for row in kept) for kind, words in self.texts.items()}
         layout.direction = "rows" if layout.texts and purpose == "patterns" else direction
@@ -78,7 +78,7 @@ class NumberArray:
         stacks = (first,) if self.texts else (last, first) if self.from_matlab else (first, last)
         shapes = [options.turned((stack.shape[1], stack.shape[2])) for stack in stacks]
         if options.shape is None and self.from_matlab and len(set(shapes)) > 1:
-            raise ask("The array does not say which of its three axes counts the patterns", "shape", shapes)
+            raise Ambiguous("The array does not say which of its three axes counts the patterns", "shape", shapes)
         return stacks[shapes.index(options.shape) if options.shape in shapes else 0]
 
 
@@ -92,7 +92,7 @@ def named_arrays(arrays: Mapping[str, Array | None], *, from_matlab: bool = Fals
     usable = {name: a for name, a in arrays.items() if a is not None and a.dtype.kind in NUMERIC and a.size}
     usable = {name: a for name, a in usable.items() if a.size > 1 and name not in lists} or usable
     if not usable:
-        raise ValueError("It holds no array of real numbers. Save a plain numeric array, without objects or text.")
+        raise Refused("It holds no array of real numbers. Save a plain numeric array, without objects or text.")
     contents: dict[str, Content] = {}
     for name, values in usable.items():
         texts = {kind: words for kind, words in lists.items() if values.ndim > 1 and len(words) == len(values)}

@@ -12,8 +12,8 @@ from attractorlab.core.arrays import Array, Shape
 from attractorlab.core.files.readers import notes
 from attractorlab.core.files.readers.conventions import NAME_COMMENT
 from attractorlab.core.files.readers.delimited import COMMENT
-from attractorlab.core.files.readers.errors import NO_NUMBERS, ask
-from attractorlab.core.files.readers.layout import Layout
+from attractorlab.core.files.readers.errors import NO_NUMBERS, Ambiguous
+from attractorlab.core.files.readers.layout import Layout, Table
 from attractorlab.core.files.readers.limits import require_set_fits, require_within
 from attractorlab.core.files.readers.options import ReadOptions, Role
 from attractorlab.core.files.readers.symbols import Alphabet
@@ -36,7 +36,7 @@ class Art:
     def cells(self, row: int) -> list[str]:
         return list(self.symbols[row] or self.lines[row])
 
-    def read(self, rows: Array, roles: Array) -> tuple[Array, dict[int, list[str]]]:
+    def read(self, rows: Array, roles: Array) -> Table:
         drawn, width = [self.symbols[row] for row in rows.tolist()], len(roles)
         if None in drawn:
             row = rows[drawn.index(None)]
@@ -69,7 +69,6 @@ def art_layout(lines: list[str], alphabet: Alphabet, options: ReadOptions) -> La
     require_set_fits(1, width)
     roles = [Role.TITLE if row is None else Role.DATA if row.strip() else Role.BLANK for row in art.symbols]
     layout = Layout(art, options, np.array(roles, np.int8))
-    layout.take_given("rows")
     for row, symbols in enumerate(art.symbols):
         if symbols is None and art.is_damaged_row(row, width):
             layout.guess("rows", row, Role.DATA)
@@ -82,8 +81,7 @@ def art_layout(lines: list[str], alphabet: Alphabet, options: ReadOptions) -> La
     try:
         wanted = options.stored_shape or notes.declared_shape(layout)
         width = _fill_in_spaces(art, layout, wanted) if alphabet.uses_space else width
-        layout.columns = np.full(width, Role.DATA.value, np.int8)
-        layout.take_given("columns")
+        layout.set_width(width)
         art.on = alphabet.on_symbol(options.on)
         _take_shape(layout, wanted, are_bits=alphabet.symbols in ({"0", "1"}, {"+", "-"}))
     except ValueError as error:
@@ -97,12 +95,8 @@ def _take_shape(layout: Layout, wanted: Shape | None, *, are_bits: bool) -> None
     if layout.obstacle and all(len(sizes) == 1 for _, sizes in notes.head_sizes(layout)):
         layout.obstacle = None  # lone numbers above a drawing may count anything
     shape = wanted or layout.shape
-    if (
-        shape is None
-        and are_bits
-        and len(heights) == 1 < rows
-        and not np.isin(layout.rows, (Role.LABEL, Role.NAME)).any()
-    ):
+    is_named = np.isin(layout.rows, (Role.LABEL, Role.NAME)).any()
+    if shape is None and are_bits and len(heights) == 1 < rows and not is_named:
         return  # lines such as 1001 are a pattern each as often as they are one picture
     # Single lines may be patterns, or a double-spaced drawing.
     if shape is None and width and (heights.max() > 1 or rows == 1):
@@ -112,7 +106,7 @@ def _take_shape(layout: Layout, wanted: Shape | None, *, are_bits: bool) -> None
             if height != shape[0]:
                 cause = f"Line {start + 1}: this pattern has {height} rows and another has {shape[0]}"
                 choice = layout.options.turned((int(heights.max()), width))
-                raise ask(f"{cause}, so a row is missing or a blank line is astray", "shape", [choice])
+                raise Ambiguous(f"{cause}, so a row is missing or a blank line is astray", "shape", [choice])
     if shape and shape[1] == width != 1 and shape[0] > 1:
         layout.direction = "grids"
 
@@ -142,7 +136,7 @@ def _empty_rows(art: Art, layout: Layout, wanted: Shape | None, width: int, untr
 
     def question(tried: list[int]) -> ValueError:
         choices = [layout.options.turned((height, width)) for height in tried]
-        return ask("An empty line may be an empty row or a gap between patterns", "shape", choices)
+        return Ambiguous("An empty line may be an empty row or a gap between patterns", "shape", choices)
 
     # In an untrimmed file an empty row is as wide as the others.
     if spaces := [row for row in layout.rows_of(Role.BLANK).tolist() if len(art.symbols[row] or "") == untrimmed]:

@@ -8,9 +8,6 @@ import zipfile
 from contextlib import suppress
 from typing import Any
 
-TOO_LARGE = 3
-"""The exit status for a file past the limit."""
-
 
 def _limit_memory(size: int) -> None:
     """A small file can declare a vast array, or put one cell in the far corner of a sheet."""
@@ -29,7 +26,7 @@ def _from_matlab(data: bytes, most: int) -> bytes:
 
     _limit_memory(2**31 + 3 * 8 * most)
     if sum(math.prod(map(int, shape)) for _, shape, _ in whosmat(io.BytesIO(data))) > most:
-        sys.exit(TOO_LARGE)
+        sys.exit("limit exceeded")
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, stored in loadmat(io.BytesIO(data)).items():
@@ -43,7 +40,7 @@ def _from_matlab(data: bytes, most: int) -> bytes:
     return packed.getvalue() if archive.namelist() else b""
 
 
-def cell_text(value: Any) -> str:
+def _cell_text(value: Any) -> str:
     """As a spreadsheet puts it on the clipboard, but with every digit."""
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
@@ -59,9 +56,9 @@ def _from_spreadsheet(data: bytes, most: int) -> bytes:
     for name in book.sheet_names:
         sheet = book.get_sheet_by_name(name)
         if (most := most - sheet.height * sheet.width) < 0:
-            sys.exit(TOO_LARGE)
+            sys.exit("limit exceeded")
         above = [""] * (sheet.start[0] if sheet.start else 0)  # so that lines have the numbers of their rows
-        sheets[name] = above + ["\t".join(map(cell_text, row)) for row in sheet.to_python()]
+        sheets[name] = above + ["\t".join(map(_cell_text, row)) for row in sheet.to_python()]
     return json.dumps(sheets).encode()
 
 

@@ -8,15 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
-from attractorlab.core.files.readers.arranging import (
-    data_in,
-    differ_within,
-    find_direction,
-    find_shape,
-    is_running_number,
-)
+from attractorlab.core.files.readers.arranging import differ_within, find_direction, find_shape, is_running_number
 from attractorlab.core.files.readers.art import Art
-from attractorlab.core.files.readers.errors import ask
+from attractorlab.core.files.readers.errors import Ambiguous
 from attractorlab.core.files.readers.layout import Layout
 from attractorlab.core.files.readers.levels import adjusted, pattern_set
 from attractorlab.core.files.readers.limits import count_kept
@@ -32,6 +26,7 @@ _LINKS = re.compile(
     r"(?:i,j|from,to|source,target|row,col(?:umn)?|pre,post),.*|(?![xy]?,|l[aon]).*,(?:w|w_?ij|weight|km|distance)"
 )
 """The three headings of a list of links."""
+MAY_BE_LINKS = "These lines may be {}, or a list of links (from, to, value), which must first be written as a matrix"
 
 
 def _require_data(layout: Layout) -> None:
@@ -98,7 +93,7 @@ def _in_rows(layout: Layout, count: int, units: int) -> tuple[Array, Array, _Tex
 
 
 def _in_columns(layout: Layout) -> tuple[Array, Array, _Texts]:
-    values, columns = data_in(layout, layout.rows_of(Role.DATA)), layout.columns_of(Role.DATA)
+    values, columns = layout.numbers(), layout.columns_of(Role.DATA)
     if len(columns) > 1 and is_running_number(values[:, 0]) and layout.is_open("columns", columns[0]):
         layout.guess("columns", columns[0], Role.SKIP)
         values, columns = values[:, 1:], columns[1:]
@@ -111,7 +106,7 @@ def _in_columns(layout: Layout) -> tuple[Array, Array, _Texts]:
     full = {kind: cells for kind, cells in lines.items() if len(cells) == len(layout.columns) > 1}
     texts: _Texts = {kind: [cells[at] for at in columns] for kind, cells in full.items()}
     rows = layout.rows_of(Role.TARGET)
-    return values.T, data_in(layout, rows).T if len(rows) else values.T[:, :0], texts
+    return values.T, layout.numbers(rows).T if len(rows) else values.T[:, :0], texts
 
 
 def _targets(layout: Layout, values: Array, names: Sequence[str]) -> PatternSet | None:
@@ -120,7 +115,7 @@ def _targets(layout: Layout, values: Array, names: Sequence[str]) -> PatternSet 
     shape = layout.options.target_shape or layout.target_shape or (1, values.shape[1])
     if shape[0] * shape[1] != values.shape[1]:
         raise ValueError(f"Its targets have {values.shape[1]:,} units, which do not make {shape_text(shape)}.")
-    plain = replace(layout, options=ReadOptions(grey=layout.options.grey))
+    plain = replace(layout, options=ReadOptions(grey=layout.options.grey), _given={})
     return pattern_set(*adjusted(values.reshape(-1, *shape), plain), names)
 
 
@@ -136,11 +131,32 @@ def cut_matrix(layout: Layout) -> Floats:
         )
     layout.rows[layout.rows == Role.LABEL.value] = Role.TITLE
     layout.columns[layout.columns != Role.DATA.value] = Role.SKIP  # a matrix keeps no names
-    matrix, first = data_in(layout, layout.rows_of(Role.DATA)), int(layout.columns_of(Role.DATA)[0])
+    matrix, first = layout.numbers(), int(layout.columns_of(Role.DATA)[0])
     if columns == rows + 1 and is_running_number(matrix[:, 0]) and layout.is_open("columns", first):
         if not layout.headings:
             choices = [{**options.columns, first + 1: role} for role in ("skip", "data")]
-            raise ask(f"Column {first + 1} may number the rows, or be a part of the data", "columns", choices)
+            raise Ambiguous(f"Column {first + 1} may number the rows, or be a part of the data", "columns", choices)
         layout.guess("columns", first, Role.SKIP)
         matrix = matrix[:, 1:]
     return np.array(matrix.T if options.transpose else matrix, dtype=np.float64, order="C")
+
+
+def may_be_links(layout: Layout, table: Floats) -> bool:
+    """Whether each row without headings could be the numbers of two units or cities, and the value between them."""
+    is_settled = layout.headings or layout.options.columns or layout.options.transpose or Role.SKIP in layout.rows
+    if table.shape[1] != 3 or len(table) < 3 or is_settled:
+        return False
+    ends, values = table[:, :2], table[:, 2]
+    if len(table) == 3 and (not table.diagonal().any() or (table == table.T).all()):
+        return False  # that is what a matrix of weights or distances looks like
+    if len(table) > 3 and is_running_number(table[:, 0]):
+        return False  # and that a numbered list of cities
+    are_distinct = (ends[:, 0] != ends[:, 1]).all() and len(np.unique(ends, axis=0)) == len(ends)
+    return bool(is_running_number(np.unique(ends)) and are_distinct and values.all())
+
+
+def cut_weights(layout: Layout) -> Floats:
+    if may_be_links(layout, matrix := cut_matrix(layout)):
+        column = int(layout.columns_of(Role.DATA)[0]) + 1
+        raise Ambiguous(MAY_BE_LINKS.format("the rows of a matrix"), "columns", [{column: "data"}])
+    return matrix

@@ -15,7 +15,8 @@ import numpy as np
 
 from attractorlab.core.arrays import Array
 from attractorlab.core.files.readers.conventions import unguard_text
-from attractorlab.core.files.readers.errors import ask
+from attractorlab.core.files.readers.errors import Ambiguous
+from attractorlab.core.files.readers.layout import Table
 from attractorlab.core.files.readers.options import SEPARATORS, Role
 from attractorlab.core.patterns.typed import MAX_MAGNITUDE, NUMBER, parse_number, plain, quoted, require_equal_rows
 from attractorlab.core.progress import checkpoint, slices
@@ -123,14 +124,12 @@ class Delimited:
                 return head + head[-1] * middle + tail
         return "".join(map(_kind, split(line, separator)))
 
-    def read(self, rows: Array, roles: Array) -> tuple[Array, dict[int, list[str]]]:
+    def read(self, rows: Array, roles: Array) -> Table:
         lines = [self.lines[row] for row in rows.tolist()]
         worded = np.flatnonzero((roles != Role.DATA.value) & (roles != Role.TARGET.value)).tolist()
         return self._read_quickly(lines, len(roles), worded) or self._read_each_cell(rows, len(roles), worded)
 
-    def _read_quickly(
-        self, lines: list[str], width: int, worded: list[int]
-    ) -> tuple[Array, dict[int, list[str]]] | None:
+    def _read_quickly(self, lines: list[str], width: int, worded: list[int]) -> Table | None:
         """NumPy's parser, which is strict. ``None`` where it cannot read every row as ``split`` would."""
         separator, mark, start = self.separator, ".", "\n".join(line[:_END] for line in lines[:50])
         may_group = separator != "," and not _shows_decimal(".", start) and _HUNDREDS.search(start)
@@ -155,7 +154,7 @@ class Delimited:
                 return values, texts
         return None
 
-    def _read_each_cell(self, rows: Array, width: int, worded: list[int]) -> tuple[Array, dict[int, list[str]]]:
+    def _read_each_cell(self, rows: Array, width: int, worded: list[int]) -> Table:
         """This also reads fractions, thousands and true or false, and names the line of any fault."""
         table, texts = [], {column: list[str]() for column in worded}
         line_of: dict[str, int] = {}
@@ -193,7 +192,7 @@ class Delimited:
         if comma and not others and (self.separator == ";" or {word.lstrip("-") for word in either} == {"1,000"}):
             return ","  # every number has three decimals
         cause = f"{quoted(comma or either[0])} may be a number with decimals, or one with thousands"
-        raise ask(cause, "decimal", ",." if self.separator == ";" else ".,")
+        raise Ambiguous(cause, "decimal", ",." if self.separator == ";" else ".,")
 
 
 def _shows_decimal(mark: str, text: str) -> bool:

@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections.abc import Callable
+from io import BufferedIOBase
 
 import numpy as np
 
 from attractorlab.core.arrays import Array
+from attractorlab.core.files.readers.errors import Refused
 from attractorlab.core.files.readers.limits import MAX_FILE_BYTES, count_kept, require_within
 
 SIGNATURE = re.compile(rb"\0\0[\x08\x09\x0b-\x0e][\x01-\x04]")
@@ -18,22 +19,22 @@ def labels_name(images_name: str) -> str:
     return images_name.removesuffix(".gz").replace("images", "labels").replace("idx3", "idx1")
 
 
-def read_idx(read: Callable[[int], bytes], first: int | None) -> tuple[Array, int]:
-    """The first items, and how many the file has. ``read`` gives so many further bytes of it."""
+def read_idx(stream: BufferedIOBase, first: int | None) -> tuple[Array, int]:
+    """The first items, and how many the file has."""
 
     def exactly(size: int) -> bytes:
-        if len(data := read(size)) < size:
-            raise ValueError("This IDX file is cut short. Download it again.")
+        if len(data := stream.read(size)) < size:
+            raise Refused("This IDX file is cut short. Download it again.")
         return data
 
     if not SIGNATURE.match(start := exactly(4)):
-        raise ValueError("It is not an IDX file. Download it again.")
+        raise Refused("It is not an IDX file. Download it again.")
     total, *shape = np.frombuffer(exactly(4 * start[3]), ">u4").tolist()
     if 0 in (total, *shape):
-        raise ValueError("It is empty.")
+        raise Refused("It is empty.")
     count, kind = count_kept(total, math.prod(shape), first), np.dtype(_TYPES[start[2]])
     require_within(size := count * math.prod(shape) * kind.itemsize, MAX_FILE_BYTES, "bytes to read")
     values = np.frombuffer(exactly(size), kind).reshape(count, *shape)
-    if count == total and read(1):  # reading to the end also checks a gzip file's sum
-        raise ValueError(f"It holds more than the {total:,} items that its header gives. Download it again.")
+    if count == total and stream.read(1):  # reading to the end also checks a gzip file's sum
+        raise Refused(f"It holds more than the {total:,} items that its header gives. Download it again.")
     return values, total

@@ -10,7 +10,7 @@ import numpy as np
 
 from attractorlab.core.arrays import Array, Shape, frozen
 from attractorlab.core.files.readers.arrays import NumberArray
-from attractorlab.core.files.readers.errors import ask, decoding
+from attractorlab.core.files.readers.errors import Ambiguous, Refused, decoding
 from attractorlab.core.files.readers.layout import Layout
 from attractorlab.core.files.readers.levels import natural_threshold, pattern_set, resampled
 from attractorlab.core.files.readers.limits import MAX_PIXELS, count_kept, require_within
@@ -44,7 +44,7 @@ class Pictures:
         """A picture has no cells that could have roles."""
         if purpose != "patterns":
             raise ValueError(f"It is an image. For {purpose} it needs numbers, as in a text file or a spreadsheet.")
-        return Layout(NumberArray(np.empty((0, 0))), options, np.empty(0, np.int8))
+        return Layout(NumberArray(np.empty((0, 0))), replace(options, rows={}), np.empty(0, np.int8))
 
     def patterns(self, layout: Layout) -> PatternSet:
         options = layout.options
@@ -56,7 +56,7 @@ class Pictures:
             shape = options.turned(self.shape)
             choices = [tuple(max(1, round(side * size / max(shape))) for side in shape) for size in (32, 64, 128)]
             cause = f"Its {shape[0]:,} × {shape[1]:,} pixels are more than the limit of {MAX_UNITS:,} units"
-            raise ask(cause, "resize", choices)
+            raise Ambiguous(cause, "resize", choices)
         shape = options.turned(options.resize) if options.resize else self.shape
         frames = self.frames[: count_kept(len(self.frames), shape[0] * shape[1], options.first)]
         axes = (0, 2, 1) if options.transpose else (0, 1, 2)
@@ -110,35 +110,29 @@ def _with_thin_strokes(ink: Array, kept: Array) -> Array:
     return kept
 
 
+@decoding("image")
 def read_image(data: bytes) -> Pictures:
     from PIL import Image, ImageOps, UnidentifiedImageError
 
     # Pillow warns of odd metadata, and of sizes that are refused below.
     with warnings.catch_warnings(action="ignore"):
         try:
-            with decoding("image"):
-                image = Image.open(io.BytesIO(data), formats=_FORMATS)
-                # A phone's JPEG may carry previews and depth maps as further frames.
-                count = getattr(image, "n_frames", 1) if image.format in ("GIF", "PNG", "TIFF", "WEBP") else 1
-        except ValueError as error:
-            if isinstance(error.__cause__, Image.DecompressionBombError):
-                raise ValueError(f"It has more than the limit of {MAX_PIXELS:,} pixels. Scale it down.") from error
-            if isinstance(error.__cause__, UnidentifiedImageError):
-                raise ValueError(
-                    "It is not a PNG, JPEG, BMP, GIF, TIFF, WebP, PBM or PGM image, or is damaged."
-                ) from error
-            raise
+            image = Image.open(io.BytesIO(data), formats=_FORMATS)
+        except Image.DecompressionBombError as error:
+            raise Refused(f"It has more than the limit of {MAX_PIXELS:,} pixels. Scale it down.") from error
+        except UnidentifiedImageError as error:
+            raise Refused("It is not a PNG, JPEG, BMP, GIF, TIFF, WebP, PBM or PGM image, or is damaged.") from error
+        # A phone's JPEG may carry previews and depth maps as further frames.
+        count = getattr(image, "n_frames", 1) if image.format in ("GIF", "PNG", "TIFF", "WEBP") else 1
         require_within(count, MAX_PATTERNS, "frames")
         frames = []
         for index in range(count):
-            with decoding("image"):
-                image.seek(index)
+            image.seek(index)
             require_within(image.width * image.height * count, MAX_PIXELS, "pixels")
-            with decoding("image"):
-                upright = ImageOps.exif_transpose(image)
-                frames.append(_on_paper(upright))
+            upright = ImageOps.exif_transpose(image)
+            frames.append(_on_paper(upright))
     if len({frame.size for frame in frames}) > 1:
-        raise ValueError("Its pages differ in size. Save each as a file of its own.")
+        raise Refused("Its pages differ in size. Save each as a file of its own.")
     return Pictures(frames, (upright.height, upright.width))
 
 

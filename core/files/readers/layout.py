@@ -10,6 +10,8 @@ from attractorlab.core.files.readers.options import Direction, ReadOptions, Role
 from attractorlab.core.patterns.typed import quoted
 from attractorlab.core.wording import listed
 
+Table = tuple[Array, dict[int, list[str]]]
+"""The numbers of some rows, and the text of each column of names or labels."""
 _TAKEN_AS = {
     Role.LABEL: "taken as labels",
     Role.NAME: "taken as names",
@@ -30,8 +32,8 @@ class Cells(Protocol):
     def cells(self, row: int) -> list[str]:
         """The text of each cell in a row."""
 
-    def read(self, rows: Array, roles: Array) -> tuple[Array, dict[int, list[str]]]:
-        """These rows' numbers, for columns with these roles; and the text of each column of names or labels."""
+    def read(self, rows: Array, roles: Array) -> Table:
+        """These rows, for columns with these roles."""
 
 
 @dataclass(eq=False)
@@ -58,6 +60,14 @@ class Layout:
     """A question or a fault that was met in the guess, and that is raised when values are wanted."""
     _given: dict[str, Array] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self.take_given("rows")
+
+    def set_width(self, width: int) -> None:
+        """Begin with every column as data, apart from those to which the user has given a role."""
+        self.columns = np.full(width, Role.DATA, np.int8)
+        self.take_given("columns")
+
     def take_given(self, axis: str) -> None:
         """Take the user's roles for the "rows" or the "columns". No guess changes them afterwards."""
         roles = getattr(self, axis)
@@ -82,6 +92,11 @@ class Layout:
 
     def columns_of(self, role: Role) -> Array:
         return np.flatnonzero(self.columns == role.value)
+
+    def numbers(self, rows: Array | None = None) -> Array:
+        """What the columns of data hold, in these rows or else in all the rows of data."""
+        table = self.cells.read(self.rows_of(Role.DATA) if rows is None else rows, self.columns)[0]
+        return table[:, self.columns == Role.DATA.value]
 
     @property
     def size(self) -> Shape:
@@ -123,6 +138,5 @@ def _grouped(noun: str, indices: Array, role: Role) -> list[str]:
         taken = f"taken as a {role.name.lower()}" if noun == "Line" else _TAKEN_AS[role]
         return [f"{noun} {index + 1:,} is {taken}." for index in indices]
     is_run = indices[-1] - indices[0] + 1 == len(indices) > 2
-    return [
-        f"{noun}s {f'{indices[0] + 1} to {indices[-1] + 1}' if is_run else listed(indices + 1)} are {_TAKEN_AS[role]}."
-    ]
+    places = f"{indices[0] + 1} to {indices[-1] + 1}" if is_run else listed(indices + 1)
+    return [f"{noun}s {places} are {_TAKEN_AS[role]}."]

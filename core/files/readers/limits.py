@@ -1,6 +1,6 @@
 """The sizes past which a file is refused."""
 
-from attractorlab.core.files.readers.errors import ask
+from attractorlab.core.files.readers.errors import Ambiguous, Refused
 from attractorlab.core.limits import MAX_PATTERN_VALUES, MAX_PATTERNS, MAX_UNITS
 
 MAX_FILE_BYTES = 2**28
@@ -21,7 +21,7 @@ CONVERTER_SECONDS = 30
 
 def require_within(amount: int, limit: int, what: str) -> None:
     if amount > limit:
-        raise ValueError(f"There are {amount:,} {what}, and the limit is {limit:,}. Use a smaller part of the data.")
+        raise Refused(f"There are {amount:,} {what}, and the limit is {limit:,}. Use a smaller part of the data.")
 
 
 def require_set_fits(patterns: int, units: int) -> None:
@@ -35,5 +35,5 @@ def count_kept(patterns: int, units: int, first: int | None) -> int:
     require_set_fits(1, units)
     kept, most = min(patterns, first or patterns), min(MAX_PATTERNS, MAX_PATTERN_VALUES // units)
     if kept > most:
-        raise ask(f"There are {patterns:,} patterns, and the limit is {most:,}", "first", [min(1000, most), most])
+        raise Ambiguous(f"There are {patterns:,} patterns, and the limit is {most:,}", "first", [min(1000, most), most])
     return kept

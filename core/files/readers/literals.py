@@ -88,16 +88,15 @@ def _fields(document: Any, name: str = WHOLE) -> dict[str, Any]:
 def _from_json(document: Any) -> dict[str, Content]:
     fields = _fields(document)
     require_within(len(fields), MAX_PATTERNS, "entries")
-    sides: Any = (
-        fields.pop("shape") if _is_shape(fields.get("shape")) else [fields.get("height", 1), fields.get("width")]
-    )
+    shape = fields.pop("shape") if _is_shape(fields.get("shape")) else None
+    if shape is None and _is_shape([fields.get("height", 1), fields.get("width")]):
+        shape = fields.pop("height", 1), fields.pop("width")
     arrays = {name: _array(name, value) for name, value in fields.items()}
     lists = {name: values for name, values in arrays.items() if values is not None and values.dtype.kind != "U"}
-    if not _is_shape(sides):
-        return _together(named_arrays(arrays), list(lists), list(lists.values()))
-    height, width = map(int, sides)
-    contents = named_arrays({name: values for name, values in arrays.items() if name not in ("height", "width")})
-    contents = _together(contents, list(lists), list(lists.values()))
+    contents = _together(named_arrays(arrays), list(lists), list(lists.values()))
+    if shape is None:
+        return contents
+    height, width = map(int, shape)
     for name, content in contents.items():
         if isinstance(content, NumberArray) and content.values.ndim == 2 and content.values.shape[1] > width:
             shape = height if height > 1 else content.values.shape[1] // width, width

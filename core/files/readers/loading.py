@@ -5,15 +5,16 @@ import gzip
 import os
 import re
 import stat
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
+from io import BufferedIOBase, BytesIO
 from pathlib import Path
 
 from attractorlab.core.files.readers import idx, images
 from attractorlab.core.files.readers.arrays import WHOLE, NumberArray
 from attractorlab.core.files.readers.converted import read_mat, read_spreadsheet
-from attractorlab.core.files.readers.errors import decoding, naming
+from attractorlab.core.files.readers.errors import Refused, decoding, naming
 from attractorlab.core.files.readers.layout import Content
 from attractorlab.core.files.readers.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, count_kept, require_within
 from attractorlab.core.files.readers.numpy_files import read_npy, read_npz
@@ -89,78 +90,71 @@ def _plain_name(path: Path) -> Path:
 
 
 @contextmanager
-def _reader(path: Path) -> Iterator[Callable[[int], bytes]]:
-    """Gives a function that reads so many further bytes, through gzip if need be, or with −1 the rest of a line."""
+def _opened(path: Path) -> Iterator[BufferedIOBase]:
+    """Through gzip, if the file is packed."""
     if not stat.S_ISREG(path.stat().st_mode):
         raise ValueError("It is not an ordinary file.")
     with path.open("rb") as file:
         is_packed = file.peek(2).startswith(b"\x1f\x8b")
-        stream = gzip.GzipFile(fileobj=file) if is_packed else file
-
-        def read(size: int) -> bytes:
-            with decoding("gzip file") if is_packed else nullcontext():
-                return stream.read(size) if size >= 0 else stream.readline(_CHUNK)
-
-        yield read
+        with decoding("gzip file") if is_packed else nullcontext():
+            yield gzip.GzipFile(fileobj=file) if is_packed else file
 
 
 def _load_file(path: Path, first: int | None, room: int, *, is_alone: bool) -> LoadedFile:
-    name = _plain_name(path)
+    name, whole = _plain_name(path), partial(_load_file, path, None, room, is_alone=is_alone)
     with naming(path.name):
-        with _reader(path) as read:
-            start = read(512)
+        with _opened(path) as stream:
+            start = stream.read(512)
         if idx.SIGNATURE.match(start):
-            contents, size, is_part = _read_idx(path, first)
+            stack, is_part = _read_idx(path, first)
+            contents, size = dict[str, Content]({WHOLE: stack}), stack.values.nbytes
         else:
             is_text = name.suffix.lower() in _TEXT_SUFFIXES and not images.SIGNATURE.match(start)
-            data, is_part = read_bytes(path, room, 2 * first + 300 if first and is_text else None)
+            data, is_part = _read_bytes(path, room, 2 * first + 300 if first and is_text else None)
             try:
                 contents, size = _contents(data, name.suffix.lower()), len(data)
             except ValueError:
                 if is_part:  # such as a nested list, whose end is needed
-                    return _load_file(path, None, room, is_alone=is_alone)
+                    return whole()
                 raise
     stem = "" if is_alone and not isinstance(contents.get(WHOLE), images.Pictures) else name.stem
-    reload = partial(_load_file, path, room=room, is_alone=is_alone) if is_part else None
-    return LoadedFile(f"{path.name} (its start)" if is_part else path.name, contents, stem, size, reload)
+    return LoadedFile(path.name + (" (its start)" if is_part else ""), contents, stem, size, whole if is_part else None)
 
 
-def read_bytes(path: Path, most: int, lines: int | None = None) -> tuple[bytes, bool]:
+def _read_bytes(path: Path, most: int, lines: int | None) -> tuple[bytes, bool]:
     """The file unpacked, or at least so many of its lines; and whether any more is left."""
-    chunks: list[bytes] = []
-    with _reader(path) as read:
-        size, found = 0, 0
-        is_too_large = lines is None and path.stat().st_size > most
-        while not is_too_large and (chunk := read(_CHUNK if lines or chunks else max(_CHUNK, path.stat().st_size))):
-            chunks.append(chunk)
-            size, found = size + len(chunk), found + (chunk.count(b"\n") if lines else 0)
-            is_too_large = size > most
-            if lines and found > lines and not is_too_large:
-                data = b"".join([*chunks, read(-1)])
-                data += read(len(data) % 2 if data.startswith(codecs.BOM_UTF16_LE) else 0)  # a line end of two bytes
-                return data, bool(read(1))
-    if is_too_large:
-        remedy = "Use a smaller part of the data, such as the first patterns of a table."
-        raise ValueError(f"There are more bytes to read than the limit of {most:,}. {remedy}")
-    return b"".join(chunks), False
+    data, found = BytesIO(), 0
+    is_too_large = lines is None and path.stat().st_size > most
+    with _opened(path) as stream:
+        while not is_too_large and (lines is None or found <= lines) and (chunk := stream.read(_CHUNK)):
+            data.write(chunk)
+            found += chunk.count(b"\n") if lines else 0
+            is_too_large = data.tell() > most
+        if is_too_large:
+            remedy = "Use a smaller part of the data, such as the first patterns of a table."
+            raise Refused(f"There are more bytes to read than the limit of {most:,}. {remedy}")
+        data.write(stream.readline(_CHUNK))
+        if data.tell() % 2 and data.getvalue().startswith(codecs.BOM_UTF16_LE):  # its line ends have two bytes
+            data.write(stream.read(1))
+        return data.getvalue(), bool(stream.read(1))
 
 
-def _read_idx(path: Path, first: int | None) -> tuple[dict[str, Content], int, bool]:
-    """The contents, their size in bytes, and whether they are only a part."""
-    with _reader(path) as read:
-        values, total = idx.read_idx(read, first)
+def _read_idx(path: Path, first: int | None) -> tuple[NumberArray, bool]:
+    """The images with their labels, and whether any more are left."""
+    with _opened(path) as stream:
+        values, total = idx.read_idx(stream, first)
     if values.ndim == 1:
         raise ValueError("It holds only labels. Choose the file of images, and keep this one beside it.")
     beside = [path.with_name(idx.labels_name(path.name) + suffix) for suffix in ("", ".gz")]
     partner = next((file for file in beside if "images" in path.name and file.is_file()), None)
     if partner is None:
-        return {WHOLE: NumberArray(values, direction="rows")}, values.nbytes, len(values) < total
-    with naming(partner.name), _reader(partner) as read:
-        labels, count = idx.read_idx(read, first)
+        return NumberArray(values, direction="rows"), len(values) < total
+    with naming(partner.name), _opened(partner) as stream:
+        labels, count = idx.read_idx(stream, first)
         if count != total or labels.ndim != 1:
-            raise ValueError(f"It has {count:,} labels for {total:,} images. Put the right file in its place.")
+            raise Refused(f"It has {count:,} labels for {total:,} images. Put the right file in its place.")
     texts, note = {"labels": tuple(map(str, labels.tolist()))}, f"The labels come from {partner.name}."
-    return {WHOLE: NumberArray(values, texts, (note,))}, values.nbytes, len(values) < total
+    return NumberArray(values, texts, (note,)), len(values) < total
 
 
 def _contents(data: bytes, suffix: str) -> dict[str, Content]:

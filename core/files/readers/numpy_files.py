@@ -10,7 +10,7 @@ from numpy.lib import format as npy
 from attractorlab.core.arrays import Array
 from attractorlab.core.files.readers.arrays import NUMERIC, WHOLE, NumberArray, named_arrays
 from attractorlab.core.files.readers.conventions import NPZ_TEXTS
-from attractorlab.core.files.readers.errors import decoding
+from attractorlab.core.files.readers.errors import Refused, decoding
 from attractorlab.core.files.readers.layout import Content
 from attractorlab.core.files.readers.limits import MAX_ARRAYS, MAX_UNPACKED_BYTES, require_within
 from attractorlab.core.limits import MAX_PATTERN_VALUES
@@ -35,33 +35,27 @@ def read_npz(data: bytes) -> dict[str, Content]:
     return contents
 
 
+@decoding("archive")
 def unpack(data: bytes) -> dict[str, Array | None]:
-    with decoding("archive"):
-        archive = zipfile.ZipFile(io.BytesIO(data))
+    """The arrays of a zip by their names, with ``None`` for any that holds neither numbers nor text."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
     members = [member for member in archive.infolist() if member.filename.endswith(".npy")]
     if not members:
-        raise ValueError("This archive holds no NumPy arrays. Unpack it first.")
+        raise Refused("This archive holds no NumPy arrays. Unpack it first.")
     require_within(len(members), MAX_ARRAYS, "arrays")
     require_within(sum(member.file_size for member in members), MAX_UNPACKED_BYTES, "bytes when it is unpacked")
-    arrays = {}
-    for member in members:
-        with decoding("archive"):
-            stream = archive.open(member)
-        with stream:
-            arrays[member.filename.removesuffix(".npy")] = _read_array(stream, member.file_size)
-    return arrays
+    return {each.filename.removesuffix(".npy"): _read_array(archive.open(each), each.file_size) for each in members}
 
 
+@decoding("NumPy array")
 def _read_array(stream: IO[bytes], size: int) -> Array | None:
     """NumPy allocates what the header declares before it reads, so the header is checked first."""
-    with decoding("NumPy array"):
-        read_header = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
-        shape, _, dtype = read_header(stream)
+    read_header = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
+    shape, _, dtype = read_header(stream)
     if dtype.kind not in NUMERIC + "U":
         return None
     require_within(math.prod(shape), MAX_PATTERN_VALUES, "values in an array")
-    with decoding("NumPy array"):
-        if math.prod(shape) * dtype.itemsize > size - stream.tell():
-            raise EOFError(f"its header promises an array of shape {shape}")
-        stream.seek(0)
-        return npy.read_array(stream, allow_pickle=False)
+    if math.prod(shape) * dtype.itemsize > size - stream.tell():
+        raise EOFError(f"its header promises an array of shape {shape}")
+    stream.seek(0)
+    return npy.read_array(stream, allow_pickle=False)

@@ -30,7 +30,6 @@ class RowGuess:
         self.lengths = np.fromiter(map(len, table.lines), np.int64, len(table.lines))
         roles = np.where(self.lengths, np.int8(Role.TITLE), np.int8(Role.BLANK))
         self.layout = Layout(table, options, roles)
-        self.layout.take_given("rows")
         self.doubtful: set[int] = set()
         filled = (row for row, line in enumerate(table.lines) if line and self._may_be_data(row))
         head_size = int(np.clip(10**6 // (1 + self.lengths.max()), 20, 200))

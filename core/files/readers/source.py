@@ -10,8 +10,8 @@ import numpy as np
 from attractorlab.core.arrays import Floats
 from attractorlab.core.files.readers.arrays import WHOLE, NumberArray
 from attractorlab.core.files.readers.art import Art
-from attractorlab.core.files.readers.cutting import cut_matrix, cut_patterns
-from attractorlab.core.files.readers.errors import Ambiguous, ask, naming
+from attractorlab.core.files.readers.cutting import cut_patterns, cut_weights
+from attractorlab.core.files.readers.errors import Ambiguous, naming
 from attractorlab.core.files.readers.images import Pictures
 from attractorlab.core.files.readers.layout import Content, Layout
 from attractorlab.core.files.readers.levels import pattern_set
@@ -28,18 +28,18 @@ class LoadedFile:
     stem: str = ""
     """Names an image, or the patterns of one file among several, in place of bare numbers."""
     size: int = 0
-    reload: "Callable[[int | None], LoadedFile] | None" = None
-    """Where only the file's start was read, this reads it again for so many patterns, or whole."""
+    reload: "Callable[[], LoadedFile] | None" = None
+    """Where only the file's start was read, this reads it whole."""
 
     def content(self, array: str | None, purpose: str = "patterns") -> Content:
         names = [name for name in self.contents if name != WHOLE]
         if array is not None and names:
             if array not in names:
-                raise ask(f"It holds no array or sheet of numbers called {array!r}", "array", names)
+                raise Ambiguous(f"It holds no array or sheet of numbers called {array!r}", "array", names)
             return self.contents[array]
         names.sort(key=lambda name: _has_grey_levels(self.contents[name]) == (purpose == "patterns"))
         if len(names) > 1 and (WHOLE not in self.contents or purpose != "patterns"):
-            raise ask(f"It holds {len(names)} arrays or sheets", "array", names)
+            raise Ambiguous(f"It holds {len(names)} arrays or sheets", "array", names)
         return self.contents[WHOLE if WHOLE in self.contents else names[0]]
 
     def patterns(self, options: ReadOptions, layouts: list[Layout]) -> PatternSet:
@@ -58,7 +58,7 @@ class LoadedFile:
                 raise
         if self.reload and not is_enough:
             del layouts[earlier:]
-            return self.reload(None).patterns(options, layouts)
+            return self.reload().patterns(options, layouts)
         if self.stem and all(name == str(at) for at, name in enumerate(patterns.names, 1)) and not patterns.labels:
             names = tuple(f"{self.stem} {name}" for name in patterns.names) if len(patterns) > 1 else (self.stem,)
             patterns = replace(patterns, names=names)
@@ -106,7 +106,7 @@ class Source:
                 if patterns.shape != sets[0].shape:
                     its, first = shape_text(patterns.shape), shape_text(sets[0].shape)
                     cause = f"Its shape is {its}, and that of {self.files[0].name} is {first}"
-                    raise ask(cause, "resize", [shape for shape, _ in shapes.most_common(8)])
+                    raise Ambiguous(cause, "resize", [shape for shape, _ in shapes.most_common(8)])
                 if (patterns.targets and patterns.targets.shape) != (sets[0].targets and sets[0].targets.shape):
                     raise ValueError(f"Its targets do not match those of {self.files[0].name}. Import them apart.")
         account = [
@@ -132,7 +132,7 @@ class Source:
     def layout(self, options: ReadOptions, purpose: str) -> Layout:
         """That of the one file, for "weights" or "cities"."""
         self._require_array(options.array)
-        file = self.files[0].reload(None) if self.files[0].reload else self.files[0]
+        file = self.files[0].reload() if self.files[0].reload else self.files[0]
         with naming(file.name):
             if len(self.files) > 1:
                 raise ValueError(f"The {purpose} come from one file, and several were given.")
@@ -144,7 +144,7 @@ class Source:
         if layouts is not None:
             layouts.append(layout)
         with naming(self.files[0].name):
-            return cut_matrix(layout)
+            return cut_weights(layout)
 
 
 def _has_grey_levels(content: Content) -> bool:
@@ -159,10 +159,8 @@ def _joined(sets: list[PatternSet]) -> PatternSet:
     if is_bipolar := any(each.coding or each.values.min() < 0 for each in sets):
         sets = [each.as_bipolar() if np.isin(each.values, (0, 1)).all() else each for each in sets]
     grids = np.concatenate([each.values for each in sets]).reshape(-1, *sets[0].shape)
-    targets, colours = (
-        [each.targets for each in sets if each.targets],
-        [each.colours for each in sets if each.colours is not None],
-    )
+    targets = [each.targets for each in sets if each.targets]
+    colours = [each.colours for each in sets if each.colours is not None]
     labels = tuple(label for each in sets for label in each.labels or [""] * len(each))
     return replace(
         pattern_set(grids, "bipolar" if is_bipolar else None, [name for each in sets for name in each.names]),

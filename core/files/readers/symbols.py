@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from attractorlab.core.files.readers import notes
 from attractorlab.core.files.readers.delimited import COMMENT
-from attractorlab.core.files.readers.errors import ask
+from attractorlab.core.files.readers.errors import Ambiguous
 from attractorlab.core.patterns.typed import NUMBER, plain
 
 _ON = frozenset("#*@1X")
@@ -56,17 +56,15 @@ class Alphabet:
         off = self.symbols & (_OFF | {"O"} if "X" in self.symbols else _OFF)
         if len(off) == 1 or (len(self.symbols) == 1 and self.symbols <= _ON):
             return next(iter(self.symbols - off), "#")
-        raise ask(f"The file does not say which of the symbols {self} is on", "on", choices)
+        raise Ambiguous(f"The file does not say which of the symbols {self} is on", "on", choices)
 
 
 def find_alphabet(lines: list[str]) -> Alphabet | None:
     """The symbols of the file's art, or ``None`` if it is not art."""
     sample = _sample(lines)
-    text = "".join(sample)
-    candidates = [_alphabet_with(sample, separator) for separator in (",", ";", "\t", " ", "") if separator in text]
-    return max(
-        filter(None, candidates), key=lambda found: sum(found.row(line) is not None for line in sample), default=None
-    )
+    separators = [separator for separator in (",", ";", "\t", " ", "") if separator in "".join(sample)]
+    candidates = filter(None, (_alphabet_with(sample, separator) for separator in separators))
+    return max(candidates, key=lambda found: sum(found.row(line) is not None for line in sample), default=None)
 
 
 def _sample(lines: list[str]) -> list[str]:
@@ -94,28 +92,23 @@ def _without_separator(line: str, separator: str) -> str:
 
 def _alphabet_with(sample: list[str], separator: str) -> Alphabet | None:
     rows = [_without_separator(line, separator) for line in sample]
-    if separator:
-        rows = [
-            row if row != line.strip() and not re.fullmatch(r"[#%] \w", line) else ""
-            for row, line in zip(rows, sample, strict=True)
-        ]
-    symbols = _commonest_symbols(rows)
-    drawn = [row for row in rows if row.strip() and symbols.issuperset(row.strip())]
-    others = [
-        line
-        for line, row in zip(sample, rows, strict=True)
-        if not (row and symbols.issuperset(row.strip())) and not COMMENT.match(line)
-    ]
+    if separator:  # a line that it does not split is no row, and nor is a label such as "# A"
+        pairs = zip(rows, sample, strict=True)
+        rows = ["" if row == line.strip() or re.fullmatch(r"[#%] \w", line) else row for row, line in pairs]
+    symbols, drawn, others = _commonest_symbols(rows), [], []
+    for row, line in zip(rows, sample, strict=True):
+        if row and symbols.issuperset(row.strip()):
+            drawn += [row] if row.strip() else []
+        elif not COMMENT.match(line):
+            others.append(line)
     if not drawn or 2 * len(drawn) < len(others) - 2 or (len(drawn) == len(symbols) == 1 and others):
         return None
     has_separator = symbols & set(",;\t[]") or ("|" in symbols and any(map(str.isdigit, symbols)))
     if has_separator or _hold_a_table(others, symbols, len(drawn)):
         return None
-    if separator:
-        is_art = len(symbols - {" "}) > (separator == " ") and not all(s.isdigit() for s in symbols - {" "})
-        if not is_art:
-            return None
-    elif _are_plain_numbers(drawn, symbols):
+    marks = symbols - {" "}
+    is_table = len(marks) <= (separator == " ") or all(map(str.isdigit, marks))
+    if is_table if separator else _are_plain_numbers(drawn, symbols):
         return None
     if len(symbols) == 1 and any(" " in row or (len(row) != len(drawn[0]) and symbols <= _ON) for row in drawn):
         symbols |= {" "}

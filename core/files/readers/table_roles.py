@@ -7,7 +7,7 @@ import numpy as np
 
 from attractorlab.core.files.readers import conventions, notes
 from attractorlab.core.files.readers.delimited import COMMENT, SPACE, Delimited, are_numbers, split, text_of
-from attractorlab.core.files.readers.errors import ask
+from attractorlab.core.files.readers.errors import Ambiguous
 from attractorlab.core.files.readers.layout import Layout
 from attractorlab.core.files.readers.options import ReadOptions, Role
 from attractorlab.core.files.readers.row_roles import RowGuess
@@ -29,8 +29,7 @@ def table_layout(table: Delimited, options: ReadOptions, purpose: str) -> Layout
         _weigh_first_row(guess, *rows)
     _find_header(guess)
     notes.mark_notes(layout, guess.doubtful)
-    layout.columns = np.full(guess.width, Role.DATA.value, np.int8)
-    layout.take_given("columns")
+    layout.set_width(guess.width)
     _take_headings(layout, purpose)
     _find_columns_of_words(guess)
     _find_totals(layout)
@@ -44,12 +43,14 @@ def table_layout(table: Delimited, options: ReadOptions, purpose: str) -> Layout
     return layout
 
 
+def _whole(cell: str) -> str:
+    return _DECIMALS.sub("", plain(cell))
+
+
 def _counts(cells: list[str]) -> bool:
     """Whether these are 0, 1, 2, … or 1, 2, 3, …."""
-    cells = [_DECIMALS.sub("", plain(cell)) if _DECIMALS.search(cells[0]) else plain(cell) for cell in cells]
-    return cells[:2] in (["0", "1"], ["1", "2"]) and all(
-        cell == str(at) for at, cell in enumerate(cells, int(cells[0]))
-    )
+    numbers = [_whole(cell) if _DECIMALS.search(cells[0]) else plain(cell) for cell in cells]
+    return len(cells) > 1 and any(numbers == list(map(str, range(start, start + len(cells)))) for start in (0, 1))
 
 
 def _role_under(heading: str) -> Role | None:
@@ -112,15 +113,13 @@ def _weigh_numbers(guess: RowGuess, cells: list[str], kinds: str) -> None:
 
 def _ask_about(layout: Layout, row: int, *roles: str) -> None:
     choices = [{**layout.options.rows, row + 1: role} for role in roles]
-    layout.obstacle = ask(f"Line {row + 1} may be a header, or a row of the data", "rows", choices)
+    layout.obstacle = Ambiguous(f"Line {row + 1} may be a header, or a row of the data", "rows", choices)
 
 
 def _find_header(guess: RowGuess) -> None:
     """The last line of words above the table, if it is as wide as that."""
     layout, table, start = guess.layout, guess.table, int(np.argmax(guess.layout.rows == Role.DATA.value))
-    titles = [
-        row for row in np.flatnonzero(layout.rows[:start] == Role.TITLE).tolist() if notes.label_in(table.line(row))
-    ]
+    titles = [row for row in layout.rows_of(Role.TITLE).tolist() if row < start and notes.label_in(table.line(row))]
     may_be_label = table.separator == SPACE and layout.block_height()  # "Letter A" can be as wide as the table
     if titles and not may_be_label and Role.HEADER not in layout.rows:
         cells = _headings(guess, titles[-1], start)
@@ -173,7 +172,7 @@ def _holds_on_and_off(layout: Layout, column: int) -> bool:
     """Data sets also call a column of classes, such as 0 to 9, the target."""
     rows = layout.rows_of(Role.DATA)
     cells = (cell for row in (*rows[:20], *rows[-5:]) for cell in layout.cells.cells(row)[column : column + 1])
-    return {_DECIMALS.sub("", plain(cell)) for cell in cells} <= {"-1", "0", "1", "+1"}
+    return set(map(_whole, cells)) <= {"-1", "0", "1", "+1"}
 
 
 def _find_columns_of_words(guess: RowGuess) -> None:
@@ -182,14 +181,13 @@ def _find_columns_of_words(guess: RowGuess) -> None:
     rows = {row: kinds for row, kinds in guess.head.items() if layout.rows[row] == Role.DATA and len(kinds) == width}
     is_numeric = np.all([are_numbers(kinds) for kinds in set(rows.values())] or [np.ones(width, np.bool_)], axis=0)
     numeric = np.flatnonzero(is_numeric)
-    inside = range(numeric[1], numeric[-1]) if len(numeric) > 1 else ()  # a running number may come before the words
+    # Words inside a pattern are slips, though a running number may come before its label.
+    inside = range(numeric[1], numeric[-1]) if len(numeric) > 1 and guess.purpose != "cities" else ()
     for column in np.flatnonzero(~is_numeric).tolist():
         found = {kinds[column] for kinds in rows.values()}
         if found == {"e"} and not any("n" in kinds[:column] for kinds in rows.values()):
             layout.guess("columns", column, Role.SKIP)
-        elif (
-            "w" in found and layout.columns[column] == Role.DATA and (guess.purpose == "cities" or column not in inside)
-        ):
+        elif "w" in found and layout.columns[column] == Role.DATA and column not in inside:
             # Labels may be A, B, 0 and 1, but one word among numbers is a slip.
             words = (layout.cells.cells(row)[column] for row, kinds in rows.items() if kinds[column] == "w")
             if "n" not in found or (column in (0, width - 1) and len(set(words)) > 1):

@@ -76,9 +76,7 @@ def read_text(text: str) -> dict[str, Content]:
     if not snns.SIGNATURE.search(head) and (contents := read_literals(text, head)):
         return contents
     require_within(text.count("\n"), MAX_LINES, "lines")
-    lines = text.split("\n")
-    if not lines[-1]:
-        lines.pop()
+    lines = text.removesuffix("\n").split("\n")
     # A quoted name of two lines is put on one. A blank line is left behind, so that line numbers hold.
     for row in range(len(lines) - 1) if '"' in text else ():
         if lines[row].count('"') % 2 and lines[row + 1].count('"') % 2 and re.search(r'(^|[,;\t])"[^"]*$', lines[row]):

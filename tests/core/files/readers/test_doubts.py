@@ -173,3 +173,17 @@ def test_the_advice_on_a_factor_does_not_change_the_weights(text):
 )
 def test_a_slip_among_on_and_off_is_named(text, shape, place):
     assert patterns_from_text(text, shape=shape, grey=False).account[-1].startswith(place)
+
+
+@pytest.mark.parametrize("text", ["1 2 4\n1 3 5\n2 3 6\n", "0,1,0.5\n1,2,-1\n2,3,2\n", "1 2 4\n1 3 5\n2 3 6\n3 4 1\n"])
+def test_links_without_headings_are_not_silently_weights(text):
+    asked = question(load_text(text).weights)
+    assert "a list of links" in asked.cause
+    assert load_text(text).weights(ReadOptions(columns=asked.choices[0])).shape == (text.count("\n"), 3)
+
+
+def test_a_ring_of_links_is_not_silently_three_numbered_cities():
+    asked = question(cities, text := "1 2 4\n2 3 5\n3 1 6\n")
+    assert "a list of links" in asked.cause
+    assert cities(text, columns=asked.choices[0]).points.tolist() == [[2, 4], [3, 5], [1, 6]]
+    assert len(cities(text + "4 2 2\n")) == 4

@@ -17,6 +17,7 @@ from attractorlab.core.cli.output import add_format, print_account, print_table
 from attractorlab.core.edits import exchange, grid_edits
 from attractorlab.core.edits.run_edits import with_options
 from attractorlab.core.files import SUFFIX, readers
+from attractorlab.core.files.cues import zero_note
 from attractorlab.core.files.workspace import is_workspace, read_workspace, write_workspace
 from attractorlab.core.files.writers import export_loss, write_patterns, write_weights
 from attractorlab.core.patterns import edits
@@ -100,10 +101,7 @@ def _cues(scene: Scene, arguments: argparse.Namespace) -> list[tuple[str, Scene]
                 f"but the net has {scene.sizes[0]:,}."
             )
         if exchange.zero_is_unclear(scene, cues) and "zero" not in arguments:
-            raise ValueError(
-                f"{arguments.cues.name}: the net is bipolar, where 0 means unknown, but these cues have no −1 and may "
-                "be written in 0/1. Say what 0 means: give --zero unknown or --zero off."
-            )
+            print_account(arguments.cues, [zero_note("give --zero unknown")])
         values = exchange.bipolar_values(scene, cues, as_cue=True, zero=vars(arguments).get("zero", "off"))
         rows = zip(cues.names, values, cues.labels or [""] * len(cues), strict=True)
         return [(name, _with_cue(scene, cue, label)) for name, cue, label in rows]

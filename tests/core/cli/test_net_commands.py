@@ -127,15 +127,19 @@ def test_options_take_effect(table, art, tmp_path):
     assert table("recall", tmp_path / "w.csv", "--weights", "--cue", "1 1", "--diagonal", "zero")[0]["steps"] == "0"
 
 
-def test_a_cue_file_of_zeros_and_ones_is_asked_about_in_a_bipolar_net(tmp_path, capsysbinary):
+def test_a_cue_file_of_zeros_and_ones_is_off_and_on_in_a_bipolar_net_and_a_note_says_so(tmp_path, capsysbinary):
     (tmp_path / "s.csv").write_text("# shape: 1x4\n1,1,1,-1\n")
     (tmp_path / "cues.txt").write_text("0 0 1 0\n")
     command = ["recall", str(tmp_path / "s.csv"), "--schedule", "sync", "--cues", str(tmp_path / "cues.txt")]
-    assert main(command) == 1
-    assert b"--zero unknown or --zero off" in capsysbinary.readouterr().err
+    assert main(command) == 0
+    printed = capsysbinary.readouterr()
+    assert b"cycle of period 2" in printed.out
+    assert b"give --zero unknown" in printed.err
     for zero, verdict in (("unknown", b"stored pattern 1"), ("off", b"cycle of period 2")):
         assert main([*command, "--zero", zero]) == 0
-        assert verdict in capsysbinary.readouterr().out
+        printed = capsysbinary.readouterr()
+        assert verdict in printed.out
+        assert b"--zero" not in printed.err
 
 
 def test_grey_numbers_and_labels_need_no_option_but_the_shape(tmp_path, capsys):

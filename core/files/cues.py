@@ -9,6 +9,8 @@ import numpy as np
 from attractorlab.core.arrays import frozen
 from attractorlab.core.edits.exchange import ZERO
 from attractorlab.core.files.readers import ReadOptions, load
+from attractorlab.core.files.readers.arrays import WHOLE
+from attractorlab.core.files.readers.images import Pictures
 from attractorlab.core.files.readers.loading import FilePath
 from attractorlab.core.models.model import Model
 from attractorlab.core.patterns.coding import from_bipolar
@@ -27,9 +29,12 @@ def read_cues(
 ) -> PatternSet:
     """Read cues in the coding of a net, and in its shape if the file has none.
 
+    Pictures and numbers such as 0 to 255 stay grey for a net that takes grey levels, and are otherwise on or off.
+
     Parameters
     ----------
     path : str, path or list of paths
+        A file, several files or a folder.
     net : a net, such as Hopfield(patterns)
         For a net of pairs, the cues are those of its first layer.
     zero : "off" or "unknown", optional
@@ -52,16 +57,21 @@ def read_cues(
     """
     if zero not in (None, *ZERO.options):
         raise ValueError(f"zero must be 'off' or 'unknown', not {zero!r}.")
-    layer, chosen = net.layers[0], ReadOptions(**options)
+    layer, units, scale = net.layers[0], net.dynamics.units, net.memories.scale
     shape = layer.shape if layer.shape and len(layer.shape) == 2 else (1, layer.size)
+    chosen = ReadOptions(**options)
     source = load(path, chosen.first)
+    # Grey memories may have a scale of their own, such as 0 to 255. Numbers are then on it already.
+    are_pictures = all(isinstance(file.contents.get(WHOLE), Pictures) for file in source.files)
+    if chosen.grey is None and (are_pictures or (units.bounded and not scale)):
+        chosen = replace(chosen, grey=units.grey)
     cues = source.patterns_answering(chosen, {"shape": shape})
     values, low = cues.values, cues.values.min()
-    if scale := net.memories.scale:  # grey memories, whose cues are on their own scale, such as 0 to 255
+    if scale:
         values = scale.outwards(values) if cues.coding else values
     elif cues.coding or (low == -1 and np.abs(values).max() == 1):
         values = from_bipolar(values, layer.coding)
-    elif net.dynamics.units.bounded and layer.coding == "bipolar" and low == 0 and values.max() <= 1:
+    elif units.bounded and layer.coding == "bipolar" and low == 0 and values.max() <= 1:
         values = values if zero == "unknown" else 2 * values - 1
         if zero is None:
             warn_caller(f"{source.files[0].name}: " + zero_note("give zero='unknown'"))

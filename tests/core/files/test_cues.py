@@ -1,11 +1,14 @@
 """A file of cues is read in the coding of its net."""
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from attractorlab.core import Hopfield, SoftmaxMemory, read_patterns
 from attractorlab.core.files.cues import read_cues
 
 BIPOLAR, BINARY, GREY = Hopfield([[1, 1, -1, -1]]), Hopfield([[1, 1, 0, 0]]), SoftmaxMemory([[255, 90, 0, 0]])
+SIGNED_GREY = SoftmaxMemory([[0.5, 1, -1, 0]])
 
 
 @pytest.mark.filterwarnings("error")
@@ -21,6 +24,9 @@ BIPOLAR, BINARY, GREY = Hopfield([[1, 1, -1, -1]]), Hopfield([[1, 1, 0, 0]]), So
         ("1 0 0 1", BINARY, None, [1, 0, 0, 1]),
         ("1 -1 -1 1", BINARY, None, [1, 0, 0, 1]),
         ("#.\n.#", BINARY, None, [1, 0, 0, 1]),
+        ("255 0 200 10", BIPOLAR, None, [1, -1, 1, -1]),
+        ("255 0 200 10", BINARY, None, [1, 0, 1, 0]),
+        ("255 0 255 0", SIGNED_GREY, None, [1, -1, 1, -1]),
         ("200 0 0 7", GREY, None, [200, 0, 0, 7]),
         ("#.\n.#", GREY, None, [255, 0, 0, 255]),
     ],
@@ -37,3 +43,12 @@ def test_zeros_are_off_by_default_and_a_warning_says_so(tmp_path):
     assert read_patterns(path, shape=(1, 4)).values.tolist() == [[1, 0, 0, 0]]
     with pytest.raises(ValueError, match="zero must be"):
         read_cues(path, BIPOLAR, zero="no")
+
+
+@pytest.mark.parametrize(
+    ("net", "expected"),
+    [(GREY, [255, 204, 51, 0]), (SIGNED_GREY, [1, 0.6, -0.6, -1]), (BIPOLAR, [1, 1, -1, -1]), (BINARY, [1, 1, 0, 0])],
+)
+def test_a_picture_stays_grey_for_a_net_that_takes_grey_levels(tmp_path, net, expected):
+    Image.fromarray(np.array([[0, 51], [204, 255]], np.uint8)).save(path := tmp_path / "cue.png")
+    assert read_cues(path, net).values[0] == pytest.approx(expected)

@@ -10,6 +10,7 @@ from attractorlab.core.files.readers.delimited import is_finite
 from attractorlab.core.files.readers.errors import Ambiguous, Refused
 from attractorlab.core.files.readers.layout import Content, Layout, Table
 from attractorlab.core.files.readers.options import Direction, ReadOptions, Role
+from attractorlab.core.patterns.typed import MAX_MAGNITUDE
 from attractorlab.core.wording import listed
 
 WHOLE = ""
@@ -38,7 +39,7 @@ class NumberArray:
 
     def read(self, rows: Array, roles: Array) -> Table:
         values, is_number = self.values[rows], np.isin(roles, (Role.DATA, Role.TARGET))
-        if not is_finite(values) and (faults := ~(np.abs(values) <= np.float64(1e100)) & is_number).any():
+        if not is_finite(values) and (faults := ~(np.abs(values) <= np.float64(MAX_MAGNITUDE)) & is_number).any():
             row, column = np.argwhere(faults)[0].tolist()
             cause = f"The value at ({rows[row] + 1}, {column + 1}) is {values[row, column]}"
             raise ValueError(f"{cause}. Use numbers between −1e100 and 1e100.")

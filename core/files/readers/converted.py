@@ -38,9 +38,10 @@ def read_spreadsheet(data: bytes) -> dict[str, Content]:
     written = json.loads(_converted("spreadsheet", data, limits.MAX_SHEET_CELLS, "cells"))
     sheets = {name: Text(lines) for name, lines in written.items() if lines}
     notes = {name: tuple(f"The sheet {other!r} is not read." for other in sheets if other != name) for name in sheets}
-    if usable := {name: replace(sheet, notes=notes[name]) for name, sheet in sheets.items() if sheet.holds_data()}:
-        return {**usable}
-    raise Refused(NO_NUMBERS)
+    usable = [name for name, sheet in sheets.items() if sheet.holds_data()]
+    if not usable:
+        raise Refused(NO_NUMBERS)
+    return {name: replace(sheets[name], notes=notes[name]) for name in usable}
 
 
 def _converted(kind: str, data: bytes, most: int, what: str) -> bytes:

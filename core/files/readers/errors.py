@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from attractorlab.core.progress import Cancelled
+
 NO_NUMBERS = "It holds no rows of numbers and no text art. Check that it is the right file."
 
 
@@ -40,7 +42,7 @@ def decoding(kind: str) -> Iterator[None]:
     """Libraries raise nearly any exception on a damaged file, so all but a failed import mean that here."""
     try:
         yield
-    except Refused:
+    except (Refused, Cancelled):
         raise
     except Exception as error:
         detail = " ".join(str(error).split())[:120].rstrip(".") or type(error).__name__

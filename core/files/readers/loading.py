@@ -101,22 +101,24 @@ def _opened(path: Path) -> Iterator[BufferedIOBase]:
 
 
 def _load_file(path: Path, first: int | None, room: int, *, is_alone: bool) -> LoadedFile:
+    """``room`` is how many more bytes may be read."""
     name, whole = _plain_name(path), partial(_load_file, path, None, room, is_alone=is_alone)
-    with naming(path.name):
-        with _opened(path) as stream:
-            start = stream.read(512)
-        if idx.SIGNATURE.match(start):
-            stack, is_part = _read_idx(path, first)
-            contents, size = dict[str, Content]({WHOLE: stack}), stack.values.nbytes
-        else:
-            is_text = name.suffix.lower() in _TEXT_SUFFIXES and not images.SIGNATURE.match(start)
-            data, is_part = _read_bytes(path, room, 2 * first + 300 if first and is_text else None)
-            try:
+    is_part = False
+    try:
+        with naming(path.name):
+            with _opened(path) as stream:
+                start = stream.read(512)
+            if idx.SIGNATURE.match(start):
+                stack, is_part = _read_idx(path, first)
+                contents, size = dict[str, Content]({WHOLE: stack}), stack.values.nbytes
+            else:
+                is_text = name.suffix.lower() in _TEXT_SUFFIXES and not images.SIGNATURE.match(start)
+                data, is_part = _read_bytes(path, room, 2 * first + 300 if first and is_text else None)
                 contents, size = _contents(data, name.suffix.lower()), len(data)
-            except ValueError:
-                if is_part:  # such as a nested list, whose end is needed
-                    return whole()
-                raise
+    except ValueError:
+        if is_part:  # such as a nested list, whose end is needed
+            return whole()
+        raise
     stem = "" if is_alone and not isinstance(contents.get(WHOLE), images.Pictures) else name.stem
     return LoadedFile(path.name + (" (its start)" if is_part else ""), contents, stem, size, whole if is_part else None)
 

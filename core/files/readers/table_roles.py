@@ -122,21 +122,27 @@ def _find_header(guess: RowGuess) -> None:
     titles = [row for row in layout.rows_of(Role.TITLE).tolist() if row < start and notes.label_in(table.line(row))]
     may_be_label = table.separator == SPACE and layout.block_height()  # "Letter A" can be as wide as the table
     if titles and not may_be_label and Role.HEADER not in layout.rows:
-        cells = _headings(guess, titles[-1], start)
-        is_exported = conventions.unit_headings((1, 1))[0] in cells[:3]
-        is_prose = COMMENT.match(table.line(titles[-1])) and any(SPACE in cell for cell in cells)
-        if is_exported or (len(cells) == guess.width > 1 and not is_prose):
-            layout.guess("rows", titles[-1], Role.HEADER)
-            marks = [cell for cell, is_numeric in zip(cells, guess.is_numeric, strict=False) if is_numeric]
-            is_mistyped = {*marks} & {"0", "1", "-1"} or ({*marks} <= {*"lIOo"} and len({*marks}) < len(marks))
-            is_note = titles[-1] in guess.doubtful or COMMENT.match(table.line(titles[-1]))
-            if is_mistyped and not is_note and layout.is_open("rows", titles[-1]):
-                _ask_about(layout, titles[-1], "data", "header")
-        if is_exported and len(cells) != guess.width:
-            cause = f"this row has {guess.width:,} values, and the header {len(cells):,}"
-            layout.obstacle = ValueError(f"Line {start + 1}: {cause}. Give every row the same number.")
+        _weigh_title(guess, titles[-1], start)
     for row in layout.rows_of(Role.HEADER)[-1:]:
         layout.headings = (_headings(guess, row, start) + ["?"] * guess.width)[: guess.width]
+
+
+def _weigh_title(guess: RowGuess, row: int, start: int) -> None:
+    """Take this line of words as the header if it fits the table, whose first row is ``start``."""
+    layout, table, cells = guess.layout, guess.table, _headings(guess, row, start)
+    is_exported, is_comment = conventions.unit_headings((1, 1))[0] in cells[:3], COMMENT.match(table.line(row))
+    is_prose = is_comment and any(SPACE in cell for cell in cells)
+    spare = len(cells) - guess.width  # the last columns may have headings and nothing under them
+    fits = spare == 0 or (spare > 0 and table.line(start).rstrip(SPACE).endswith(table.separator * spare))
+    if is_exported or (fits and len(cells) > 1 and not is_prose):
+        layout.guess("rows", row, Role.HEADER)
+        marks = [cell for cell, is_numeric in zip(cells, guess.is_numeric, strict=False) if is_numeric]
+        is_mistyped = {*marks} & {"0", "1", "-1"} or ({*marks} <= {*"lIOo"} and len({*marks}) < len(marks))
+        if is_mistyped and not (is_comment or row in guess.doubtful) and layout.is_open("rows", row):
+            _ask_about(layout, row, "data", "header")
+    if is_exported and spare:
+        cause = f"this row has {guess.width:,} values, and the header {len(cells):,}"
+        layout.obstacle = ValueError(f"Line {start + 1}: {cause}. Give every row the same number.")
 
 
 def _headings(guess: RowGuess, row: int, start: int) -> list[str]:

@@ -5,9 +5,11 @@ import pytest
 
 from attractorlab.core import read_patterns
 from attractorlab.core.files.cities import cities_in
-from attractorlab.core.files.readers import Ambiguous, ReadOptions, load_text, patterns_from_text
+from attractorlab.core.files.readers import Ambiguous, ReadOptions, load_text, loading, patterns_from_text
+from attractorlab.core.files.readers.errors import decoding
 from attractorlab.core.files.writers import write_patterns, write_weights
 from attractorlab.core.patterns.pattern_set import PatternSet
+from attractorlab.core.progress import Cancelled
 
 
 def question(read, *arguments, **options):
@@ -187,3 +189,24 @@ def test_a_ring_of_links_is_not_silently_three_numbered_cities():
     assert "a list of links" in asked.cause
     assert cities(text, columns=asked.choices[0]).points.tolist() == [[2, 4], [3, 5], [1, 6]]
     assert len(cities(text + "4 2 2\n")) == 4
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_an_empty_last_column_does_not_cost_a_table_its_header(separator):
+    text = "label,p1,p2,p3,p4\n7,0,255,128,\n2,12,0,200,\n".replace(",", separator)
+    with pytest.raises(ValueError, match="2 rows of 3 values do not make"):
+        patterns_from_text(text, shape=(2, 2))
+    assert patterns_from_text(text, shape=(1, 3)).labels == ("7", "2")
+    assert cities("y,x,remarks\n4,6,\n3,5,\n".replace(",", separator)).points.tolist() == [[6, 4], [5, 3]]
+
+
+def test_a_fault_that_shows_after_the_start_of_a_file_names_it_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(loading, "_CHUNK", 64)
+    (path := tmp_path / "lists.txt").write_text("[\n" + "[1, -1],\n" * 400 + "[1, oops]]\n")
+    with pytest.raises(ValueError, match=r"^lists.txt: Line 402"):
+        read_patterns(path, first=1)
+
+
+def test_cancelled_work_is_no_damaged_file():
+    with pytest.raises(Cancelled), decoding("spreadsheet"):
+        raise Cancelled

@@ -79,3 +79,23 @@ def test_explicit_distances_get_a_map(tmp_path, form, numbers):
 def test_bad_files_name_their_cause(tmp_path, text, cause):
     with pytest.raises(ValueError, match=f"cities.txt: .*({cause})"):
         cities(tmp_path, text)
+
+
+@pytest.mark.parametrize(("tour", "stray"), [("0 1 2", "0"), ("1 2.7 3", "2.7")])
+def test_a_tour_that_is_not_numbered_from_1_is_refused(tmp_path, tour, stray):
+    (path := tmp_path / "best.tour").write_text(f"TOUR_SECTION\n{tour}\n-1\n")
+    with pytest.raises(ValueError, match=f"best.tour: Its tour holds {stray},"):
+        read_tour(path)
+
+
+def test_a_section_that_is_not_read_is_told_of(tmp_path):
+    body = "NODE_COORD_SECTION\n1 0 0\n2 3 0\n3 3 4"
+    assert cities(tmp_path, tsplib("EUC_2D", body)).account == ()
+    fixed = cities(tmp_path, tsplib("EUC_2D", body, "FIXED_EDGES_SECTION\n1 2\n-1\n"))
+    assert fixed.account == ("Its FIXED_EDGES_SECTION is not read.",)
+
+
+def test_a_tsplib_file_does_not_hide_the_files_chosen_with_it(tmp_path):
+    (path := tmp_path / "a.tsp").write_text(tsplib("EUC_2D", "NODE_COORD_SECTION\n1 0 0\n2 3 0\n3 3 4"))
+    with pytest.raises(ValueError, match="come from one file"):
+        read_cities([path, path])

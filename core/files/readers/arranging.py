@@ -38,6 +38,7 @@ class _Remainder:
 
 
 def is_running_number(column: Array) -> bool:
+    """Whether it counts up from 0 or 1, over three values or more."""
     return len(column) > 2 and column[0] in (0, 1) and bool((np.diff(column) == 1).all())
 
 
@@ -46,6 +47,7 @@ def _sample(layout: Layout) -> Array:
 
 
 def find_shape(layout: Layout) -> Shape:
+    """One pattern's shape as the file stores it: given, declared, or shown by its blocks. Otherwise it is asked for."""
     options, height = layout.options, layout.block_height()
     if options.stored_shape and layout.shape and options.stored_shape != layout.shape:
         raise options.disagreement(layout.shape)

@@ -24,6 +24,8 @@ from attractorlab.core.wording import counted
 
 @dataclass(eq=False)
 class Art:
+    """The lines of a drawing, as ``Cells``."""
+
     lines: list[str]
     symbols: list[str | None]
     """Those of each line, or ``None`` if it has other characters."""
@@ -64,6 +66,7 @@ class Art:
 
 
 def art_layout(lines: list[str], alphabet: Alphabet, options: ReadOptions) -> Layout:
+    """Guess which lines are drawn and which are labels or sizes, and the shape of a pattern."""
     art = Art(list(lines), list(map(cache(alphabet.row), lines)), alphabet)
     width = max(lengths := Counter(len(row) for row in art.symbols if row), key=lengths.__getitem__, default=0)
     require_set_fits(1, width)

@@ -19,6 +19,7 @@ def guard_text(text: str) -> str:
 
 
 def unguard_text(text: str) -> str:
+    """Undo ``guard_text``."""
     return text.removeprefix("'") if _NEEDS_GUARD.match(text) else text
 
 
@@ -28,6 +29,7 @@ def unit_headings(shape: Shape) -> list[str]:
 
 
 def shape_of_headings(headings: list[str]) -> Shape | None:
+    """The shape for which ``unit_headings`` gives these, if there is one."""
     last = re.fullmatch(r"r([0-9]{1,6})c([0-9]{1,6})", headings[-1]) if headings else None
     if last is None:
         return None

@@ -23,6 +23,7 @@ CONVERTER = Path(__file__).with_name("converter.py")
 
 @decoding("MATLAB file")
 def read_mat(data: bytes) -> dict[str, Content]:
+    """Each variable that holds numbers, by its name."""
     if data.startswith(b"MATLAB 7.3") or b"\x89HDF" in (data[:4], data[512:516]):
         raise Refused("MATLAB's v7.3 (HDF5) format cannot be read. Save it again with save('name.mat', '-v7').")
     packed = _converted("MATLAB file", data, limits.MAX_UNPACKED_BYTES // 8, "values")

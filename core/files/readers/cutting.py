@@ -37,6 +37,7 @@ def _require_data(layout: Layout) -> None:
 
 
 def cut_patterns(layout: Layout) -> PatternSet:
+    """The patterns, with their names, labels and targets. The roles that this settles are written to the layout."""
     _require_data(layout)
     shape = find_shape(layout)
     layout.direction = find_direction(layout, shape)
@@ -156,6 +157,7 @@ def may_be_links(layout: Layout, table: Floats) -> bool:
 
 
 def cut_weights(layout: Layout) -> Floats:
+    """As ``cut_matrix``, but it asks about rows that may be a list of links."""
     if may_be_links(layout, matrix := cut_matrix(layout)):
         column = int(layout.columns_of(Role.DATA)[0]) + 1
         raise Ambiguous(MAY_BE_LINKS.format("the rows of a matrix"), "columns", [{column: "data"}])

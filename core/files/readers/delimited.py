@@ -42,6 +42,7 @@ _GROUPED = {
 
 
 def text_of(cell: str) -> str:
+    """A cell without its quotes, and without the apostrophe that an export puts before a formula."""
     is_quoted = len(cell) > 1 and cell[0] == cell[-1] == '"'
     return unguard_text(cell[1:-1].replace('""', '"') if is_quoted else cell)
 
@@ -95,6 +96,8 @@ def find_separator(lines: list[str]) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Delimited:
+    """The lines of a table in text, as ``Cells``."""
+
     lines: list[str]
     separator: str
     decimal: str | None

@@ -112,6 +112,7 @@ def _with_thin_strokes(ink: Array, kept: Array) -> Array:
 
 @decoding("image")
 def read_image(data: bytes) -> Pictures:
+    """Every frame of an image, upright and on white paper."""
     from PIL import Image, ImageOps, UnidentifiedImageError
 
     # Pillow warns of odd metadata, and of sizes that are refused below.

@@ -20,11 +20,13 @@ CONVERTER_SECONDS = 30
 
 
 def require_within(amount: int, limit: int, what: str) -> None:
+    """Refuse more than ``limit`` of ``what``, which is a plural such as "lines"."""
     if amount > limit:
         raise Refused(f"There are {amount:,} {what}, and the limit is {limit:,}. Use a smaller part of the data.")
 
 
 def require_set_fits(patterns: int, units: int) -> None:
+    """Refuse a set with too many patterns, units or values."""
     require_within(units, MAX_UNITS, "units in a pattern")
     require_within(patterns, MAX_PATTERNS, "patterns")
     require_within(patterns * units, MAX_PATTERN_VALUES, "values")

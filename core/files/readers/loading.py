@@ -52,19 +52,21 @@ def load(path: FilePath | Iterable[FilePath], first: int | None = None) -> Sourc
         report("Reading", len(files) / len(paths))
         files.append(_load_file(file, first, room, is_alone=is_alone))
         room -= files[-1].size
-        if isinstance(picture := files[-1].contents.get(WHOLE), images.Pictures):
-            held += sum(frame.width * frame.height * (1 if frame.mode == "L" else 4) for frame in picture.frames)
+        if pictures := files[-1].pictures:
+            held += sum(frame.width * frame.height * (1 if frame.mode == "L" else 4) for frame in pictures.frames)
             with naming(file.name):
                 require_within(held, MAX_UNPACKED_BYTES, "bytes of unpacked images")
     return Source(tuple(files), tuple(notes))
 
 
 def load_text(text: str, name: str = "Pasted text") -> Source:
+    """Read pasted text as a file would be read. Messages call it ``name``."""
     with naming(name):
         return Source((LoadedFile(name, read_text(text)),))
 
 
 def load_image_bytes(data: bytes, name: str = "Pasted image") -> Source:
+    """Read the bytes of a pasted image. Messages call it ``name``."""
     with naming(name):
         require_within(len(data), MAX_FILE_BYTES, "bytes to read")
         return Source((LoadedFile(name, {WHOLE: images.read_image(data)}),))

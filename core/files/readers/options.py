@@ -75,6 +75,7 @@ class ReadOptions:
 
 
 def shape_text(shape: tuple[int, ...]) -> str:
+    """Such as 7 × 5."""
     return " × ".join(map(str, shape))
 
 

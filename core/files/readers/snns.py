@@ -13,6 +13,7 @@ _COUNT = re.compile(r"\s*No\. of ([a-z ]{1,40}):\s*([0-9]{1,12})\s*", re.I)
 
 
 def read_snns(lines: list[str]) -> NumberArray:
+    """The inputs, with any outputs as their targets and any classes as their labels."""
     contents = [plain(line).partition("#")[0] for line in lines]
     header = {row: found for row, line in enumerate(contents[:200]) if (found := _COUNT.fullmatch(line))}
     counts = {" ".join(found[1].lower().split()): int(found[2]) for found in header.values()}

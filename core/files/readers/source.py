@@ -23,6 +23,8 @@ from attractorlab.core.wording import listed
 
 @dataclass(frozen=True, eq=False)
 class LoadedFile:
+    """What one file holds, by the names of its arrays or sheets."""
+
     name: str
     contents: dict[str, Content]
     stem: str = ""
@@ -31,7 +33,14 @@ class LoadedFile:
     reload: "Callable[[], LoadedFile] | None" = None
     """Where only the file's start was read, this reads it whole."""
 
+    @property
+    def pictures(self) -> Pictures | None:
+        """Its frames, if it is an image."""
+        content = self.contents.get(WHOLE)
+        return content if isinstance(content, Pictures) else None
+
     def content(self, array: str | None, purpose: str = "patterns") -> Content:
+        """The array or the sheet of this name, or else the only one that there is."""
         names = [name for name in self.contents if name != WHOLE]
         if array is not None and names:
             if array not in names:

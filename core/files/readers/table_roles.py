@@ -23,6 +23,7 @@ _DECIMALS = re.compile(r"[.,]0+(?:[eE]\+00)?$")
 
 
 def table_layout(table: Delimited, options: ReadOptions, purpose: str) -> Layout:
+    """Guess every role that the options leave open, for "patterns", "weights" or "cities"."""
     guess = RowGuess(table, options, purpose)
     layout, rows = guess.layout, guess.layout.rows_of(Role.DATA)[:2].tolist()
     if len(rows) > 1 and layout.is_open("rows", rows[0]) and Role.HEADER not in layout.rows:

@@ -64,6 +64,7 @@ def decode(data: bytes) -> str:
 
 
 def read_text(text: str) -> dict[str, Content]:
+    """The arrays that the text spells out, or else its lines as a table or a drawing."""
     require_within(len(text), MAX_FILE_BYTES, "characters")
     if "\0" in text:
         raise ValueError("It is not text in UTF-8, UTF-16 with a byte-order mark or Windows-1252, nor a known format.")

@@ -39,10 +39,7 @@ class CellPage:
         most = max(12, min(_MOST_ROWS, _MOST_CELLS // max(width, 1)))
         aside = np.flatnonzero((layout.rows != Role.DATA.value) & (layout.rows != Role.BLANK.value))[:most].tolist()
         rows = sorted({*range(height)[:most], *range(height)[-5:], *aside, *([fault - 1] if fault else [])})
-        has_cells = (Role.DATA, Role.HEADER, Role.TARGET)
-        split = {row: layout.cells.cells(row) for row in rows if layout.rows[row] != Role.BLANK}
-        split = {row: cells for row, cells in split.items() if layout.rows[row] in has_cells or len(cells) == width > 2}
-        split = {row: cells for row, cells in split.items() if layout.rows[row] not in (Role.TITLE, Role.SIZE)}
+        split = {row: found for row in rows if (found := _cells_of(layout, row)) is not None}
         widest = max([width, *map(len, split.values())])
         columns = sorted({*range(widest)[:_END_COLUMNS], *range(widest)[-_END_COLUMNS:]})
         cells: list[list[str] | str] = [
@@ -59,3 +56,12 @@ class CellPage:
             fault,
             layout.cells.on if isinstance(layout.cells, Art) else None,
         )
+
+
+def _cells_of(layout: Layout, row: int) -> list[str] | None:
+    """``None`` for a line that is shown whole, since it does not line up with the table's columns."""
+    if layout.rows[row] in (Role.BLANK, Role.TITLE, Role.SIZE):
+        return None
+    cells = layout.cells.cells(row)
+    is_of_table = layout.rows[row] in (Role.DATA, Role.HEADER, Role.TARGET)
+    return cells if is_of_table or len(cells) == len(layout.columns) > 2 else None

@@ -9,8 +9,6 @@ import numpy as np
 from attractorlab.core.arrays import frozen
 from attractorlab.core.edits.exchange import ZERO
 from attractorlab.core.files.readers import ReadOptions, load
-from attractorlab.core.files.readers.arrays import WHOLE
-from attractorlab.core.files.readers.images import Pictures
 from attractorlab.core.files.readers.loading import FilePath
 from attractorlab.core.models.model import Model
 from attractorlab.core.patterns.coding import from_bipolar
@@ -62,7 +60,7 @@ def read_cues(
     chosen = ReadOptions(**options)
     source = load(path, chosen.first)
     # Grey memories may have a scale of their own, such as 0 to 255. Numbers are then on it already.
-    are_pictures = all(isinstance(file.contents.get(WHOLE), Pictures) for file in source.files)
+    are_pictures = all(file.pictures for file in source.files)
     if chosen.grey is None and (are_pictures or (units.bounded and not scale)):
         chosen = replace(chosen, grey=units.grey)
     cues = source.patterns_answering(chosen, {"shape": shape})

@@ -12,6 +12,7 @@ from attractorlab.core.scene.scene import Scene
 
 DECIMALS = {".": "point", ",": "comma"}
 _COMMANDS = {"patterns": "stability {}", "weights": "convert {} weights.npy --weights", "cities": "tour {}"}
+_ROLE = re.compile(r" *(last|[0-9]{1,9})(?:[-–]([0-9]{1,9}))? *= *(\w+) *")
 _FOR_CUES = ("cue", "spare")
 _SAVED_NET = "net.alab"
 
@@ -25,9 +26,8 @@ def parse_roles(text: str) -> Roles:
     """Read ``1=label,10-11=target``. ``last`` is the last row or column."""
     roles: dict[int | range, str] = {}
     for part in text.split(","):
-        if not (found := re.fullmatch(r" *(last|[0-9]{1,9})(?:[-–]([0-9]{1,9}))? *= *(\w+) *", part)) or (
-            found[2] and (found[1] == "last" or int(found[2]) < int(found[1]))
-        ):
+        found = _ROLE.fullmatch(part)
+        if not found or (found[2] and (found[1] == "last" or int(found[2]) < int(found[1]))):
             raise ValueError(f"Roles are written as 1=label,5-7=skip,last=target, not as {part!r:.30}.")
         first = -1 if found[1] == "last" else int(found[1])
         roles[range(first, int(found[2]) + 1) if found[2] else first] = found[3].lower()

@@ -18,8 +18,10 @@ from attractorlab.core.files.readers.arranging import MAY_BE_WEIGHTS
 from attractorlab.core.files.readers.arrays import WHOLE
 from attractorlab.core.files.readers.art import Art
 from attractorlab.core.files.readers.delimited import Delimited
-from attractorlab.core.files.readers.images import Pictures, brightness
+from attractorlab.core.files.readers.images import brightness
 from attractorlab.core.files.readers.layout import Layout
+from attractorlab.core.files.readers.options import shape_text
+from attractorlab.core.files.readers.source import LoadedFile
 from attractorlab.core.models.autoassociator import Autoassociator
 from attractorlab.core.patterns.cities import Cities
 from attractorlab.core.patterns.colour import depth_of, pixels_of, size_in_words
@@ -40,6 +42,11 @@ TABLE_OPTIONS = ("array", "rows", "columns", "separator", "decimal", "transpose"
 """Those that weights and cities take."""
 MOST_ANSWERS = 5
 _MOST_SKETCHED_BYTES = 2**24
+_SHELF_EDITS: dict[str, Callable[[Scene, PatternSet], Scene]] = {
+    "replace": exchange.replaced,
+    "add": exchange.added,
+    "spare": exchange.spared,
+}
 
 
 @dataclass(frozen=True)
@@ -106,10 +113,6 @@ def preview_import(source: Source, request: ImportRequest, scene: Scene) -> Impo
     try:
         if request.use == "weights":
             matrix = source.weights(preview.options, layouts)
-            preview.weights, preview.summary = (
-                WeightPicture.of(Matrix(matrix)),
-                "A {} × {} matrix".format(*matrix.shape),
-            )
             _try_weights(preview, matrix, model_edits.on_patterns(scene))
         elif request.use == "cities":
             preview.cities = cities_in(source, preview.options, layouts)
@@ -141,6 +144,7 @@ def _sketch(source: Source, options: ReadOptions, questions: int = 2) -> Array:
 
 
 def _try_weights(preview: ImportPreview, matrix: Floats, scene: Scene) -> None:
+    preview.weights, preview.summary = WeightPicture.of(Matrix(matrix)), f"A {shape_text(matrix.shape)} matrix"
     count = len(scene.shelf) if matrix.shape != (scene.sizes[0], scene.sizes[-1]) else 0
     preview.scene = model_edits.set_weights(shelf_edits.emptied(scene) if count else scene, matrix)
     if count:
@@ -148,27 +152,35 @@ def _try_weights(preview: ImportPreview, matrix: Floats, scene: Scene) -> None:
         preview.warnings.append(f"The net has another size, so its {lost} will be removed. Undo brings the net back.")
 
 
-def _try_patterns(
+def _read_patterns(
     preview: ImportPreview, source: Source, request: ImportRequest, scene: Scene, layouts: list[Layout]
-) -> None:
+) -> PatternSet:
+    """In the form that the scene's model takes: on and off, grey levels or colours."""
     home = model_edits.on_patterns(scene)
-    takes_grey, colour = home.grey, _keeps_colour(preview, source, request, home)
-    grey = takes_grey and request.options.grey is not False
+    colour = _keeps_colour(preview, source, request, home)
+    grey = home.grey and request.options.grey is not False
     options = preview.options = replace(request.options, grey=grey, colour=colour)
-    if takes_grey:
-        preview.guesses["grey"] = options.grey
+    if home.grey:
+        preview.guesses["grey"] = grey
     try:
         patterns = source.patterns(options, layouts)
     except Ambiguous as question:
         if question.argument != "shape" or options.shape or request.use == "replace":
             raise
         layouts.clear()
-        try:  # cues, and memories that join others, have the shape of the net
-            patterns = source.patterns(replace(options, shape=pixels_of(scene.shapes[0])), layouts)
+        options = replace(options, shape=pixels_of(scene.shapes[0]))  # cues and added memories have the net's shape
+        try:
+            patterns = source.patterns(options, layouts)
         except ValueError as error:
             raise (error if isinstance(error, Ambiguous) else question) from None
-        preview.options = replace(options, shape=pixels_of(scene.shapes[0]))
-    patterns = exchange.as_levels(home, patterns, invert=options.invert)
+        preview.options = options
+    return exchange.as_levels(home, patterns, invert=options.invert)
+
+
+def _try_patterns(
+    preview: ImportPreview, source: Source, request: ImportRequest, scene: Scene, layouts: list[Layout]
+) -> None:
+    home, patterns = model_edits.on_patterns(scene), _read_patterns(preview, source, request, scene, layouts)
     label, layers = home.model_class.label, 2 if patterns.targets else 1
     if request.use == "replace" and home.layer_count != layers:
         scene = model_edits.set_model(home, "heteroassociator" if patterns.targets else "hopfield")
@@ -178,36 +190,35 @@ def _try_patterns(
         preview.guesses.clear()
         _try_patterns(preview, source, request, scene, layouts)
         return
-    if request.use != "cue" and home.layer_count < layers:
-        preview.warnings.append(f"The model “{label}” does not use the targets. They are kept for a model of pairs.")
     sides = [patterns, *([patterns.targets] if patterns.targets else [])]
     preview.patterns, preview.account, preview.grids = patterns, patterns.account, tuple(map(_from_off_to_on, sides))
     shapes = " → ".join(size_in_words(side.shape) for side in sides)
     preview.summary = f"{counted(len(patterns), 'pair' if patterns.targets else 'pattern')} of {shapes}"
-    if request.use != "cue":
-        edits: dict[str, Callable[[Scene, PatternSet], Scene]] = {
-            "replace": exchange.replaced,
-            "add": exchange.added,
-            "spare": exchange.spared,
-        }
-        preview.scene = edits[request.use](scene, patterns)
-        if _sums_zeros_and_ones(preview.scene) and not _sums_zeros_and_ones(home):
-            preview.warnings.append(
-                "The coding becomes 0/1, as in the file. This model learns patterns as they are coded, and so gets no "
-                "negative weights. You can set Coding back to bipolar afterwards."
-            )
+    if request.use == "cue":
+        _try_cues(preview, patterns, request, scene)
         return
-    if exchange.zero_is_unclear(scene, patterns):
+    if home.layer_count < layers:
+        preview.warnings.append(f"The model “{label}” does not use the targets. They are kept for a model of pairs.")
+    preview.scene = _SHELF_EDITS[request.use](scene, patterns)
+    if _sums_zeros_and_ones(preview.scene) and not _sums_zeros_and_ones(home):
+        preview.warnings.append(
+            "The coding becomes 0/1, as in the file. This model learns patterns as they are coded, and so gets no "
+            "negative weights. You can set Coding back to bipolar afterwards."
+        )
+
+
+def _try_cues(preview: ImportPreview, cues: PatternSet, request: ImportRequest, scene: Scene) -> None:
+    if exchange.zero_is_unclear(scene, cues):
         preview.guesses["zero"] = "off"
         if not request.zero:
             preview.warnings.append(zero_note(f"choose “Unknown” under “{exchange.ZERO.label}”"))
-        preview.grids = (patterns.values.astype(np.float32),) if request.zero == "unknown" else preview.grids
-    preview.scene = exchange.cued(scene, patterns, min(request.index, len(patterns) - 1), request.zero)
-    if len(patterns) > 1:
-        listed = (
-            "all of them" if len(patterns) <= exchange.MOST_LISTED_CUES else f"the first {exchange.MOST_LISTED_CUES:,}"
-        )
-        preview.account += (f"One goes on the grid. Run > Run all cues then runs {listed}.",)
+        elif request.zero == "unknown":
+            preview.grids = (cues.values.astype(np.float32),)
+    preview.scene = exchange.cued(scene, cues, min(request.index, len(cues) - 1), request.zero)
+    if len(cues) > 1:
+        most = exchange.MOST_LISTED_CUES
+        which = "all of them" if len(cues) <= most else f"the first {most:,}"
+        preview.account += (f"One goes on the grid. Run > Run all cues then runs {which}.",)
 
 
 def _sums_zeros_and_ones(scene: Scene) -> bool:
@@ -217,22 +228,19 @@ def _sums_zeros_and_ones(scene: Scene) -> bool:
 
 def _keeps_colour(preview: ImportPreview, source: Source, request: ImportRequest, scene: Scene) -> bool:
     """Pictures that join others are read as those were. Otherwise the user may choose, if there is any colour."""
-    options, contents = request.options, [file.contents.get(WHOLE) for file in source.files]
+    options = request.options
     if request.use != "replace" and scene.shelf:
         return depth_of(scene.shapes[0]) > 1
     is_grey = options.grey is not False and options.threshold is None
-    if (
-        is_grey
-        and exchange.takes_pictures(scene)
-        and any(isinstance(each, Pictures) and _has_colour(each) for each in contents)
-    ):
+    if is_grey and exchange.takes_pictures(scene) and any(map(_has_colour, source.files)):
         preview.guesses["colour"] = options.colour
         return options.colour
     return False
 
 
-def _has_colour(pictures: Pictures) -> bool:
-    return any(np.ptp(np.asarray(frame), axis=2).any() for frame in pictures.frames if frame.mode == "RGB")
+def _has_colour(file: LoadedFile) -> bool:
+    frames = file.pictures.frames if file.pictures else []
+    return any(np.ptp(np.asarray(frame), axis=2).any() for frame in frames if frame.mode == "RGB")
 
 
 def _from_off_to_on(patterns: PatternSet) -> Array:
@@ -259,16 +267,21 @@ def _describe(preview: ImportPreview, source: Source, layouts: list[Layout], pur
     if layout.levels is None:
         preview.guesses.pop("grey", None)
         preview.options = replace(preview.options, grey=None)
-    if isinstance(picture := file.contents.get(WHOLE), Pictures):
-        preview.photograph = (brightness(picture.frames[0]) * 255).astype(np.uint8)
+    if file.pictures:
+        preview.photograph = (brightness(file.pictures.frames[0]) * 255).astype(np.uint8)
         preview.options = replace(preview.options, grey=preview.options.grey or None)
     else:
         preview.page = CellPage.of(layout, str(preview.problem or ""))
+        _note_guesses(preview, file, layout, purpose)
+
+
+def _note_guesses(preview: ImportPreview, file: LoadedFile, layout: Layout, purpose: str) -> None:
+    """What was found for each option that applies to a file of cells."""
     if isinstance(layout.cells, Delimited):
         preview.guesses["decimal"] = next(reversed(layout.cells.marks), None)
         if WHOLE in file.contents:  # a sheet's cells have no separator
             preview.guesses["separator"] = layout.cells.separator
-    if preview.page and purpose == "patterns":
+    if purpose == "patterns":
         preview.guesses |= {
             "shape": preview.patterns and not layout.options.resize and preview.patterns.shape,
             "layout": layout.direction,

@@ -2,6 +2,7 @@
 
 import base64
 import zlib
+from collections.abc import Iterator
 from dataclasses import astuple
 
 import numpy as np
@@ -38,35 +39,33 @@ def python_script(scene: Scene, net: Model) -> str:
         for variable, layer in zip(("x", "y") if paired else ("cue",), net.layers, strict=True)
         if layer is not uncued
     }
-    options = [f"{variable}={variable}" if paired else variable for variable in cues]
-    for key, value in (scene.options.keywords() | {"schedule": scene.first_schedule}).items():
-        if key == "detours":
-            options.append(
-                "detours=[" + ", ".join(f"Detour{astuple(detour)!a}" for detour in scene.options.detours) + "]"
-            )
-        elif key != "temperature" or value or net.usual_temperatures.start:
-            options.append(f"{key}={value!a}")
+    options = [*(f"{variable}={variable}" if paired else variable for variable in cues), *_run_options(scene, net)]
     literals = [
         f"{variable} = {_literal(values)}" for variable, values in (arrays | cues).items() if values is not None
     ]
-    lines = (
-        ["import base64", "import zlib", "", "import numpy as np", ""]
-        if any("zlib" in line for line in literals)
-        else (["import numpy as np", ""] if cities is not None else [])
-    )
-    lines += [
+    is_packed = any(values is not None and values.size > _MOST_WRITTEN_OUT for values in (arrays | cues).values())
+    lines = [
+        *(["import base64", "import zlib", ""] if is_packed else []),
+        *(["import numpy as np", ""] if is_packed or cities is not None else []),
         f"from attractorlab.core import {', '.join(sorted(imports))}",
         "",
         *literals,
         "",
-    ]
-    lines += [
         f"net = {name}({', '.join(arguments)})",
         f"run = net.recall({', '.join(options)})",
         "print(run.verdict)",
         "print(run.final)",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _run_options(scene: Scene, net: Model) -> Iterator[str]:
+    for key, value in (scene.options.keywords() | {"schedule": scene.first_schedule}).items():
+        if key == "detours":
+            detours = ", ".join(f"Detour{astuple(detour)!a}" for detour in scene.options.detours)
+            yield f"detours=[{detours}]"
+        elif key != "temperature" or value or net.usual_temperatures.start:
+            yield f"{key}={value!a}"
 
 
 def _literal(values: Array) -> str:
@@ -77,6 +76,6 @@ def _literal(values: Array) -> str:
         return f"np.frombuffer({data}, {portable.dtype.str!r}).reshape{values.shape}"
     if (np.abs(values) < 2**53).all() and (values % 1 == 0).all():
         values = values.astype(np.int64)
-    return (
-        str(values.tolist()) if values.ndim == 1 else "[\n" + "".join(f"    {row},\n" for row in values.tolist()) + "]"
-    )
+    if values.ndim == 1:
+        return str(values.tolist())
+    return "[\n" + "".join(f"    {row},\n" for row in values.tolist()) + "]"

@@ -46,13 +46,13 @@ class Importer(QObject):
         self.began.emit()
 
         def work() -> ImportPreview:
-            return preview_import(
-                load(request.options.first if request.purpose == "patterns" else None), request, scene
-            )
+            first = request.options.first if request.purpose == "patterns" else None
+            return preview_import(load(first), request, scene)
 
-        self._analysis.ask(
-            work, work, self._show, lambda error: self._show(ImportPreview(request.options, problem=error))
-        )
+        def fail(error: ValueError) -> None:
+            self._show(ImportPreview(request.options, problem=error))
+
+        self._analysis.ask(work, work, self._show, fail)
 
     def take_typed(self, choices: dict[str, Any]) -> None:
         """As ``choose``, with all the typed fields, which ends a refusal of one of them."""
@@ -71,6 +71,7 @@ class Importer(QObject):
         self.refused.emit(error)
 
     def commit(self) -> None:
+        """Make the edit that was previewed."""
         if self.preview is None or self.preview.scene is None:
             raise ValueError("There is nothing to import yet.")
         self._session.open_on_recall("Import", self.preview.scene)

@@ -79,11 +79,9 @@ class Session:
     def frame_on_grid(self) -> Frame | None:
         """The frame whose state the grids show. With None they show the cue, or the memory being edited."""
         frame = self.player.frame
-        return (
-            frame
-            if frame and (frame.step or not self.scene.model_class.stores_patterns) and self.document.editing is None
-            else None
-        )
+        if frame is None or self.document.editing is not None:
+            return None
+        return frame if frame.step or not self.scene.model_class.stores_patterns else None
 
     def shown_sides(self) -> tuple[Array, ...]:
         """What each grid shows."""

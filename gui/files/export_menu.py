@@ -31,27 +31,22 @@ class ExportMenu(QMenu):
         self._window, self._session = window, session
         self._patterns = action(self, "&Patterns…", self._export_patterns)
         self._weights, self._figures = QMenu("&Weights", self), QMenu("A &figure or table on show", self)
-        self._of_run = [
+        self._run_files = [
             action(self, "The run as an animated &GIF…", self._export_gif),
             action(self, "The run as a Python &script…", self._export_script),
-            action(
-                self,
-                "Copy as P&ython",
-                self._copy_script,
-                "Ctrl+Shift+C",
-                "A script that reproduces this run",
-            ),
             action(self, "The worked s&olution…", self._save_solution, tip="As PDF, HTML, LaTeX or text"),
+        ]
+        self.copy_commands = [
+            action(self, "Copy as P&ython", self._copy_script, "Ctrl+Shift+C", "A script that reproduces this run"),
             action(self, "Copy as &LaTeX", self._copy_solution, tip="The worked solution, as a whole document"),
         ]
-        self.copy_commands = [self._of_run[2], self._of_run[4]]
         self._for_reports = self.addMenu("A figure for a &report")
         for words, save in REPORT_FIGURES.items():
             self._for_reports.addAction(action(self, words, partial(save, window, session)))
         self.addMenu(self._figures)
         self.addAction(self._patterns)
         self.addMenu(self._weights)
-        self.addActions([*self._of_run[:2], self._of_run[3]])
+        self.addActions(self._run_files)
         self.aboutToShow.connect(self._list_parts)
         session.solver.solution_changed.connect(self._enable)
 
@@ -59,7 +54,7 @@ class ExportMenu(QMenu):
         solver, scene = self._session.solver, self._session.scene
         no_run = "" if solver.solution else solver.problem or "The run is not ready yet"
         enable(self._patterns, "" if scene.shelf else "The shelf is empty")
-        for each in (*self._of_run, self._for_reports.menuAction()):
+        for each in (*self._run_files, *self.copy_commands, self._for_reports.menuAction()):
             enable(each, no_run)
 
     def _list_parts(self) -> None:
@@ -106,15 +101,11 @@ class ExportMenu(QMenu):
             export_file(self._window, "Export the run", "run", {"gif": "Animated GIF"}, partial(write, solution))
 
     def _export_script(self) -> None:
+        def write(solution: Solution, path: Path) -> None:
+            write_atomically(path, _script(solution).encode())
+
         if solution := self._session.solver.solution:
-            kinds = {"py": "Python script"}
-            export_file(
-                self._window,
-                "Export the run",
-                "run",
-                kinds,
-                lambda path: write_atomically(path, _script(solution).encode()),
-            )
+            export_file(self._window, "Export the run", "run", {"py": "Python script"}, partial(write, solution))
 
     def _copy_script(self) -> None:
         if solution := self._session.solver.solution:

@@ -37,11 +37,9 @@ def import_cities(window: QWidget, session: Session, path: Path) -> None:
     """A table is previewed. A TSPLIB file leaves nothing to guess, and its tour becomes the cue."""
 
     def edit(scene: Scene) -> Scene:
-        return (
-            city_edits.with_tour(scene, read_tour(path))
-            if _suffix(path) == ".tour"
-            else model_edits.set_cities(scene, read_cities(path))
-        )
+        if _suffix(path) == ".tour":
+            return city_edits.with_tour(scene, read_tour(path))
+        return model_edits.set_cities(scene, read_cities(path))
 
     if _suffix(path) in _TSPLIB_SUFFIXES:
         session.document.edit_slowly("Import cities", edit, partial(complain, window, "Import cities"))

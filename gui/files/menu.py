@@ -14,9 +14,12 @@ from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.files.export_menu import ExportMenu
 from attractorlab.gui.files.safeguard import Safeguard
 from attractorlab.gui.widgets.exporting import ask_which, complain
+from attractorlab.gui.widgets.keys import Key
 from attractorlab.gui.widgets.parts import action
 
 _Key = QKeySequence.StandardKey
+_Mode = QFileDialog.FileMode
+_CITY_KINDS = "Cities and tours (*.tsp *.tour *.csv *.dat *.txt *.xlsx *.ods *.json *.gz)"
 
 
 def _holds_hand_ins(path: Path) -> bool:
@@ -32,38 +35,7 @@ class FileMenu(QMenu):
         self.safeguard = Safeguard(window, session, self.filing)
         self._recent, self.export = QMenu("Open &recent", self), ExportMenu(window, session)
         self._recover = action(self, "Recover &unsaved work…", self.safeguard.offer_recovery)
-        self.addActions(
-            [action(self, "&New", self.safeguard.new, _Key.New), action(self, "&Open…", self._open, _Key.Open)]
-        )
-        self.addMenu(self._recent)
-        self.addActions(
-            [
-                self._recover,
-                action(self, "&Save", self.safeguard.save, _Key.Save),
-                action(self, "Save &as…", self.safeguard.save_as, "Ctrl+Shift+S"),
-            ]
-        )
-        self.addSeparator()
-        self.addAction(action(self, "&Type or paste a problem", lambda: session.requests.page.emit("Solve")))
-        self.addAction(
-            action(
-                self,
-                "&Import patterns or weights…",
-                partial(self._import, QFileDialog.FileMode.ExistingFiles),
-                "Ctrl+Shift+O",
-            )
-        )
-        self.addAction(action(self, "Import a &folder…", partial(self._import, QFileDialog.FileMode.Directory)))
-        self.addAction(action(self, "Import &cities or a tour…", self._import_cities))
-        self.addAction(
-            action(self, "Load a &learning rule…", self._load_rule, tip="A function from a Python file of yours")
-        )
-        self.addMenu(self.export)
-        self.addSeparator()
-        marking = partial(session.requests.marking.emit, None)
-        self.addAction(action(self, "&Mark a lab's hand-ins…", marking, tip="For the lecturer"))
-        self.addSeparator()
-        self.addAction(action(self, "&Quit", window.close, "Ctrl+Q"))
+        self._fill()
         self.edit_commands = [
             action(self, "&Paste patterns…", lambda: self.take(QGuiApplication.clipboard().mimeData()), _Key.Paste),
             *self.export.copy_commands,
@@ -80,8 +52,31 @@ class FileMenu(QMenu):
         window.installEventFilter(self)
         self._set_title()
 
+    def _fill(self) -> None:
+        def add(text: str, slot: Callable[[], object], key: Key = "", tip: str = "") -> None:
+            self.addAction(action(self, text, slot, key, tip))
+
+        requests = self._session.requests
+        add("&New", self.safeguard.new, _Key.New)
+        add("&Open…", self._open, _Key.Open)
+        self.addMenu(self._recent)
+        self.addAction(self._recover)
+        add("&Save", self.safeguard.save, _Key.Save)
+        add("Save &as…", self.safeguard.save_as, "Ctrl+Shift+S")
+        self.addSeparator()
+        add("&Type or paste a problem", partial(requests.page.emit, "Solve"))
+        add("&Import patterns or weights…", partial(self._import, _Mode.ExistingFiles), "Ctrl+Shift+O")
+        add("Import a &folder…", partial(self._import, _Mode.Directory))
+        add("Import &cities or a tour…", self._import_cities)
+        add("Load a &learning rule…", self._load_rule, tip="A function from a Python file of yours")
+        self.addMenu(self.export)
+        self.addSeparator()
+        add("&Mark a lab's hand-ins…", partial(requests.marking.emit, None), tip="For the lecturer")
+        self.addSeparator()
+        add("&Quit", self._window.close, "Ctrl+Q")
+
     def begin(self, file: Path | None) -> None:
-        """At launch."""
+        """At launch, open any file that was named, and offer the work of a window that crashed."""
         if file:
             self.take_paths([file])
         self.safeguard.offer_recovery()
@@ -101,33 +96,28 @@ class FileMenu(QMenu):
         self._recover.setVisible(next(orphans(), None) is not None)
 
     def _choose(
-        self, title: str, kinds: str, mode: QFileDialog.FileMode, take: Callable[[list[Path]], None] | None = None
+        self, title: str, kinds: str, take: Callable[[list[Path]], None], mode: _Mode = _Mode.ExistingFile
     ) -> None:
         folder = str(self.filing.path.parent) if self.filing.path else ""
-        ask_which(self._window, title, kinds, take or self.take_paths, mode, folder)
+        ask_which(self._window, title, kinds, take, mode, folder)
 
     def _open(self) -> None:
-        self._choose("Open", f"Workspaces (*{SUFFIX})", QFileDialog.FileMode.ExistingFile)
+        self._choose("Open", f"Workspaces (*{SUFFIX})", self.take_paths)
 
-    def _import(self, mode: QFileDialog.FileMode) -> None:
+    def _import(self, mode: _Mode) -> None:
         from attractorlab.gui.files.intake import FILE_KINDS  # the readers are slow to import, and launch needs none
 
-        self._choose("Import", FILE_KINDS, mode, partial(self.take_paths, as_patterns=True))
+        self._choose("Import", FILE_KINDS, partial(self.take_paths, as_patterns=True), mode)
 
     def _import_cities(self) -> None:
         from attractorlab.gui.files.intake import import_cities
 
-        kinds, mode = (
-            "Cities and tours (*.tsp *.tour *.csv *.dat *.txt *.xlsx *.ods *.json *.gz)",
-            QFileDialog.FileMode.ExistingFile,
-        )
-        self._choose("Import cities", kinds, mode, lambda paths: import_cities(self._window, self._session, paths[0]))
+        self._choose("Import cities", _CITY_KINDS, lambda paths: import_cities(self._window, self._session, paths[0]))
 
     def _load_rule(self) -> None:
         from attractorlab.gui.files.own_rule import TITLE, choose_rule
 
-        mode = QFileDialog.FileMode.ExistingFile
-        self._choose(TITLE, "Python (*.py)", mode, lambda paths: choose_rule(self._window, self._session, paths[0]))
+        self._choose(TITLE, "Python (*.py)", lambda paths: choose_rule(self._window, self._session, paths[0]))
 
     def take_paths(self, paths: list[Path], *, as_patterns: bool = False) -> None:
         """Open a workspace, a lab or hand-ins, and import anything else."""

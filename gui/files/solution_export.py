@@ -24,5 +24,6 @@ def save_solution(parent: QWidget, session: Session, *, answered: bool = True) -
 
 
 def copy_solution(parent: QWidget, session: Session, write: Callable[[WorkedSolution], str]) -> None:
+    """Put the text that ``write`` makes of it on the clipboard."""
     if shown := session.solver.solution:
         copy_later(parent, lambda: write(WorkedSolution(derivation_of(shown.scene, shown.net))))

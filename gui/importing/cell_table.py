@@ -30,8 +30,12 @@ _MEANINGS = {
 _Item = Qt.ItemDataRole
 
 
-def _background(role: Role) -> str:
+def _background(role: Role, *, is_on: bool, is_fault: bool) -> str:
     colours = theme()
+    if is_fault:
+        return colours.tint(colours.red, 0.25)
+    if is_on:
+        return colours.tint(colours.sky, 0.5)
     hues = {
         Role.LABEL: colours.orange,
         Role.NAME: colours.orange,
@@ -80,15 +84,7 @@ class _CellModel(QAbstractTableModel):
         if role == _Item.ToolTipRole and len(text) > 5:
             return f"<p>{html.escape(text)}</p>"
         if role == _Item.BackgroundRole:
-            colours = theme()
-            is_fault = number == self.page.fault
-            return QColor(
-                colours.tint(colours.red, 0.25)
-                if is_fault
-                else colours.tint(colours.sky, 0.5)
-                if is_on
-                else _background(part)
-            )
+            return QColor(_background(part, is_on=is_on, is_fault=number == self.page.fault))
         if role == _Item.ForegroundRole:
             return QColor(theme().faint if part in (Role.SKIP, Role.TITLE) else theme().ink)
         if role == _Item.FontRole and part == Role.SKIP:

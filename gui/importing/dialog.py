@@ -4,10 +4,9 @@ import html
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QGuiApplication, QIcon, QImage, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QGuiApplication, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFrame,
@@ -18,15 +17,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from attractorlab.core.files.import_commands import command_line, command_remark, place_text, python_call, python_remark
-from attractorlab.core.files.import_preview import MOST_ANSWERS, USES, ImportPreview
+from attractorlab.core.files.import_commands import command_line, command_remark, python_call, python_remark
+from attractorlab.core.files.import_preview import USES, ImportPreview
 from attractorlab.core.files.readers import Ambiguous, Source
-from attractorlab.core.wording import counted, listed
+from attractorlab.core.wording import counted
 from attractorlab.gui.controllers.importer import Importer
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.help.topics import explained_by
+from attractorlab.gui.importing.answer_row import AnswerRow, question_text
 from attractorlab.gui.importing.cell_table import CellTable
-from attractorlab.gui.importing.option_form import TITLES, OptionForm, choice_text
+from attractorlab.gui.importing.option_form import OptionForm
 from attractorlab.gui.importing.result_view import ResultView
 from attractorlab.gui.widgets.busy import BusyBar
 from attractorlab.gui.widgets.card import Card
@@ -39,16 +39,14 @@ from attractorlab.gui.widgets.parts import (
     enable,
     label,
     offer,
-    panel,
     row,
     spin,
     split,
     styled,
 )
-from attractorlab.gui.widgets.pictures import draw_thumbnails, pattern_image
+from attractorlab.gui.widgets.pictures import draw_thumbnails
 from attractorlab.gui.widgets.text_dialog import FormDialog
 
-_ICON_SIDE = 36
 _MOST_SENTENCES = 500
 
 
@@ -59,19 +57,6 @@ class _Photograph(QWidget):
         if not self.image.isNull():
             with QPainter(self) as painter:
                 draw_thumbnails(painter, QRectF(self.rect().adjusted(4, 4, -4, -4)), [self.image], 40)
-
-
-def _icon(preview: ImportPreview | None, shape: Any) -> QIcon:
-    """The first pattern as it would be in this shape, if the answer is a shape."""
-    if not (preview and isinstance(shape, tuple) and shape in preview.sketches):
-        return QIcon()
-    pixmap = QPixmap(_ICON_SIDE, _ICON_SIDE)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        draw_thumbnails(
-            painter, QRectF(pixmap.rect().adjusted(1, 1, -1, -1)), [pattern_image(preview.sketches[shape], shape)]
-        )
-    return QIcon(pixmap)
 
 
 class ImportDialog(FormDialog):
@@ -88,7 +73,6 @@ class ImportDialog(FormDialog):
         body = QWidget()
         super().__init__(parent, f"Import {name}", lambda: self._importer.commit(), (body, 1))
         self._paths = paths
-        self._question: Ambiguous | None = None
         importer = self._importer = Importer(self, session, load, use)
         self._use = combo("Use as", USES, lambda use: importer.choose(use=use))
         offer(self._use, USES, use)
@@ -139,22 +123,21 @@ class ImportDialog(FormDialog):
 
     def _add_footer(self) -> None:
         """The answers stand under their question. The options come below, so that they stay put when it goes."""
-        self._answers = [button("", partial(self._answer, index)) for index in range(MOST_ANSWERS)]
-        self._as_weights = button("Use as weights", self._use_as_weights)
+        self._answers, self._copied = AnswerRow(), styled(label(), "faint")
+        self._answers.answered.connect(self._answer)
+        self._answers.weights_chosen.connect(self._use_as_weights)
         self._copies = [
             button("Copy as Python", self._copy_python, "Copy a call that reads the file in this way"),
             button("Copy as a command", self._copy_command, "Copy a command line that reads the file in this way"),
         ]
-        for each in (*self._answers, self._as_weights, *self._copies, self._guess):
+        for each in (*self._copies, self._guess):
             each.setAutoDefault(False)
         self.buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setDefault(True)
-        self._answer_row, self._copied = panel(row(*self._answers, self._as_weights, None)), styled(label(), "faint")
-        self._answer_row.hide()
         layout = self.layout()
         assert isinstance(layout, QVBoxLayout)
         layout.removeWidget(self.buttons)
-        layout.addWidget(self._answer_row)
+        layout.addWidget(self._answers)
         layout.addWidget(self._form)
         layout.addLayout(row(*self._copies, self._copied, None, self.buttons))
 
@@ -168,36 +151,15 @@ class ImportDialog(FormDialog):
         enable(self._copies[1], "A command reads one file or one folder" if self._paths[1:] else unless)
 
     def _say(self, problem: ValueError | None) -> None:
-        question = self._question = problem if isinstance(problem, Ambiguous) else None
-        message, preview = str(problem or ""), self._importer.preview
-        if question:
-            where = f"Choose under “{TITLES[question.argument]}”" if question.argument in TITLES else "Click a heading"
-            message = (
-                f"{question.cause}. {where}{', or here, where the likeliest is first:' if question.choices else '.'}"
-            )
-        for index, answer in enumerate(self._answers):
-            answer.setVisible(question is not None and index < len(question.choices))
-            if question and index < len(question.choices):
-                answer.setText(self._answer_text(question.argument, question.choices[index])[:60].replace("&", "&&"))
-                answer.setIcon(_icon(preview, question.choices[index]))
-                answer.setIconSize(QSize(_ICON_SIDE, _ICON_SIDE))
-        self._as_weights.setVisible(bool(preview and preview.may_be_weights))
-        self._answer_row.setVisible(question is not None)
+        question = problem if isinstance(problem, Ambiguous) else None
+        message, preview = question_text(question) if question else str(problem or ""), self._importer.preview
+        self._answers.ask(question, preview, self._importer.request.options)
         self.notice.say(message or " ".join(preview.warnings if preview else ()))
         self._hold(message)
 
-    def _answer_text(self, argument: str, choice: Any) -> str:
-        if argument in TITLES:
-            return choice_text(argument, choice)
-        given, noun = getattr(self._importer.request.options, argument), "Line" if argument == "rows" else "Column"
-        new = {place: role for place, role in choice.items() if given.get(place) != role}
-        is_one = len(new) == 1 and isinstance(next(iter(new)), int)
-        return f"{noun}{'' if is_one else 's'} {listed(map(place_text, new))}: {next(iter(new.values()), 'data')}"
-
-    def _answer(self, index: int) -> None:
+    def _answer(self, argument: str, choice: object) -> None:
         self._use.setFocus()  # the answers are about to go, and the focus would fall on Cancel
-        if self._question:
-            self._form.answer(self._question.argument, self._question.choices[index])
+        self._form.answer(argument, choice)
 
     def _use_as_weights(self) -> None:
         self._use.setFocus()
@@ -213,11 +175,9 @@ class ImportDialog(FormDialog):
             self._which.setMaximum(count or self._which.maximum())
         self._summary.setText(preview.summary or "No result yet")
         self._result.show_preview(preview, self._which.value() - 1 if request.use == "cue" else None)
-        more = len(preview.account) - _MOST_SENTENCES
-        sentences = [
-            *preview.account[:_MOST_SENTENCES],
-            *([f"There are {more:,} more such notes."] if more > 0 else []),
-        ]
+        sentences = list(preview.account[:_MOST_SENTENCES])
+        if more := len(preview.account) - len(sentences):
+            sentences.append(f"There are {more:,} more such notes.")
         self._account.setPlainText("\n".join(sentences) or ("All of it is data." if preview.summary else ""))
         self._form.show_preview(preview, request)
         self._say(preview.problem)

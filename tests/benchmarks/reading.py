@@ -89,12 +89,12 @@ def main() -> None:
             f"100 MB, bipolar: {seconds[1]:.2f} s ({seconds[1] / seconds[0]:.1f}× the time of 10 MB), "
             f"peak {peaks[1] / MEGABYTE:.0f} MB ({peaks[1] / peaks[0]:.1f}× the memory)"
         )
-        large.write_text(("7" + ",0,0,255,255" * 196 + "\n") * 70_000)
+        large.write_text(("7" + ",0,0,1,1" * 196 + "\n") * 110_000)
         jobs = [partial(refuse, large), partial(read_patterns, large, shape=(28, 28), first=1000)]
         refusal, start = best_seconds(jobs, 3)
         verdict = "met" if refusal <= TARGET_REFUSAL else "MISSED"
-        print(f"70,000 rows of 785: refused in {refusal:.2f} s (target {TARGET_REFUSAL} s: {verdict})")
-        print(f"70,000 rows of 785: the first 1,000 in {start:.3f} s")
+        print(f"110,000 rows of 785: refused in {refusal:.2f} s (target {TARGET_REFUSAL} s: {verdict})")
+        print(f"110,000 rows of 785: the first 1,000 in {start:.3f} s")
 
 
 if __name__ == "__main__":

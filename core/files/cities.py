@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,52 +9,36 @@ from typing import Any
 import numpy as np
 
 from attractorlab.core.arrays import Floats, frozen
+from attractorlab.core.files import tsplib
+from attractorlab.core.files.distances import (
+    angles_between,
+    are_distances,
+    checked_distances,
+    distance_matrix,
+    fitted_points,
+)
 from attractorlab.core.files.readers import ReadOptions, Source, load
 from attractorlab.core.files.readers.arrays import WHOLE
-from attractorlab.core.files.readers.cutting import cut_matrix
+from attractorlab.core.files.readers.cutting import MAY_BE_LINKS, cut_matrix, may_be_links
 from attractorlab.core.files.readers.delimited import SPACE, Delimited, split
-from attractorlab.core.files.readers.errors import ask, naming
+from attractorlab.core.files.readers.errors import Ambiguous, naming
 from attractorlab.core.files.readers.layout import Layout
 from attractorlab.core.files.readers.options import Role
 from attractorlab.core.files.readers.text import Text
 from attractorlab.core.patterns.cities import MAX_CITIES, Cities, require_few_cities
-from attractorlab.core.patterns.typed import parse_number, plain
 from attractorlab.core.public import exported
-from attractorlab.core.wording import counted, listed
+from attractorlab.core.wording import counted
 
-_KEYWORD = re.compile(r"([A-Z_]{3,}+)\s*+(?::\s*+(.*))?")
-_IS_TSPLIB = re.compile(r"\s*(?:NODE_COORD_SECTION|EDGE_WEIGHT_TYPE|TOUR_SECTION)\b")
-_AXES = re.compile(r"(?:x|y|lat(?:itude)?|lon(?:g|gitude)?|lng)(?![^\W_])")
+_AXIS = re.compile(r"(?:(?P<x>x)|(?P<y>y)|(?P<lat>lat|latitude)|(?P<lon>lon|long|longitude|lng))(?![^\W_])")
 _NUMBERED_NAME = re.compile(r"\s*([^\W\d][^\d\"]{0,80} ([0-9]{1,9}))((?:\s+[-+−]?[0-9.,]+){2})\s*")
 """Such as Stop 1 3 0."""
-_EARTH_RADIUS = 6371.0
-
-
-def _geographic(points: Floats) -> Floats:
-    """Coordinates are degrees.minutes. The constants are TSPLIB's own, on which its published lengths rest."""
-    latitude, longitude = (3.141592 * (np.trunc(points) + 5 * (points - np.trunc(points)) / 3) / 180).T
-    along = np.cos(longitude[:, None] - longitude)
-    cosine = (
-        (1 + along) * np.cos(latitude[:, None] - latitude) - (1 - along) * np.cos(latitude[:, None] + latitude)
-    ) / 2
-    distances: Floats = np.floor(6378.388 * np.arccos(np.clip(cosine, -1, 1)) + 1)
-    return distances
-
-
-_RULES: dict[str, Callable[[Floats], Floats]] = {
-    "EUC_2D": lambda points: np.floor(Cities.at(points).distances + 0.5),
-    "CEIL_2D": lambda points: np.ceil(Cities.at(points).distances),
-    "MAN_2D": lambda points: np.floor(np.abs(points[:, None] - points).sum(axis=2) + 0.5),
-    "MAX_2D": lambda points: np.floor(np.abs(points[:, None] - points).max(axis=2) + 0.5),
-    "ATT": lambda points: np.ceil(np.sqrt(np.square(points[:, None] - points).sum(axis=2) / 10)),
-    "GEO": _geographic,
-}
+_EARTH_RADIUS_KM = 6371.0
 
 
 def _tsplib_lines(source: Source) -> list[str]:
     """The file's lines if it is in TSPLIB's form, and otherwise none."""
-    text = source.files[0].contents.get(WHOLE)
-    return text.lines if isinstance(text, Text) and any(map(_IS_TSPLIB.match, text.lines[:100])) else []
+    text = source.files[0].contents.get(WHOLE) if len(source.files) == 1 else None
+    return text.lines if isinstance(text, Text) and any(map(tsplib.SIGNATURE.match, text.lines[:100])) else []
 
 
 @exported
@@ -92,7 +75,7 @@ def cities_in(source: Source, options: ReadOptions, layouts: list[Layout]) -> Ci
     """The cities of a loaded file. A table's layout is added to ``layouts``, even if the reading fails."""
     if lines := _tsplib_lines(source):
         with naming(source.files[0].name):
-            return _tsplib(*_sections(lines))
+            return tsplib.parse_problem(lines)
     layouts.append(layout := source.layout(options, "cities"))
     with naming(source.files[0].name):
         if isinstance(layout.cells, Delimited):
@@ -124,7 +107,6 @@ def _triangle(table: Delimited, options: ReadOptions) -> tuple[Layout, Cities] |
     kinds = [table.kinds(row) for row in range(len(table.lines))]
     roles = [Role.DATA if "n" in each else Role.TITLE if each else Role.BLANK for each in kinds]
     layout = Layout(table, options, np.array(roles, np.int8), np.full(max(map(len, kinds)), Role.DATA, np.int8))
-    layout.take_given("rows")
     rows = [
         [cell for cell, kind in zip(split(table.lines[row], table.separator), kinds[row], strict=False) if kind == "n"]
         for row in layout.rows_of(Role.DATA)
@@ -142,12 +124,12 @@ def _triangle(table: Delimited, options: ReadOptions) -> tuple[Layout, Cities] |
     form = f"{'LOWER' if lengths == rising else 'UPPER'}{'_DIAG' if has_diagonal else ''}_ROW"
     require_few_cities(count := len(rows) + (not has_diagonal))
     layout.notes.append("The numbers are taken as one triangle of the distances. The words beside them are not kept.")
-    return layout, _apart(_explicit(count, form, numbers.tolist()), layout)
+    return layout, _from_distances(distance_matrix(count, form, numbers.tolist()), layout)
 
 
-def _apart(distances: Floats, layout: Layout) -> Cities:
+def _from_distances(distances: Floats, layout: Layout) -> Cities:
     layout.notes.append("The numbers are taken as distances, and the map is drawn to fit them.")
-    return Cities(frozen(_mapped(_checked(distances))), frozen(distances), "EXPLICIT")
+    return Cities(frozen(fitted_points(checked_distances(distances))), frozen(distances), "EXPLICIT")
 
 
 def _on_the_globe(points: Floats, layout: Layout) -> Cities:
@@ -155,52 +137,39 @@ def _on_the_globe(points: Floats, layout: Layout) -> Cities:
     if (np.abs(points) > (360, 90)).any():
         layout.warnings.append("These are too large to be degrees, so the distances are straight lines on a flat map.")
         return Cities.at(points)
-    east, north = np.radians(points).T
-    halves = np.sin((north[:, None] - north) / 2) ** 2
-    halves += np.outer(np.cos(north), np.cos(north)) * np.sin((east[:, None] - east) / 2) ** 2
     layout.notes.append("Longitude runs across and latitude up. Distances are in km along great circles.")
-    distances = 2 * _EARTH_RADIUS * np.arcsin(np.sqrt(halves.clip(0, 1)))
+    distances = _EARTH_RADIUS_KM * angles_between(*np.radians(points).T)
     return Cities(Cities.at(points).points, frozen(distances), "great circle")
 
 
 def _from_table(layout: Layout) -> Cities:
     require_few_cities(layout.size[layout.options.transpose])
-    headings = [heading.strip().lower() for heading in layout.headings]
-    axes = [column for column, heading in enumerate(headings) if _AXES.match(heading)]
+    matches = [_AXIS.match(heading.strip().lower()) for heading in layout.headings]
+    axes = {column: match.lastgroup for column, match in enumerate(matches) if match}
     if len(axes) == 2:
-        for column in np.setdiff1d(layout.columns_of(Role.DATA), axes).tolist():
+        for column in {*layout.columns_of(Role.DATA).tolist()} - axes.keys():
             layout.guess("columns", column, Role.SKIP)
     table = cut_matrix(layout)
     columns, width = layout.columns_of(Role.DATA).tolist(), table.shape[1]
     # Some programs put one large number in place of each city's distance from itself.
     is_square = len(table) == width > 2 and (not table.diagonal().any() or (table.diagonal() == table.max()).all())
-    is_numbered = width == 3 and (np.diff(table[:, 0]) == 1).all() and not layout.options.transpose
-    if is_numbered and layout.is_open("columns", columns[0]) and not (is_square and _are_distances(table)):
+    are_links = may_be_links(layout, table)
+    is_numbered = width == 3 and (np.diff(table[:, 0]) == 1).all() and not (layout.options.transpose or are_links)
+    if is_numbered and layout.is_open("columns", columns[0]) and not (is_square and are_distances(table)):
         layout.guess("columns", columns[0], Role.SKIP)
         return Cities.at(table[:, 1:])
     if is_square:
         np.fill_diagonal(table, 0)
-        return _apart(table, layout)
+        return _from_distances(table, layout)
     if width == 2:
-        initials = [re.sub("^l[on].*", "lon", headings[at])[:3] if at in axes else "" for at in columns if headings]
-        if sorted(initials) == ["lat", "lon"]:
-            return _on_the_globe(table[:, ::-1] if initials[0] == "lat" else table, layout)
-        return Cities.at(table[:, ::-1] if [initial[:1] for initial in initials] == ["y", "x"] else table)
+        order = [axes.get(column) for column in columns]
+        points = table[:, ::-1] if order in (["y", "x"], ["lat", "lon"]) else table
+        return _on_the_globe(points, layout) if {*order} == {"lat", "lon"} else Cities.at(points)
     cause = f"Each line must hold a city's x and y, or all its distances, but these have {counted(width, 'number')}"
     if width not in (3, 4) or layout.options.transpose:
         raise ValueError(f"{cause}. Skip any other columns, or transpose a table that has a city in each column.")
-    spares = columns[:-2], columns[2:]
-    raise ask(cause, "columns", [{**layout.options.columns, **{at + 1: "skip" for at in spare}} for spare in spares])
-
-
-def _are_distances(table: Floats) -> bool:
-    return bool((table == table.T).all() and table.min() >= 0)
-
-
-def _checked(distances: Floats) -> Floats:
-    if not _are_distances(distances):
-        raise ValueError("Its distances must be the same both ways, and not negative.")
-    return distances
+    choices = [{**layout.options.columns, **{at + 1: "skip" for at in spare}} for spare in (columns[:-2], columns[2:])]
+    raise Ambiguous(MAY_BE_LINKS.format("cities, with a spare column") if are_links else cause, "columns", choices)
 
 
 @exported
@@ -226,79 +195,4 @@ def read_tour(path: str | os.PathLike[str]) -> list[int]:
     """
     lines = _tsplib_lines(load(path))
     with naming(Path(path).name):
-        numbers = _sections(lines)[1].get("TOUR_SECTION")
-        if not numbers:
-            raise ValueError("It has no TOUR_SECTION.")
-        return [int(city) - 1 for city in numbers[: numbers.index(-1) if -1 in numbers else None]]
-
-
-def _sections(lines: list[str]) -> tuple[dict[str, str], dict[str, list[float]]]:
-    header: dict[str, str] = {}
-    sections: dict[str, list[float]] = {}
-    numbers: list[float] | None = None
-    for line, content in enumerate(map(plain, lines), 1):
-        if keyword := _KEYWORD.fullmatch(content.strip()):
-            if keyword[1] == "EOF":
-                break
-            numbers = sections.setdefault(keyword[1], []) if keyword[1].endswith("_SECTION") else None
-            header[keyword[1]] = keyword[2] or ""
-            if keyword[1] == "DIMENSION":
-                require_few_cities(int(parse_number(header["DIMENSION"], line)))
-        elif numbers is not None:
-            numbers += [parse_number(word, line) for word in content.split()]
-    return header, sections
-
-
-def _tsplib(header: dict[str, str], sections: dict[str, list[float]]) -> Cities:
-    kind, rule = (header.get("TYPE") or "TSP").split()[0], header.get("EDGE_WEIGHT_TYPE", "")
-    if kind != "TSP":
-        raise ValueError(f"Its TYPE is {kind:.20}, and only symmetric problems, TSP, can be read as cities.")
-    if rule not in (*_RULES, "EXPLICIT"):
-        raise ValueError(
-            f"Its distance type {rule!r:.30} is unknown. It must be {listed([*_RULES, 'EXPLICIT'], 'or')}."
-        )
-    coordinates = sections.get("NODE_COORD_SECTION") or sections.get("DISPLAY_DATA_SECTION") or []
-    count = int(parse_number(header["DIMENSION"], 1)) if "DIMENSION" in header else len(coordinates) // 3
-    require_few_cities(count)
-    if (
-        count < 1
-        or ((coordinates or rule != "EXPLICIT") and sorted(coordinates[::3]) != list(range(1, count + 1)))
-        or len(coordinates) % 3
-    ):
-        raise ValueError(f"It must list cities 1 to {count}, each with its number, x and y. It may be cut short.")
-    rows = np.reshape(coordinates, (-1, 3))
-    points = rows[np.argsort(rows[:, 0]), 1:]
-    distances = (
-        _RULES[rule](points)
-        if rule in _RULES
-        else _explicit(count, header.get("EDGE_WEIGHT_FORMAT", ""), sections.get("EDGE_WEIGHT_SECTION", []))
-    )
-    np.fill_diagonal(distances, 0)
-    if not len(points):
-        points = _mapped(distances)
-    return Cities(frozen(points[:, ::-1].copy() if rule == "GEO" else points), frozen(distances), rule)
-
-
-def _explicit(count: int, form: str, numbers: list[float]) -> Floats:
-    if not (found := re.fullmatch(r"FULL_MATRIX|(UPPER|LOWER)(_DIAG)?_(ROW|COL)", form)):
-        raise ValueError(f"Its EDGE_WEIGHT_FORMAT {form!r:.30} is unknown.")
-    given = np.ones((count, count), np.bool_)
-    if found[1]:  # one triangle by columns is the other by rows
-        given = (
-            np.triu(given, int(not found[2]))
-            if (found[1] == "UPPER") == (found[3] == "ROW")
-            else np.tril(given, -int(not found[2]))
-        )
-    if len(numbers) != given.sum():
-        raise ValueError(f"It has {len(numbers):,} distances, where {form} for {count} cities needs {given.sum():,}.")
-    distances = np.zeros((count, count))
-    distances[given] = numbers
-    return _checked(np.where(given, distances, distances.T))
-
-
-def _mapped(distances: Floats) -> Floats:
-    """Points for the map, by classical scaling, where a file gives distances alone."""
-    centring = np.eye(len(distances)) - 1 / len(distances)
-    values, vectors = np.linalg.eigh(-centring @ np.square(distances) @ centring / 2)
-    points: Floats = vectors[:, [-1, -min(2, len(values))]] * np.sqrt(np.maximum(values[[-1, -min(2, len(values))]], 0))
-    return points
+        return tsplib.parse_tour(lines)

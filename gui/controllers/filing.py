@@ -70,7 +70,7 @@ class Orphan:
 
 
 def orphans() -> Iterator[Orphan]:
-    """Newest first."""
+    """Those that are not open in another window, newest first."""
     found = []
     for path in (data_folder() / "unsaved").glob(f"*{SUFFIX}"):
         with suppress(OSError):  # its window may have just saved
@@ -79,6 +79,16 @@ def orphans() -> Iterator[Orphan]:
         orphan = Orphan(path)
         if orphan.lock.tryLock(0):
             yield orphan
+
+
+def discard_redundant_orphans() -> None:
+    """A window that is killed at the end of a save leaves an autosave of work that is in its file."""
+    for orphan in orphans():
+        from attractorlab.core.files.workspace import is_redundant
+
+        if is_redundant(orphan.path):
+            with suppress(OSError):
+                orphan.discard()
 
 
 class Filing(QObject):

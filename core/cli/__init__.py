@@ -11,7 +11,14 @@ from attractorlab.core import __version__
 from attractorlab.core.cli.streams import portable_streams
 from attractorlab.core.threads import ONE_ACCELERATE_THREAD, limit_threads
 
-_COMMAND_MODULES = ("solving", "checking", "nets", "tours", "experiments", "labs")
+_COMMANDS_BY_MODULE = {
+    "solving": ("solve",),
+    "checking": ("check",),
+    "nets": ("recall", "stability", "census", "convert"),
+    "tours": ("tour",),
+    "experiments": ("experiment",),
+    "labs": ("lab",),
+}
 """Each has ``add_commands(commands)``, whose parsers set ``run`` to a function of the parsed arguments."""
 
 _EXAMPLES = """examples:
@@ -33,17 +40,18 @@ class _Parser(argparse.ArgumentParser):
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command that ``arguments`` give, or else the process's own, and return its exit status."""
     limit_threads(ONE_ACCELERATE_THREAD)  # before the commands' modules load NumPy
+    words = sys.argv[1:] if arguments is None else arguments
     try:
         with portable_streams():
-            return _run(build_parser().parse_args(arguments))
+            return _run(build_parser(*words[:1]).parse_args(words))
     except BrokenPipeError:  # the reader, such as head, has what it wants
         return 0
     except KeyboardInterrupt:
         return 130
 
 
-def build_parser() -> argparse.ArgumentParser:
-    """The parser of every command. The manual's page of commands is written from it."""
+def build_parser(command: str = "") -> argparse.ArgumentParser:
+    """The parser of every command. Given a known ``command``, it loads only the module that has that one."""
     parser = _Parser(
         prog="attractor-lab-cli",
         description=__doc__,
@@ -52,7 +60,8 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"Attractor Lab {__version__}")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for name in _COMMAND_MODULES:
+    needed = [name for name, its_commands in _COMMANDS_BY_MODULE.items() if command in its_commands]
+    for name in needed or _COMMANDS_BY_MODULE:
         import_module(f"{__name__}.{name}").add_commands(commands)
     return parser
 

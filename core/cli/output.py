@@ -52,7 +52,8 @@ def _cells(row: Sequence[object]) -> list[object]:
 
 def _cell(value: object) -> object:
     if isinstance(value, list):  # in brackets, or a spreadsheet would read a leading minus sign as a formula
-        return "[" + " ".join(str(_cell(item)) for item in value) + "]"
+        whole = set(map(type, value)) == {int}
+        return "[" + " ".join(map(str, value if whole else _cells(value))) + "]"
     return (
         int(value)
         if isinstance(value, bool) or (isinstance(value, float) and value.is_integer() and abs(value) < 1e15)

@@ -23,7 +23,7 @@ class _Pipe(io.BufferedIOBase):
         return True
 
     def isatty(self) -> bool:
-        return self._stream.isatty()
+        return not self._stream.closed and self._stream.isatty()
 
     def write(self, data: Any) -> int:
         try:

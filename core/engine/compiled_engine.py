@@ -27,7 +27,7 @@ from attractorlab.core.engine.packing import (
 )
 from attractorlab.core.engine.plan import Plan
 from attractorlab.core.engine.schedules import Order, Schedule
-from attractorlab.core.engine.segments import run_plan
+from attractorlab.core.engine.segments import USUAL_SWEEPS, run_plan
 from attractorlab.core.engine.state_space import StateSpace
 from attractorlab.core.engine.stepped import SteppedEngine
 from attractorlab.core.engine.successors import Sweeper
@@ -35,7 +35,6 @@ from attractorlab.core.progress import CORES, on_all_cores, slices
 
 _UNITS_WORTH_A_THREAD = 40_000
 _UNITS_WORTH_COMPILING = 2000
-_USUAL_SWEEPS = 4
 
 
 class CompiledEngine(Engine):
@@ -65,7 +64,7 @@ class CompiledEngine(Engine):
 
         # A warm run cannot end early.
         warm_sweeps = sum((each.stop - each.start) // each.schedule.sweep for each in plan.segments if each.warm)
-        worth_a_thread = _UNITS_WORTH_A_THREAD // (self._work_a_sweep * (1 + warm_sweeps // _USUAL_SWEEPS))
+        worth_a_thread = _UNITS_WORTH_A_THREAD // (self._work_a_sweep * (1 + warm_sweeps // USUAL_SWEEPS))
         on_all_cores(settle, slices(count, max(1, worth_a_thread, -(-count // (2 * CORES)))))
         return batch
 

@@ -19,6 +19,7 @@ _MOST_REMEMBERED_SWEEPS = 2**22
 _MOST_UNITS_UNCOMPILED = 256
 _VISITS_A_RUN, _VISITS_IN_ALL = 4000, 20_000
 """A visit to a unit takes about 20 µs uncompiled, and loading the kernel as long as 20,000 do."""
+USUAL_SWEEPS = 4
 _visits_made = 0
 
 
@@ -37,6 +38,13 @@ class _Allowance:
         if self.used > _VISITS_A_RUN:
             raise _TooLong
         return False
+
+
+def expect_runs(count: int, size: int) -> None:
+    """Announce so many runs of a net of this size. If they are many, none is begun uncompiled."""
+    global _visits_made
+    if count * size > _VISITS_IN_ALL / USUAL_SWEEPS:
+        _visits_made = _VISITS_IN_ALL
 
 
 def run_plan(net: Packed | PackedStack, states: Array, plan: Plan) -> Array:

@@ -122,10 +122,8 @@ class ModelExperiment(ModelChoice):
 
     def ready(self, ensemble: Ensemble, signs: Array, count: int, trials: range) -> TrialNets:
         """These nets and their memories, with the options, the seeds and the cued memories of those trials."""
-        like, seeds = (
-            self._own_net(count) if self.own else self._like,
-            np.array(self.run_seeds(count, trials), np.uint64),
-        )
+        like = self._own_net(count) if self.own else self._like
+        seeds = np.array(self.run_seeds(count, trials), np.uint64)
         return TrialNets(like, ensemble, signs, self.options, seeds, self.cued_memories(count, trials))
 
     def trial_nets(self, count: int, trials: range, *, judged_by: int = 1) -> TrialNets:
@@ -161,7 +159,8 @@ class ModelExperiment(ModelChoice):
         if not self.own and self._like.training and isinstance(self._like.training.rule, TrainedRule):
             return 1
         most = _MOST_STACKED_TRIALS if self._learns_stacks else MOST_MODELS_A_BATCH
-        return min(most, max(1, _VALUES_A_BATCH // (8 * max(self.sizes) * (max(self.sizes) + count))))
+        matrix_rows = max(self.sizes) if self.own or isinstance(self._like.dynamics, WeightedDynamics) else 0
+        return min(most, max(1, _VALUES_A_BATCH // (8 * max(self.sizes) * (matrix_rows + count))))
 
     def trial_bytes(self, x: Any) -> int:
         return _COPIES * 8 * max(self.sizes) * (self._needs_matrix * max(self.sizes) + self.stored_at(x))

@@ -68,7 +68,8 @@ def _waves(batches: Iterator[_Batch]) -> Iterator[list[tuple[Tally, range, Float
     while wave := list(islice(batches, size)):
         started, worked = monotonic(), process_time()
         with quiet.active(), one_blas_thread():
-            results = on_all_cores(_measured, wave, _room_for(wave) if threaded else 1)
+            # Later points usually cost more, and begun last they would keep the other cores waiting.
+            results = on_all_cores(_measured, wave[::-1], _room_for(wave) if threaded else 1)[::-1]
         counts = [len(trials) for _, trials in wave]
         threaded = max(counts) > MOST_MODELS_A_BATCH or process_time() - worked > sum(counts) * _SECONDS_WORTH_A_THREAD
         growth = min(_SECONDS_A_WAVE / (monotonic() - started + 1e-6), 2)  # slowly, for later points may cost far more

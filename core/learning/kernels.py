@@ -67,9 +67,10 @@ def perceptron(
                 add_scaled(rows, other * width, weak_signs, 0, width, wanted[other])
             weak_signs[:] = 0
         elif mirrored:
-            for other in range(outputs):
-                for unit in weak[:count]:
-                    rows[other, unit] += wanted[other] * given[unit]
+            for unit in weak[:count]:
+                column, sign = rows[:, unit], given[unit]
+                for other in range(outputs):
+                    column[other] += wanted[other] * sign
         for unit in weak[: count * (mirrored or zero_diagonal)]:
             rows[unit, unit] = 0
         faults += count

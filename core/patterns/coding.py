@@ -55,6 +55,8 @@ class GreyScale:
 
 def is_masked(values: Any) -> bool:
     """Whether this is a NumPy masked array, or a list of them, with any value masked."""
+    if type(values) is np.ndarray:
+        return False
     parts = values if isinstance(values, list | tuple) else [values]
     return any(hasattr(kind, "filled") for kind in set(map(type, parts))) and any(map(np.ma.is_masked, parts))
 

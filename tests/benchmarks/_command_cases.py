@@ -1,5 +1,6 @@
 """The cases of ``everything`` that are commands. Each side is a whole process, and they must print as many rows."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -33,7 +34,9 @@ for count in range(SIZE // 50, SIZE * 3 // 10 + 1, SIZE // 50):
 
 
 def printed_rows(*command, headed=False):
-    return subprocess.run(command, check=True, capture_output=True).stdout.count(b"\n") - headed
+    """Both sides keep their bytecode, as installed programs do."""
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    return subprocess.run(command, check=True, capture_output=True, env=environment).stdout.count(b"\n") - headed
 
 
 def command_cases(size):

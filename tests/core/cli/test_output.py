@@ -52,7 +52,7 @@ def every_command(parser, words=()):
 
 def test_every_help_can_be_redirected_under_a_windows_code_page(monkeypatch):
     parser = cli.build_parser()
-    monkeypatch.setattr(cli, "build_parser", lambda: parser)
+    monkeypatch.setattr(cli, "build_parser", lambda *_: parser)
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
     commands = list(every_command(parser))
     for words in commands:
@@ -61,6 +61,18 @@ def test_every_help_can_be_redirected_under_a_windows_code_page(monkeypatch):
     printed = sys.stdout.buffer.getvalue().decode()
     assert printed.count("usage:") == len(commands) > 20
     assert "θ" in printed
+
+
+def test_a_command_loads_only_its_own_module_and_a_wrong_one_is_told_of_all(capsys):
+    everything = list(every_command(cli.build_parser()))
+    names = [words[0] for words in everything if len(words) == 1]
+    for name in names:
+        assert (name,) in (loaded := set(every_command(cli.build_parser(name))))
+        assert loaded < set(everything)
+    with pytest.raises(SystemExit, match="2"):
+        main(["recal"])
+    message = capsys.readouterr().err
+    assert all(name in message for name in names)
 
 
 def test_the_version_is_one_number(capsys):

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from attractorlab.core.experiments.plugging_in import register as register
     from attractorlab.core.files.cities import read_cities as read_cities
     from attractorlab.core.files.cities import read_tour as read_tour
+    from attractorlab.core.files.cues import read_cues as read_cues
     from attractorlab.core.files.from_scripts import write_workspace as write_workspace
     from attractorlab.core.files.readers import read_patterns as read_patterns
     from attractorlab.core.files.readers import read_weights as read_weights
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from attractorlab.core.patterns.cities import Cities as Cities
     from attractorlab.core.typesetting.worked_solution import worked_solution as worked_solution
 
-__version__ = "0.2.0"
+__version__ = "0.2.1"
 
 _HOMES = {
     "Cities": "patterns.cities",
@@ -31,6 +32,7 @@ _HOMES = {
     "check_results": "checking.results",
     "outcome_odds": "analysis.odds",
     "read_cities": "files.cities",
+    "read_cues": "files.cues",
     "read_patterns": "files.readers",
     "read_tour": "files.cities",
     "read_weights": "files.readers",

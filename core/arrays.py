@@ -105,3 +105,10 @@ def aligned_zeros(count: int, kind: DTypeLike) -> Array:
     length = count * np.dtype(kind).itemsize
     memory = np.zeros(length + 64, np.uint8)
     return memory[-memory.ctypes.data % 64 :][:length].view(kind)
+
+
+def without_diagonal(matrix: Array) -> Array:
+    """A copy of a square matrix, with zeros on its diagonal."""
+    copy = matrix.copy()
+    np.fill_diagonal(copy, 0)
+    return copy

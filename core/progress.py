@@ -70,18 +70,26 @@ def publish(partial: object) -> None:
 
 def on_all_cores(work: Callable[[_Item], _Result], items: Sequence[_Item], most: int = CORES) -> list[_Result]:
     """``work`` for each item, in order, and for ``most`` at a time. It gains only where ``work`` releases the GIL."""
-    if min(len(items), CORES, most) < 2:
+    if (threads := min(len(items), CORES, most)) < 2:
         return [work(item) for item in items]
-    task = current_task()
+    task, waiting, results = current_task(), iter(range(len(items))), dict[int, _Result]()
 
-    def watched(item: _Item) -> _Result:
-        with task.active():
-            checkpoint()
-            return work(item)
+    def take_items() -> None:
+        try:
+            with task.active():
+                for place in waiting:
+                    checkpoint()
+                    results[place] = work(items[place])
+        finally:
+            list(waiting)  # after a failure, leave the other threads nothing to begin
 
-    # A pool for each call: a lasting one would hang in a forked child.
-    with ThreadPoolExecutor(min(len(items), CORES, most)) as pool:
-        return list(pool.map(watched, items))
+    # A pool for each call: a lasting one would hang in a forked child. This thread is awake, so it works too.
+    with ThreadPoolExecutor(threads - 1) as pool:
+        helpers = [pool.submit(take_items) for _ in range(threads - 1)]
+        take_items()
+    for helper in helpers:
+        helper.result()
+    return [results[place] for place in range(len(items))]
 
 
 def abandonable(work: Callable[[], _Result]) -> _Result:

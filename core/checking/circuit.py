@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.arrays import Array, Floats, without_diagonal
 from attractorlab.core.dynamics.threshold import ThresholdDynamics
 from attractorlab.core.dynamics.weights import Matrix, Projection
 from attractorlab.core.units.threshold import ThresholdUnits
@@ -88,7 +88,7 @@ class Wiring:
 
     @cached_property
     def without_diagonal(self) -> Floats:
-        return np.asarray(self.matrix - np.diag(self.matrix.diagonal()))
+        return without_diagonal(self.matrix)
 
 
 class Circuit:

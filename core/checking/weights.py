@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.arrays import Array, Floats, without_diagonal
 from attractorlab.core.checking.report import Finding, ProgramFault
 from attractorlab.core.checking.stored import StoredSet
 from attractorlab.core.checking.weight_mistakes import WEIGHT_MISTAKES, signs_of_trouble
@@ -61,7 +61,7 @@ class Learning:
 
 def with_diagonal(weights: Floats, diagonal: str) -> Floats:
     """The weights with their diagonal kept, or set to zero."""
-    return weights if diagonal == "keep" else weights - np.diag(weights.diagonal())
+    return weights if diagonal == "keep" else without_diagonal(weights)
 
 
 def scales(stored: StoredSet) -> dict[str, float]:

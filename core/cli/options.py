@@ -8,8 +8,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from attractorlab.core.arrays import without_diagonal
 from attractorlab.core.cli.output import print_account
 from attractorlab.core.edits import exchange, model_edits, run_edits, shelf_edits
 from attractorlab.core.files import readers
@@ -154,7 +153,7 @@ def scene_from(arguments: argparse.Namespace) -> Scene:
     if chosen:
         scene = model_edits.set_settings(scene, chosen)
     if scene.weights is not None and chosen.pop("diagonal", "") == "zero":
-        scene = model_edits.set_weights(scene, scene.weights - np.diag(scene.weights.diagonal()))
+        scene = model_edits.set_weights(scene, without_diagonal(scene.weights))
     warn_of_idle(
         chosen.keys()
         & scene.model_class.idle_settings(scene.values, typed_weights=scene.weights is not None) - {"coding"}

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from attractorlab.core.arrays import Floats
+from attractorlab.core.arrays import Floats, without_diagonal
 from attractorlab.core.derivation.blocks import Block, Equation, Paragraph, WrittenMatrix, named_matrix, say
 from attractorlab.core.derivation.notation import equal_to, equal_to_vector, exact, literal
 from attractorlab.core.derivation.statement import patterns
@@ -48,7 +48,7 @@ def _presented(training: Training) -> list[Floats]:
 def _zeroed(training: Training, matrix: Floats) -> Iterator[Block]:
     if training.rule.training_set.zero_diagonal:
         yield say("The diagonal is set to zero.")
-        yield named_matrix("W", matrix - np.diag(matrix.diagonal()))
+        yield named_matrix("W", without_diagonal(matrix))
 
 
 def _outer_products(net: Model, training: Training) -> Iterator[Block]:

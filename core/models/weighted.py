@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from attractorlab.core import limits
-from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.arrays import Array, Floats, without_diagonal
 from attractorlab.core.dynamics.layers import Layer, signs
 from attractorlab.core.dynamics.threshold import ThresholdDynamics
 from attractorlab.core.dynamics.weighted import WeightedDynamics
@@ -156,7 +156,7 @@ class WeightedModel(Model):
         if matrix.shape != wanted:
             raise ValueError("The weights are {} × {}, but this net needs {} × {}.".format(*matrix.shape, *wanted))
         self.given_weights = matrix  # the model's own copy
-        return Matrix(matrix - np.diag(matrix.diagonal()) if self.zero_diagonal else matrix)
+        return Matrix(without_diagonal(matrix) if self.zero_diagonal else matrix)
 
     def _saved(self, learnt: TrainedState) -> Matrix:
         divisor = float(learnt.array("divisor", ()))

@@ -18,10 +18,12 @@ from attractorlab.gui.main_window import MainWindow
 def show(window, shown=MainWindow.show):
     def report():
         if window.session.player.frame:
+            timer.stop()
             print(flush=True)
             window.close()
     from PySide6.QtCore import QTimer
-    QTimer(window, interval=5, timeout=report).start()
+    timer = QTimer(window, interval=5, timeout=report)
+    timer.start()
     shown(window)
 MainWindow.show = show
 app.main()

@@ -11,8 +11,9 @@ import threading
 from importlib import import_module
 from typing import Any
 
-from attractorlab.core.progress import report
+from attractorlab.core.progress import current_task, report
 
+_COMPILING = "Compiling, on first use only"
 _wanted = False
 _compilers: dict[bytes, subprocess.Popen[bytes]] = {}
 _lock = threading.Lock()
@@ -26,7 +27,7 @@ class NotCompiled(Exception):
 
     def wait(self) -> None:
         while True:
-            report("Compiling, on first use only")
+            report(_COMPILING)
             try:
                 self._process.wait(0.02)
                 return
@@ -58,14 +59,21 @@ def _on_cache_miss(function: Any, arguments: Any) -> None:
 
 
 def watch_the_compiler() -> None:
+    """From now on a task says when it is compiling, and work that should not wait for that is sent elsewhere."""
     from numba.core import event
+
+    interrupted: list[tuple[str, float | None]] = []  # numba compiles for one thread at a time
 
     class Listener(event.Listener):  # type: ignore[misc]
         def on_start(self, happening: Any) -> None:
+            task = current_task()
+            interrupted.append((task.doing, task.share))
+            task.doing, task.share = _COMPILING, None
             _on_cache_miss(happening.data["dispatcher"], happening.data["args"])
 
         def on_end(self, happening: Any) -> None:
-            pass
+            task = current_task()
+            task.doing, task.share = interrupted.pop()
 
     event.register("numba:compile", Listener())
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.compiled import inner, kernel
-from attractorlab.core.row_loops import add_scaled
+from attractorlab.core.row_loops import add_scaled, u64
 
 _NEAR_OVERFLOW = 32_000
 _FEW_COLUMNS = 3
@@ -14,7 +14,7 @@ _FEW_COLUMNS = 3
 def _agreements(given: Array, wanted: Array, rows: Array, units: Array, found: Array) -> None:
     """Target × net input for these units, two at a time, so that each input is loaded half as often."""
     for place in range((len(units) + 1) // 2):
-        first, last = units[place], units[len(units) - 1 - place]
+        first, last = u64(units[place]), u64(units[u64(len(units) - 1 - place)])
         upper, lower, one, other = rows[first], rows[last], np.int32(0), np.int32(0)
         for source in range(len(given)):
             one = np.int32(one + given[source] * upper[source])
@@ -35,18 +35,20 @@ def perceptron(
     """
     outputs, width = rows.shape
     backward, weak, weak_signs = np.empty(width, np.int32), np.empty(outputs, np.int64), np.zeros(width, np.int16)
-    doubtful, faults = np.empty(outputs, np.int64), 0
+    doubtful, in_doubt, faults = np.empty(outputs, np.int64), np.empty(outputs, np.uint8), 0
     for pattern in range(start, stop):
         given, wanted, floor, then, now = inputs[pattern], targets[pattern], floors[pattern], met[pattern], changed[-1]
         drift, doubts, count = min(now - then, 2**30) * (mirrored or two_way), 0, 0
         for unit in range(outputs):
             floor[unit] -= drift
-            doubtful[doubts] = unit
-            doubts += (floor[unit] <= margin) | (changed[unit] > then)
+            in_doubt[unit] = (floor[unit] <= margin) | (changed[unit] > then)
+        for unit in range(outputs):  # apart, so that the loop above is vectorised
+            doubtful[u64(doubts)] = unit
+            doubts += in_doubt[unit]
         _agreements(given, wanted, rows, doubtful[:doubts], floor)
         for unit in doubtful[:doubts]:
-            weak[count] = unit
-            count += floor[unit] <= margin
+            weak[u64(count)] = unit
+            count += floor[u64(unit)] <= margin
         met[pattern], changed[-1] = now, now + count
         if two_way:
             backward[:] = 0

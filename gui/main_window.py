@@ -86,12 +86,17 @@ class MainWindow(QMainWindow):
         self.session.requests.marking.connect(self._show_marking)
         self.session.requests.lab.connect(self._open_lab)
         self.session.requests.lesson.connect(lambda lesson: self._lesson_bar().begin(lesson))
-        # The experiments make their own nets.
-        self.pages.currentChanged.connect(lambda: conceal(self._sidebar, "page", self.pages.current == "Experiments"))
+        self.pages.currentChanged.connect(self._fit_sidebar_to_page)
         self.presenting.changed.connect(self.recall.present)
         for command in (self.presenting.command, self._guide):
             command.toggled.connect(self._hide_tabs_for_lesson)
         self.presenting.changed.connect(partial(conceal, self._sidebar, "presenting"))
+
+    def _fit_sidebar_to_page(self) -> None:
+        """The experiments make their own nets, so their page takes its room."""
+        needless = self.pages.current == "Experiments"
+        self.pages.indent_tabs(self.pages.x() if needless else 0)
+        conceal(self._sidebar, "page", needless)
 
     def _release_net(self) -> None:
         for analysis in self.findChildren(Analysis):

@@ -11,7 +11,7 @@ from attractorlab.gui.recall.page import RecallPage
 from attractorlab.gui.widgets.card import Card
 from attractorlab.gui.widgets.exporting import tell
 from attractorlab.gui.widgets.lazy import LazyTabs, later
-from attractorlab.gui.widgets.parts import embolden
+from attractorlab.gui.widgets.parts import embolden, panel, row
 
 _LATER_PAGES = {
     "Learning": "learning.page:LearningPage",
@@ -31,10 +31,15 @@ class Pages(LazyTabs):
         embolden(self.tabBar())
         self.setTabToolTip(self.titles.index("Solve"), "Type or paste a textbook problem, and get its worked solution")
         self.setTabToolTip(self.titles.index("Check"), "Check my work: find the mistake in your own program")
-        self._session, self._recall = session, recall
+        self._session, self._recall, self._indent = session, recall, row()
+        self.setCornerWidget(panel(self._indent), Qt.Corner.TopLeftCorner)
         session.requests.page.connect(self.open)
         session.requests.view.connect(self._show_view)
         session.document.changed.connect(self._offer_pages)
+
+    def indent_tabs(self, pixels: int) -> None:
+        """Leave room before the tabs, so that they stay under the mouse when the sidebar goes."""
+        self._indent.setContentsMargins(pixels, 0, 0, 0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_corner_tools()
@@ -48,7 +53,7 @@ class Pages(LazyTabs):
         for each in tools:
             each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         for each in reversed(tools):
-            if self.tabBar().sizeHint().width() + corner.sizeHint().width() > self.width():
+            if self.tabBar().sizeHint().width() + corner.sizeHint().width() > self.width() - self.tabBar().x():
                 each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
 
     def open_if_offered(self, title: str) -> None:

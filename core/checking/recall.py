@@ -222,7 +222,8 @@ class RecallSearch:
             passes = "one pass" if account.stop.after == 1 else f"{account.stop.after} passes"
             yield f"Recall stops after {passes}, even if a unit would still change."
             if account.stop == ONE_PASS:
-                yield "If it should go on, see that it compares with a copy, and returns after its loop."
+                yield "If it should go on, see that each pass sums over the latest state, and not over the cue."
+                yield "See also that the test for a change compares with a copy, and that return stands after the loop."
         elif account.stop == BY_ENERGY:
             yield "Recall stops once the energy falls no more, even if a unit would still change."
         elif account.stop == UNFINISHED:

@@ -14,8 +14,8 @@ from attractorlab.core.wording import counted, listed
 _SCHEDULES = {
     "sync": "All units update at once.",
     "sequential": "Units update one at a time, in the order of their numbers.",
-    "shuffled": "Units update one at a time, in a new random order in each sweep.",
-    "random": "At each step, one unit is picked at random and updated.",
+    "shuffled": "Units update one at a time, in a new random order in each sweep. Another order may end elsewhere.",
+    "random": "At each step, one unit is picked at random and updated. Other picks may end elsewhere.",
     "manual": "Units update one at a time, as they are picked by hand.",
 }
 _SCALES = {"1/n": "the number of inputs, $n = {inputs}$", "1/P": "the number of patterns, $P = {patterns}$"}

@@ -105,7 +105,10 @@ def _remedies(scene: Scene, net: Model, place: int, found: Instability) -> Itera
     # Where no one memory is to blame, such as when all the weights cancel, the most alike are tried.
     likeness = np.abs(net.memories.overlaps(net.memories.states[scene.stored.index(place)]))
     suspects = [scene.stored[index] for index in found.blamed or np.argsort(-likeness, kind="stable")]
-    changes: list[tuple[str, Edit]] = [
+    changes: list[tuple[str, Edit]] = []
+    if scene.values.get("coding") == "binary" and scene.weights is None:
+        changes.append(("Use bipolar coding", partial(_learning, coding="bipolar")))
+    changes += [
         (f"Switch off {scene.shelf[other].name}", partial(_switched_off, other))
         for other in [other for other in suspects if other != place and scene.weights is None][:_SUSPECTS]
     ]

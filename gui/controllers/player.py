@@ -18,6 +18,7 @@ from attractorlab.gui.controllers.worker import Worker
 
 Move = Callable[[Solution, int], int]
 _FRAME_MILLISECONDS = 15
+_LINGERING_MILLISECONDS = 400
 
 
 class Player(QObject):
@@ -39,6 +40,8 @@ class Player(QObject):
         self._clock = QTimer(self, interval=_FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
         self._ticked, self._owed = 0.0, 0.0
+        self._lingering = QTimer(self, interval=_LINGERING_MILLISECONDS, singleShot=True)
+        self._lingering.timeout.connect(self.frame_changed)
         solver.solution_changed.connect(self._follow_solution)
         solver.released.connect(self._drop_frame)
         document.editing_changed.connect(self.pause)
@@ -48,12 +51,19 @@ class Player(QObject):
         return self._clock.isActive()
 
     @property
+    def blank(self) -> bool:
+        """Whether views should show no run. The last one lingers a moment, or each edit would make them flicker."""
+        return self.frame is None and bool(self._solver.problem or not self._lingering.isActive())
+
+    @property
     def steps_per_second(self) -> float:
         return self.pace * self._usual_rate
 
     def _drop_frame(self) -> None:
         self.pause()
         self._frames.cancel()
+        if self.frame:
+            self._lingering.start()
         self.frame = None
 
     def _follow_solution(self) -> None:
@@ -89,6 +99,7 @@ class Player(QObject):
 
     def _show(self, frame: Frame) -> None:
         self.frame = frame
+        self._lingering.stop()
         if self._stale:
             self._request_frame()
         self.frame_changed.emit()

@@ -33,7 +33,7 @@ from attractorlab.gui.widgets.parts import (
     tool,
 )
 
-_WIDTH, _NARROWEST = 290, 170
+_WIDTH, _NARROWEST = 290, 240
 """The sheet gives way to a page that needs the room."""
 _WELCOME = (
     "Choose a lab, or open your lecturer's file, and type your student id. The id gives you your own numbers.\n\n"

@@ -66,9 +66,9 @@ class RunPlot(View):
     def redraw(self) -> None:
         frame = self._session.player.frame
         if frame is None:
-            if self._session.solver.problem:
+            if self._session.player.blank:
                 self._drawn = None
-                self.caption.setText("There is no run to plot.")
+                self.caption.setText("There is no run to plot." if self._session.solver.problem else "")
                 for plot in self.plots:
                     plot.show_chart(Chart())
             return

@@ -25,7 +25,7 @@ class Timeline(View):
         frame, problem = self._session.player.frame, self._session.solver.problem
         self._slider.setEnabled(not problem)
         if frame is None:
-            if problem:
+            if self._session.player.blank:
                 self._place.clear()
             return
         self._steps = frame.solution.run.steps

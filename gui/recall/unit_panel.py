@@ -87,8 +87,8 @@ class UnitPanel(View):
         player = self._session.player
         self._follow.setVisible(player.selected is not None)
         if (frame := player.frame) is None:
-            if self._session.solver.problem:
-                self._title.setText("There is no net to inspect.")
+            if player.blank:
+                self._title.setText("There is no net to inspect." if self._session.solver.problem else "")
                 for part in (self._sum, self._decision, self._energy, self._votes_part, self._terms, self._map_part):
                     part.hide()
             return

@@ -112,13 +112,15 @@ class Shelf(QWidget):
         scene, built, memories = self._session.scene, self._session.solver.current, self._list.memories
         search, stability, places = self._finder.search, built.stability if built else None, self._list.places
         question = search, (id(built.net), len(built.stability.ties)) if built and search.needs_stability else None
-        listed = memories.listed
+        listed, another_net = memories.listed, scene.title != memories.scene.title
         if question != self._asked or scene.shelf is not memories.scene.shelf:
             listed = range(len(scene.shelf)) if search == ShelfSearch() else search.places(scene, stability)
         self._asked = question
         memories.show(scene, built, listed)
         self._list.viewport().update()
-        if listed and not self._list.places:
+        if listed and another_net:
+            self._list.choose(0)
+        elif listed and not self._list.places:
             stored_one, chosen_before = len(scene.shelf) == self._count + 1, min(places, default=0)
             self._list.choose(self._count if stored_one else chosen_before)
         self._count = len(scene.shelf)

@@ -28,7 +28,8 @@ class CueTable(View):
         super().__init__(session.solver.solution_changed)
         self._session, self._analysis, self._notice = session, Analysis(self), Notice()
         self._table, self._results = PagedTable("All cues", HEADER), list[CueResult]()
-        self._table.elastic = len(HEADER) - 1
+        # Long vectors would push the verdict out of sight.
+        self._table.horizontalHeader().moveSection(HEADER.index("verdict"), 1)
         self._table.activated.connect(self._watch)
         self._caption, exports = styled(label(wrap=True), "faint"), QMenu(self)
         exports.addActions(

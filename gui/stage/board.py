@@ -31,7 +31,7 @@ class Board(View):
         self._session, self._spotlight, self._notice = session, spotlight, notice
         self.tools, self._brush = ToolGroup(self), Brush(session, notice)
         self.level = described(
-            QDoubleSpinBox(minimum=-1, maximum=1, singleStep=0.25, value=1),
+            QDoubleSpinBox(minimum=-1, maximum=1, singleStep=0.25, value=1, prefix="Draw level "),
             "Grey level",
             "The level that Draw paints, from −1 (off) to 1 (on)",
         )

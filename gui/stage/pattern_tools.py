@@ -31,8 +31,8 @@ from attractorlab.gui.widgets.parts import (
     offer,
     row,
     spin,
-    tool,
 )
+from attractorlab.gui.widgets.shrinking import WordedButton
 from attractorlab.gui.widgets.text_dialog import FormDialog, ask_text
 
 _SHIFTS = {"Left": (0, -1), "Right": (0, 1), "Up": (-1, 0), "Down": (1, 0)}
@@ -78,7 +78,8 @@ class PatternTools(QWidget):
         with_icon(clear, "broom")
         self.commands, more = [noise, clear, invert, *rest], QMenu(self)
         more.addActions([invert, *rest])
-        self.setLayout(row(self._layers, tool(noise), self._share, icon_tool(clear), menu_tool("More", more)))
+        self._add_noise = WordedButton(noise)
+        self.setLayout(row(self._layers, self._add_noise, self._share, icon_tool(clear), menu_tool("More", more)))
         for signal in (session.player.frame_changed, session.document.editing_changed):
             signal.connect(self._refresh)
         self._refresh()
@@ -93,6 +94,7 @@ class PatternTools(QWidget):
     def _refresh(self) -> None:
         names = self._session.scene.model_class.layer_names
         offer(self._layers, {name: name for name in names})
+        self._add_noise.let_shrink(len(names) > 1)  # to make room for the choice of layer
         self._layers.setVisible(len(names) > 1)
         if self._in_bits.isChecked():
             self._share.setMaximum(max(self._session.scene.sizes))

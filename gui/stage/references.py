@@ -28,8 +28,10 @@ class References(View):
     def redraw(self) -> None:
         if frame := self._session.player.frame:
             self.shown, self._shapes = frame.references, frame.solution.shapes
-            self.setAccessibleDescription(". ".join(f"{each.title} {each.caption}" for each in self.shown))
-            self.update()
+        elif self._session.player.blank:
+            self.shown = ()
+        self.setAccessibleDescription(". ".join(f"{each.title} {each.caption}" for each in self.shown))
+        self.update()
 
     def _figure(self) -> PictureSheet | None:
         if not self.shown or (solution := self._session.solver.solution) is None:

@@ -56,6 +56,8 @@ class RunStrip(View):
         return None if solution is None else strip_of(solution, usual_interval(solution.run.log))
 
     def _follow_step(self) -> None:
+        if self._session.player.blank and not self._session.solver.solution:
+            self._pictures = []
         reached = sum(step <= self._session.player.step for step, _ in self._pictures)
         if reached != self._reached:
             self._reached = reached

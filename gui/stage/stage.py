@@ -1,7 +1,7 @@
 """Lays the stage out to suit the net."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from attractorlab.core.views.stage import StageKind, conventions, problem_stage, stage_kind
 from attractorlab.gui.controllers.session import Session
@@ -15,6 +15,7 @@ from attractorlab.gui.stage.spotlight import Spotlight
 from attractorlab.gui.widgets.card import Card
 from attractorlab.gui.widgets.lazy import later
 from attractorlab.gui.widgets.parts import Notice, button, column, described, icon_tool, label, panel, row, styled
+from attractorlab.gui.widgets.shrinking import ElidedLabel
 
 _COMPANIONS = {
     StageKind.PLANE: ("stage.phase_view:PhaseView", 16),
@@ -41,16 +42,16 @@ class Stage(Card):
         self._references, self._strip, self._legend = References(session), RunStrip(session), Legend()
         self._companions: dict[StageKind, QWidget] = {}
         self._title = described(label(bold=True), "What the grid shows")
-        self._conventions = described(styled(label(), "faint"), "Conventions")
+        self._conventions = described(styled(ElidedLabel(), "faint"), "Conventions")
         self._title.setMinimumWidth(1)
-        self._conventions.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._conventions.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._done = button("Done", lambda: session.document.set_editing(None), "Go back to the cue")
         self._left = column((self.board, 2), (self._small.diagram, 5))
         self._body = row((panel(self._left), 10), (self._small.product, 12), (self._references, 5))
         self._body.setSpacing(10)
-        self._tools = row(self.board.tools.buttons(), self.board.level, None, self.patterns, icon_tool(self.maximise))
-        self._heading, self._presenting = panel(row(self._title, (self._conventions, 1), self._done)), False
+        # With a stretch, the tools get only the room that is left over, and so lose their words before Add noise does.
+        self._tools = row((self.board.tools.buttons(), 100), None, self.patterns, icon_tool(self.maximise))
+        self._heading = panel(row(self._title, (self._conventions, 1), self.board.level, self._done))
+        self._presenting = False
         self._column = column(
             self._tools,
             self._heading,
@@ -105,6 +106,7 @@ class Stage(Card):
         if holder.indexOf(self._heading) < 0:
             holder.insertWidget(2 if holder is self._tools else 1, self._heading, 1000 if holder is self._tools else 0)
         self._conventions.setText(conventions(scene))
+        self._conventions.setToolTip(self._conventions.text())
         self._retitle()
         if self.kind is not before:
             self.kind_changed.emit()

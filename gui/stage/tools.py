@@ -2,12 +2,13 @@
 
 from enum import Enum
 
-from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStyle, QStyleOptionToolButton, QToolButton
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QHBoxLayout
 
 from attractorlab.gui.widgets.icons import with_icon
-from attractorlab.gui.widgets.parts import action, configured, icon_tool, in_proportion, row
+from attractorlab.gui.widgets.parts import action, configured, icon_tool, row
+from attractorlab.gui.widgets.shrinking import WordedButton
 
 
 class Tool(Enum):
@@ -26,27 +27,6 @@ FOR_MEMORIES = (Tool.DRAW, Tool.INSPECT)
 BRANCHING = (Tool.UPDATE, Tool.FLIP)
 
 
-class _WordedButton(QToolButton):
-    """It gives its word up where the room is short, and keeps its icon."""
-
-    def __init__(self, source: QAction) -> None:
-        super().__init__()
-        configured(self, defaultAction=source, accessibleName=source.iconText(), autoRaise=True)
-        in_proportion(self).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint() - QSize(self.fontMetrics().horizontalAdvance(f" {self.text()} "), 0)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        look = QStyleOptionToolButton()
-        self.initStyleOption(look)
-        if self.width() < self.sizeHint().width():
-            look.toolButtonStyle = Qt.ToolButtonStyle.ToolButtonIconOnly
-        with QPainter(self) as painter:
-            self.style().drawComplexControl(QStyle.ComplexControl.CC_ToolButton, look, painter, self)
-
-
 class ToolGroup(QActionGroup):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -60,7 +40,10 @@ class ToolGroup(QActionGroup):
     def buttons(self) -> QHBoxLayout:
         """A row of them. Those that branch the run have words, since no icon says what they do."""
         made = row(
-            *(_WordedButton(each) if tool in BRANCHING else icon_tool(each) for tool, each in self.action_of.items())
+            *(
+                configured(WordedButton(each), autoRaise=True) if tool in BRANCHING else icon_tool(each)
+                for tool, each in self.action_of.items()
+            )
         )
         made.setSpacing(0)
         return made

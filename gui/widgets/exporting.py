@@ -77,8 +77,11 @@ def ask_which(
 
 def write_later(parent: QWidget, title: str, write: Callable[[], object]) -> None:
     """Off the UI thread, with its progress in the status bar."""
-    errand = run_errand(parent.window(), write, lambda _: None, lambda error: complain(parent, title, error))
-    show_while_busy(parent.window(), errand, title)
+    window = parent.window()
+    errand = run_errand(
+        window, write, lambda _: tell(window, "The file has been written."), partial(complain, parent, title)
+    )
+    show_while_busy(window, errand, title)
 
 
 def write_despite(loss: str, parent: QWidget, title: str, write: Callable[[], object]) -> None:

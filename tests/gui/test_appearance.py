@@ -1,4 +1,13 @@
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QAbstractSpinBox, QApplication, QComboBox, QSplitter
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QDockWidget,
+    QSplitter,
+)
 
 from attractorlab.gui.widgets.theme import theme
 from support.screenshots import take_the_tour
@@ -38,3 +47,24 @@ def test_the_layout_is_remembered(launch):
     first.quit()
     plots, panels = launch().window.findChild(QSplitter, "inspector").sizes()
     assert panels > 1.5 * plots
+
+
+def test_the_tabs_stay_in_place_when_the_experiments_take_the_sidebars_room(ui):
+    def place():
+        return ui.window.pages.tabBar().mapTo(ui.window, QPoint()).x()
+
+    before = place()
+    ui.tab("Experiments")
+    assert 2 * ui.window.pages.x() < before == place()
+    ui.tab("Recall")
+    assert place() == before
+
+
+def test_no_kind_of_net_squeezes_the_lab_sheet_on_a_laptop(ui):
+    ui.window.resize(1358, 732)
+    ui.begin_lab("Hebb by hand")
+    sheet = ui.window.findChild(QDockWidget)
+    before = sheet.width(), ui.window.width()
+    for key in ("example-1", "linear", "softmax", "continuous"):
+        ui.example(key)
+        assert (sheet.width(), ui.window.width()) == before

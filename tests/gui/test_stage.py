@@ -1,5 +1,6 @@
 """The stage, the state diagram, the gallery, Present and the lesson, by mouse and by keys."""
 
+import threading
 from typing import get_args
 
 import pytest
@@ -9,6 +10,9 @@ from PySide6.QtWidgets import QApplication, QTabBar
 
 from attractorlab.core.edits.spec import ViewName, examples
 from attractorlab.core.labs.reading import built_in_lesson
+from attractorlab.gui.controllers import solver
+from attractorlab.gui.stage.references import References
+from attractorlab.gui.stage.run_strip import RunStrip
 from attractorlab.gui.widgets.lazy import LazyTabs
 from support.driver import LEFT
 
@@ -266,3 +270,26 @@ def test_the_product_the_state_diagram_and_the_gallery_work_from_the_keyboard(ui
         QTest.keyClick(ui.dialog.focusWidget(), key)
     ui.settle()
     assert ui.scene.title == "1. A heteroassociator"
+
+
+def test_a_long_wait_for_a_new_net_shows_nothing_of_the_old_one(ui, qtbot, monkeypatch):
+    references, release = ui.window.findChild(References), threading.Event()
+    assert references.shown
+    solve = solver.solve
+    monkeypatch.setattr(solver, "solve", lambda *given: release.wait(30) and solve(*given))
+    try:
+        ui.window.open_example("dense")
+        qtbot.waitUntil(lambda: ui.session.player.blank and not references.shown)
+        assert not ui.window.findChild(RunStrip).slots()
+        assert "E =" not in ui.text()
+    finally:
+        release.set()
+    ui.settle()
+    assert references.shown
+    assert "E =" in ui.text()
+
+
+def test_another_example_starts_with_its_first_memory_selected(ui):
+    ui.find("Memories").choose(4)
+    ui.example("alphabet")
+    assert ui.find("Memories").places == [0]

@@ -64,6 +64,14 @@ def test_why_says_that_n_orthogonal_patterns_cancel_and_any_one_may_go(model):
     assert all(build_net(offer.edit(scene)).stability.stable.all() for offer in found.offers)
 
 
+def test_bipolar_coding_is_the_first_remedy_for_binary_memories_that_hebb_cannot_hold():
+    patterns = [[1, 1, 1, 0, 0, 0], [1, 0, 1, 0, 1, 0]]
+    scene = scene_with(model="autoassociator", settings={"coding": "binary"}, patterns=patterns)
+    offer = diagnose_memory(scene, build_net(scene), 0).offers[0]
+    assert (offer.label, build_net(scene).stability.stable[0]) == ("Use bipolar coding", False)
+    assert build_net(offer.edit(scene)).stability.stable.all()
+
+
 def test_why_finds_a_majority_of_five():
     random = np.random.default_rng(3)
     patterns = np.where(random.random((5, 60)) < 0.2, -1, 1) * random.choice([-1, 1], 60)

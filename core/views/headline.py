@@ -14,7 +14,9 @@ def headline_of(frame: Frame) -> tuple[str, str]:
     if not frame.at_end:
         hint = "" if frame.step else " Press Play, or Next flip."
         cold = " at temperature 0" if frame.temperature else ""
-        return f"{stopped}{counted(frame.restless, 'unit')} would change{cold}.{hint}", "going"
+        flips = int(frame.would_change.sum())  # a grey unit flips only if it crosses the middle
+        crossing = f", and {flips:,} of them would flip" if 0 < flips < frame.restless else ""
+        return f"{stopped}{counted(frame.restless, 'unit')} would change{cold}{crossing}.{hint}", "going"
     verdict = frame.solution.run.verdict
     plays_its_loop = verdict.kind is Kind.CYCLE and "→" in verdict.headline and frame.solution.net.memories.in_sequence
     good = plays_its_loop or verdict.kind in (Kind.STORED, Kind.SOLUTION, Kind.UNNAMED)

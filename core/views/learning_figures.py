@@ -14,9 +14,9 @@ def error_chart(progress: LearningProgress) -> Chart:
     steps, errors = progress.curve
     logarithmic = progress.trained and len(errors) > 1 and bool(errors.min() > 0)
     heights = np.log10(np.maximum(errors, _FLOOR)) if logarithmic else errors
-    across = "by epoch" if progress.trained else "by the number of patterns presented"
+    across = f"{'epoch' if progress.trained else 'patterns presented'} (error = {progress.error_name})"
     curve = Curve(steps, heights, width=2 if len(steps) < 200 else 1, symbol="circle" if len(steps) < 60 else None)
-    return Chart(f"{progress.error_name}, {across}", "log₁₀ error" if logarithmic else "error", [curve], counts="x")
+    return Chart(across, "log₁₀ error" if logarithmic else "error", [curve], counts="x")
 
 
 def spectrum_chart(found: Structure) -> Chart:

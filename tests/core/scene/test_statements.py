@@ -10,6 +10,7 @@ from attractorlab.core.edits import model_edits, shelf_edits
 from attractorlab.core.edits.run_edits import set_options
 from attractorlab.core.scene.building import build_net, build_run
 from attractorlab.core.views.frame import frame_at
+from attractorlab.core.views.headline import headline_of
 from attractorlab.core.views.learning_replay import LearningProgress
 from attractorlab.core.views.memory_diagnosis import diagnose_memory
 from attractorlab.core.views.problem_runs import summary_of_runs
@@ -70,6 +71,16 @@ def test_bipolar_coding_is_the_first_remedy_for_binary_memories_that_hebb_cannot
     offer = diagnose_memory(scene, build_net(scene), 0).offers[0]
     assert (offer.label, build_net(scene).stability.stable[0]) == ("Use bipolar coding", False)
     assert build_net(offer.edit(scene)).stability.stable.all()
+
+
+def test_the_headline_of_a_grey_net_counts_the_units_that_would_cross_the_middle():
+    scene = example("softmax")
+    solution = solve(scene, build_net(scene))
+    memories, state = solution.net.memories.states, solution.run.log.start
+    shares = np.exp(-scene.values["beta"] * np.square(memories - state).sum(axis=1) / 2)
+    flips = np.count_nonzero(np.sign(shares @ memories) != np.sign(state))
+    headline, _ = headline_of(frame_at(solution, 0, None))
+    assert headline.startswith(f"1,024 units would change, and {flips} of them would flip.")
 
 
 def test_why_finds_a_majority_of_five():

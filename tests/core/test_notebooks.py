@@ -8,7 +8,6 @@ import pickle
 import re
 
 import numpy as np
-import pandas as pd
 import pytest
 from PIL import Image
 
@@ -102,6 +101,7 @@ def test_attractors_show_with_their_shares():
 
 
 def test_tables_and_batches_go_into_pandas():
+    pd = pytest.importorskip("pandas")
     table = capacity(patterns=[2, 40], trials=4)
     assert pd.DataFrame(table)["recalled"].tolist() == [1, 0]
     assert list(pd.DataFrame(table)) == table.header

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sys
+from ctypes.util import find_library
 from pathlib import Path
 
 import numpy as np
@@ -36,3 +38,9 @@ def needs(program):
     """Marks a test that reads an export with another program. CI installs these, so that there it must run."""
     missing = shutil.which(program) is None and not os.environ.get("ATTRACTOR_LAB_RENDERERS")
     return pytest.mark.skipif(missing, reason=f"{program} is not installed")
+
+
+reads_spreadsheets = pytest.mark.skipif(
+    sys.platform == "win32" and not find_library("bcryptprimitives"),
+    reason="the spreadsheet library needs bcryptprimitives.dll, which Windows has and Wine 8 lacks",
+)

@@ -11,12 +11,12 @@ import warnings
 from importlib.metadata import version
 
 import pytest
-from python_calamine import CalamineWorkbook
 
 import attractorlab
 from attractorlab.core import cli
 from attractorlab.core.cli import main, nets
 from attractorlab.core.files.workbook import table_xlsx
+from support import reads_spreadsheets
 
 COMMAND = [sys.executable, "-c", "import sys; from attractorlab.core.cli import main; sys.exit(main())"]
 SHAPES = '# shape: 2x2\nname,a,b,c,d\nZoë,1,1,-1,-1\n=1+1,1,-1,1,-1\n"1-2",1,-1,-1,1\n'
@@ -38,6 +38,8 @@ def contents(folder):
 
 
 def cells(workbook):
+    from python_calamine import CalamineWorkbook
+
     # Its newer releases announce another default for merged cells, of which these files have none.
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         return CalamineWorkbook.from_path(workbook).get_sheet_by_index(0).to_python()
@@ -136,6 +138,7 @@ def test_the_file_is_written_although_nobody_reads_the_notes(failing, tmp_path):
         "experiment one-step-error --units 20 --patterns 4 --trials 10",
     ],
 )
+@reads_spreadsheets
 def test_output_holds_what_would_be_printed(command, tmp_path, capsysbinary):
     def printed(options):
         assert main(f"{command} {options}".split()) == 0
@@ -149,6 +152,7 @@ def test_output_holds_what_would_be_printed(command, tmp_path, capsysbinary):
     assert (header, len(rows)) == (list(records[0]), len(records))
 
 
+@reads_spreadsheets
 def test_a_workbook_keeps_numbers_as_numbers_and_names_as_text():
     assert main(["recall", "shapes.csv", "--output", "out.xlsx"]) == 0
     rows = cells("out.xlsx")[1:]

@@ -14,6 +14,7 @@ from PIL import Image
 from attractorlab.core import read_cities, read_patterns
 from attractorlab.core.files.readers import Ambiguous, ReadOptions, limits, load, loading, patterns_from_text
 from attractorlab.core.files.readers.errors import decoding
+from support import reads_spreadsheets
 
 GRIDS = np.random.default_rng(3).integers(0, 256, (5, 2, 3), np.uint8)
 ROWS = GRIDS.reshape(5, 6).tolist()
@@ -91,12 +92,14 @@ def saved(tmp_path):
 
 
 @pytest.mark.parametrize(("name", "write"), [("a.xlsx", xlsx), ("a.ods", ods), ("unnamed", xlsx), ("a.ods.gz", ods)])
+@reads_spreadsheets
 def test_a_spreadsheet_with_a_sheet_of_notes(saved, name, write):
     patterns = read_patterns(saved(name, write({"Notes": [["Drawn by hand"]], "Data": TABLE})), shape=(2, 3))
     assert (patterns.values.tolist(), patterns.labels[:2]) == (ROWS, ("no 0", "no 1"))
     assert "The sheet 'Notes' is not read." in patterns.account
 
 
+@reads_spreadsheets
 def test_sheets_are_chosen_by_name_and_may_hold_drawings_or_cities(saved):
     path = saved(
         "a.xlsx", xlsx({"Art": [["X", "", "X"], ["", "X", ""]], "Towns": [[0, 0], [0.1 + 0.2, 1.234], [3, 4]]})
@@ -118,6 +121,7 @@ def test_sheets_are_chosen_by_name_and_may_hold_drawings_or_cities(saved):
     ],
     ids=["far", "repeated"],
 )
+@reads_spreadsheets
 def test_a_small_file_that_unpacks_past_the_limits(saved, name, data):
     with pytest.raises(ValueError, match="limit"):
         load(saved(name, data))

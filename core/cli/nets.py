@@ -21,7 +21,6 @@ from attractorlab.core.files import SUFFIX, readers
 from attractorlab.core.files.cues import zero_note
 from attractorlab.core.files.workspace import is_workspace, read_workspace, write_workspace
 from attractorlab.core.files.writers import export_loss, write_patterns, write_weights
-from attractorlab.core.models.model import Model
 from attractorlab.core.patterns import edits
 from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.patterns.pattern_set import PatternSet
@@ -114,10 +113,6 @@ def _cues(scene: Scene, arguments: argparse.Namespace) -> list[tuple[str, Scene]
     return [(memory.name, _with_cue(scene, memory.sides[0], memory.label)) for memory in scene.shelf]
 
 
-def _energy(net: Model, state: Array, held: Array | None = None) -> float | None:
-    return round(float(net.dynamics.energy(state, held)), 10) + 0.0 if net.dynamics.has_energy else None
-
-
 def recall(arguments: argparse.Namespace) -> None:
     scene = scene_from(arguments)
     net, cues, rows = build_net(scene), _cues(scene, arguments), []
@@ -130,7 +125,7 @@ def recall(arguments: argparse.Namespace) -> None:
             cued = grid_edits.set_cues(cued, [edits.flipped(cued.cues[0], noise, Draws(scene.options.seed, trial))])
         run = build_run(with_options(cued, trial=trial), net)
         pattern = None if run.verdict.pattern is None else scene.stored[run.verdict.pattern] + 1
-        energy = _energy(net, run.log.final, run.log.held)
+        energy = net.dynamics.rounded_energy(run.log.final, run.log.held)
         verdict = with_class(run.verdict, classify(scene, run, label))
         rows.append((name, verdict, pattern, run.period, run.steps, energy, run.final.tolist()))
     print_table(arguments.format, ("cue", "verdict", "pattern", "period", "steps", "energy", "final"), rows)
@@ -142,7 +137,7 @@ def stability(arguments: argparse.Namespace) -> None:
     found, memories = net.stability, net.memories
     if not len(memories):
         raise ValueError("There are no patterns to test: these are weights alone.")
-    energies = [_energy(net, state) for state in memories.states]
+    energies = [net.dynamics.rounded_energy(state) for state in memories.states]
     numbers = [place + 1 for place in scene.stored]
     rows = zip(
         numbers,

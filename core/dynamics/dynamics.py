@@ -100,6 +100,10 @@ class Dynamics(ABC):
     def energy(self, states: Array, held: Array | None = None) -> Floats:
         raise ValueError("This model has no energy. Its runs give the change per step instead.")
 
+    def rounded_energy(self, state: Array, held: Array | None = None) -> float | None:
+        """One state's, as a table gives it: without rounding noise or −0, and None for a net that has none."""
+        return round(float(self.energy(state, held)), 10) + 0.0 if self.has_energy else None
+
     def energy_change(self, state: Array, held: Array | None, unit: int, new: float) -> float:
         """If that one unit took the value ``new``."""
         if new == state[unit]:

@@ -79,7 +79,7 @@ def run_all_cues(scene: Scene, net: Model) -> list[CueResult]:
         log = run.log
         given = [_written(log.start[layer.span]) for layer in net.layers if layer.span != run.uncued]
         ended = [_written(log.final[layer.span]) for layer in net.layers[net.one_way :]]
-        energy = round(float(net.dynamics.energy(log.final, log.held)), 10) + 0.0 if net.dynamics.has_energy else None
+        energy = net.dynamics.rounded_energy(log.final, log.held)
         found = classify(scene, run, cue.label)
         row = cue.name, " ".join(given), " ".join(ended), run.steps, energy, with_class(run.verdict, found)
         results.append(CueResult(cue, row, found, log.final[net.memories.compared].copy() if keeps_ends else None))

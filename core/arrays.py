@@ -39,6 +39,12 @@ def bands(rows: Array) -> Iterator[slice]:
     return (slice(start, start + count) for start in range(0, len(rows), count))
 
 
+def as_span(rising: Array) -> Array | slice:
+    """Different indices in rising order, as a slice if they leave no gap. NumPy takes that far more quickly."""
+    is_whole = len(rising) and rising[-1] - rising[0] == len(rising) - 1
+    return slice(int(rising[0]), int(rising[-1]) + 1) if is_whole else rising
+
+
 def is_ternary(values: Array) -> bool:
     """Whether every value is −1, 0 or 1."""
     return all(((values[band] == 0) | (np.abs(values[band]) == 1)).all() for band in bands(values))

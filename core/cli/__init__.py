@@ -1,6 +1,8 @@
 """attractor-lab-cli: the models and their analysis, with no display."""
 
 import argparse
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -21,6 +23,7 @@ _COMMANDS_BY_MODULE = {
 }
 """Each has ``add_commands(commands)``, whose parsers set ``run`` to a function of the parsed arguments."""
 
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _EXAMPLES = """examples:
   attractor-lab-cli solve week-3.txt --output week-3.pdf
   attractor-lab-cli check hopfield.py
@@ -41,6 +44,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command that ``arguments`` give, or else the process's own, and return its exit status."""
     limit_threads(ONE_ACCELERATE_THREAD)  # before the commands' modules load NumPy
     words = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:  # the process is ours, and looking for garbage among its imports would take a tenth of it
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
     try:
         with portable_streams():
             return _run(build_parser(*words[:1]).parse_args(words))

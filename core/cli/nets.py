@@ -2,7 +2,9 @@
 
 import argparse
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +18,6 @@ from attractorlab.core.cli.options import add_input, add_settings, read_options,
 from attractorlab.core.cli.output import add_format, print_account, print_table
 from attractorlab.core.edits import exchange, grid_edits
 from attractorlab.core.edits.run_edits import with_options
-from attractorlab.core.engine.segments import expect_runs
 from attractorlab.core.files import SUFFIX, readers
 from attractorlab.core.files.cues import zero_note
 from attractorlab.core.files.workspace import is_workspace, read_workspace, write_workspace
@@ -26,10 +27,14 @@ from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.patterns.pattern_set import PatternSet
 from attractorlab.core.patterns.typed_setting import parse_noise
 from attractorlab.core.progress import report
+from attractorlab.core.runs.run import Run
 from attractorlab.core.scene.building import build_net, build_run, cold_options, first_state
-from attractorlab.core.scene.scene import Scene
+from attractorlab.core.scene.scene import Memory, Scene
 from attractorlab.core.scene.workspace import Desk, Workspace
 from attractorlab.core.views.classification import classify, with_class
+from attractorlab.core.views.cue_batch import judged_runs
+
+_MOST_ENDINGS_KEPT = 256
 
 
 def add_commands(commands: "argparse._SubParsersAction[Any]") -> None:
@@ -69,10 +74,6 @@ def add_commands(commands: "argparse._SubParsersAction[Any]") -> None:
     parsers["convert"].add_argument("--force", action="store_true", help="replace the output if it exists")
 
 
-def _with_cue(scene: Scene, cue: Array, label: str = "") -> Scene:
-    return grid_edits.set_cues(scene, [cue, np.zeros(len(scene.cues[1]))], label)
-
-
 def _read_cues(scene: Scene, arguments: argparse.Namespace) -> PatternSet:
     """Options that describe the memories' file alone serve for the cues only if their file leaves the same open."""
     options = read_options(arguments)
@@ -89,45 +90,54 @@ def _read_cues(scene: Scene, arguments: argparse.Namespace) -> PatternSet:
     return cues
 
 
-def _cues(scene: Scene, arguments: argparse.Namespace) -> list[tuple[str, Scene]]:
+def _cues(scene: Scene, arguments: argparse.Namespace) -> list[Memory]:
+    """Each has one side, in bipolar form."""
     if arguments.cue is not None and arguments.cues:
         raise ValueError("Give --cue or --cues, not both.")
     if arguments.cue is not None:
-        return [("1", _with_cue(scene, grid_edits.typed_pattern(scene, 0, arguments.cue)))]
-    if arguments.cues:
-        cues = _read_cues(scene, arguments)
-        if cues.values.shape[1] != scene.sizes[0]:
-            raise ValueError(
-                f"{arguments.cues.name}: its cues have {cues.values.shape[1]:,} units, "
-                f"but the net has {scene.sizes[0]:,}."
-            )
-        if exchange.zero_is_unclear(scene, cues) and "zero" not in arguments:
-            print_account(arguments.cues, [zero_note("give --zero unknown")])
-        values = exchange.bipolar_values(scene, cues, as_cue=True, zero=vars(arguments).get("zero", "off"))
-        rows = zip(cues.names, values, cues.labels or [""] * len(cues), strict=True)
-        return [(name, _with_cue(scene, cue, label)) for name, cue, label in rows]
-    if is_workspace(arguments.file):
-        return [("1", scene)]
-    if not scene.shelf:
-        raise ValueError("There is no cue. Give --cue or --cues.")
-    return [(memory.name, _with_cue(scene, memory.sides[0], memory.label)) for memory in scene.shelf]
+        return [Memory("1", (grid_edits.typed_pattern(scene, 0, arguments.cue),))]
+    if not arguments.cues:
+        if not scene.shelf:
+            raise ValueError("There is no cue. Give --cue or --cues.")
+        return list(scene.shelf)
+    cues = _read_cues(scene, arguments)
+    if cues.values.shape[1] != scene.sizes[0]:
+        raise ValueError(
+            f"{arguments.cues.name}: its cues have {cues.values.shape[1]:,} units, but the net has {scene.sizes[0]:,}."
+        )
+    if exchange.zero_is_unclear(scene, cues) and "zero" not in arguments:
+        print_account(arguments.cues, [zero_note("give --zero unknown")])
+    values = exchange.bipolar_values(scene, cues, as_cue=True, zero=vars(arguments).get("zero", "off"))
+    rows = zip(cues.names, values, cues.labels or [""] * len(cues), strict=True)
+    return [Memory(name, (cue,), label=label) for name, cue, label in rows]
 
 
 def recall(arguments: argparse.Namespace) -> None:
     scene = scene_from(arguments)
-    net, cues, rows = build_net(scene), _cues(scene, arguments), []
-    noise = parse_noise(arguments.noise, scene.sizes[0])
-    expect_runs(len(cues), net.size)
-    for trial, (name, cued) in enumerate(cues):
-        report("Recalling", trial / len(cues))
-        label = cued.cue_label
-        if noise:
-            cued = grid_edits.set_cues(cued, [edits.flipped(cued.cues[0], noise, Draws(scene.options.seed, trial))])
-        run = build_run(with_options(cued, trial=trial), net)
+    net, noise = build_net(scene), parse_noise(arguments.noise, scene.sizes[0])
+
+    def spoilt(cue: Array, trial: int) -> Array:
+        return edits.flipped(cue, noise, Draws(scene.options.seed, trial)) if noise else cue
+
+    runs: Iterable[tuple[Run, int]]
+    if is_workspace(arguments.file) and arguments.cue is None and not arguments.cues:  # its own run, with any branch
+        cued = grid_edits.set_cues(scene, [spoilt(scene.cues[0], 0)]) if noise else scene
+        own = build_run(with_options(cued, trial=0), net)
+        cues, runs = [Memory("1", scene.cues, label=scene.cue_label)], [(own, own.steps)]
+    else:
+        cues = _cues(scene, arguments)
+        runs = judged_runs(scene, net, [spoilt(cue.sides[0], trial) for trial, cue in enumerate(cues)])
+
+    @lru_cache(maxsize=_MOST_ENDINGS_KEPT)
+    def ending(run: Run) -> tuple[object, ...]:
         pattern = None if run.verdict.pattern is None else scene.stored[run.verdict.pattern] + 1
-        energy = net.dynamics.rounded_energy(run.log.final, run.log.held)
-        verdict = with_class(run.verdict, classify(scene, run, label))
-        rows.append((name, verdict, pattern, run.period, run.steps, energy, run.final.tolist()))
+        return pattern, run.period, net.dynamics.rounded_energy(run.log.final, run.log.held), run.final.tolist()
+
+    rows = []
+    for cue, (run, steps) in zip(cues, runs, strict=True):
+        pattern, period, energy, final = ending(run)
+        verdict = with_class(run.verdict, classify(scene, run, cue.label))
+        rows.append((cue.name, verdict, pattern, period, steps, energy, final))
     print_table(arguments.format, ("cue", "verdict", "pattern", "period", "steps", "energy", "final"), rows)
 
 
@@ -154,7 +164,8 @@ def stability(arguments: argparse.Namespace) -> None:
 def count(arguments: argparse.Namespace) -> None:
     scene = scene_from(arguments)
     if arguments.cue is not None:
-        scene = _with_cue(scene, grid_edits.typed_pattern(scene, 0, arguments.cue))
+        typed = grid_edits.typed_pattern(scene, 0, arguments.cue)
+        scene = grid_edits.set_cues(scene, [typed, np.zeros(len(scene.cues[1]))])
     warn_of_idle(vars(arguments).keys() & {"one_pass", "max_steps", "temperature", "cooled_to"})
     net, schedule = build_net(scene), scene.first_schedule
     if arguments.schedule is None and schedule in ("random", "shuffled", "manual") and arguments.samples is None:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -26,7 +27,10 @@ class Terms:
 
 
 class Dynamics(ABC):
-    """States are flat across a net's layers, along the last axis. ``held`` is the external input x, if any."""
+    """States are flat across a net's layers, along the last axis. ``held`` is the external input x, if any.
+
+    Some can be a *stack*: many nets that differ only in what they store, each for its own row of the states.
+    """
 
     size: int
     units: UnitRule
@@ -35,10 +39,14 @@ class Dynamics(ABC):
     """The weights that join units directly, in a net that has such."""
     paths: Sequence[FeedForwardNet] = ()
     """The nets with hidden layers that join them instead."""
-    has_energy = False
     energy_name = "energy E"
     settles_from = 0
     """The step before which the net itself is still changing."""
+
+    @property
+    def has_energy(self) -> bool:
+        """Whether ``energy`` is defined for it."""
+        return False
 
     @property
     def symmetric(self) -> bool:
@@ -51,6 +59,10 @@ class Dynamics(ABC):
     @abstractmethod
     def terms(self, state: Array, unit: int) -> Terms:
         """The parts of one unit's net input."""
+
+    def members(self, rows: Array | slice | int) -> Self:
+        """The nets of a stack that serve these rows. A single net serves them all."""
+        return self
 
     def projection_into(self, unit: int) -> Projection | None:
         """The weights that lead straight to this unit, if any do."""

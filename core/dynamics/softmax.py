@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -43,6 +45,17 @@ def softmax(scores: Floats) -> Floats:
     shares[shares < 1e-300] = 0
     shares /= shares.sum(axis=-1, keepdims=True)
     return shares
+
+
+def _depth(count: int) -> float:
+    """How far under the best of so many scores one may be, and still count."""
+    return _NEGLIGIBLE + math.log(count)
+
+
+def _winners(scores: Floats) -> tuple[Array, Array]:
+    """Each row's best memory, and the rows in which another counts too. In the rest, the mean is that memory."""
+    counting = scores >= scores.max(axis=1, keepdims=True) - _depth(scores.shape[1])
+    return counting.argmax(axis=1), np.flatnonzero(np.count_nonzero(counting, axis=1) != 1)
 
 
 def _squares(rows: Array) -> Floats:
@@ -112,8 +125,13 @@ class SoftmaxDynamics(Dynamics):
             yield band
 
     def _mean_of_all(self, states: Floats, known: Array | None) -> Floats:
-        shares = softmax(self._scores(states, known))
-        return np.asarray(sum(shares[:, band] @ patterns for band, patterns in self._in_float64()))
+        scores = self._scores(states, known)
+        best, mixed = _winners(scores)
+        means: Floats = self._patterns[best].astype(np.float64, copy=False)
+        if len(mixed):
+            shares = softmax(scores[mixed])
+            means[mixed] = sum(shares[:, band] @ patterns for band, patterns in self._in_float64())
+        return means
 
     @cached_property
     def _coarse_patterns(self) -> Array:
@@ -175,7 +193,7 @@ class SoftmaxDynamics(Dynamics):
         checkpoint()
         counted = np.full((1, self.size), float(self._by_distance)) if known is None else known.astype(np.float64)
         means, done = np.empty(states.shape), np.empty(len(states), np.bool_)
-        depth = _NEGLIGIBLE + np.log(len(self._patterns))
+        depth = _depth(len(self._patterns))
         mean_of_the_best(self._patterns, states, counted, bound(states, known), self.beta, depth, most + 1, means, done)
         return means, done
 
@@ -185,7 +203,7 @@ class SoftmaxDynamics(Dynamics):
 
     def _screened_scores(self, state: Array) -> Floats:
         count = len(self._patterns)
-        scores, depth = np.full(count, -np.inf), (_NEGLIGIBLE + np.log(count)) / self.beta
+        scores, depth = np.full(count, -np.inf), _depth(count) / self.beta
         for bound in (self._coarse_bounds, self._close_bounds):
             bounds = bound(state[None], None)[0]
             kept = np.flatnonzero(bounds >= self._unscaled_scores(state, bounds.argmax()) - depth)
@@ -238,3 +256,30 @@ class SoftmaxDynamics(Dynamics):
                 sums[band] = log_sum_exp(self._scores(rows[band]))
         pull = sums.reshape(states.shape[:-1]) / self.beta + self._lengths.max()
         return np.asarray(np.square(states).sum(axis=-1) / 2 - pull)
+
+
+@dataclass(eq=False)
+class SoftmaxStack(Dynamics):
+    """Many softmax memories of ±1 patterns. Those all have one length, so either similarity gives the same shares."""
+
+    patterns: Floats
+    """(nets, P, n)."""
+    beta: float
+    units: UnitRule
+
+    def __post_init__(self) -> None:
+        self.size, self.thresholds = self.patterns.shape[2], np.zeros(self.patterns.shape[::2])
+
+    def members(self, rows: Array | slice | int) -> Self:
+        return replace(self, patterns=self.patterns[rows])
+
+    def net_input(self, states: Array, held: Array | None = None) -> Floats:
+        scores = self.beta * (self.patterns @ states[..., None])[..., 0]
+        best, mixed = _winners(scores)
+        means: Floats = self.patterns[np.arange(len(best)), best]
+        if len(mixed):
+            means[mixed] = (softmax(scores[mixed])[:, None] @ self.patterns[mixed])[:, 0]
+        return means
+
+    def terms(self, state: Array, unit: int) -> Terms:
+        raise ValueError("A stack of nets has no single unit to explain.")

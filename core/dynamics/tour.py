@@ -31,17 +31,21 @@ class TourWeights(Weights):
     whole, symmetric, slack = False, True, 0.0
 
     @cached_property
-    def _factors(self) -> tuple[Floats, Floats, Floats]:
-        """For a grid V, the sums are columns · V + V · rows − costs · V · neighbours, less the penalty on its total."""
+    def _neighbours(self) -> Floats:
+        """A grid times this has, in each position, the sum of the one before and the one after."""
         same = np.eye(len(self.costs))
-        columns, rows = self.self_weight * same - self.position_penalty, np.full(same.shape, -self.city_penalty)
-        return columns, rows, np.roll(same, 1, axis=0) + np.roll(same, -1, axis=0)
+        return np.roll(same, 1, axis=0) + np.roll(same, -1, axis=0)
+
+    @cached_property
+    def _penalties(self) -> tuple[Floats, Floats]:
+        side = len(self.costs)
+        return np.full((side, 1), self.city_penalty), np.full((1, side), self.position_penalty)
 
     def raw_sums(self, states: Array) -> Floats:
-        grids, (columns, rows, neighbours) = states.reshape(*states.shape[:-1], *self.costs.shape), self._factors
-        sums: Floats = columns @ grids
-        sums += grids @ rows
-        sums -= self.costs @ grids @ neighbours
+        grids, (for_cities, for_positions) = states.reshape(*states.shape[:-1], *self.costs.shape), self._penalties
+        sums: Floats = self.self_weight * grids - grids @ for_cities
+        sums -= for_positions @ grids
+        sums -= self.costs @ grids @ self._neighbours
         if self.count_penalty:
             sums -= self.count_penalty * grids.sum(axis=(-2, -1), keepdims=True)
         return sums.reshape(states.shape)

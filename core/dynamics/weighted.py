@@ -10,7 +10,7 @@ import numpy as np
 
 from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.dynamics import Dynamics, Terms
-from attractorlab.core.dynamics.weights import Matrix, Projection, Weights
+from attractorlab.core.dynamics.weights import Projection, Weights
 from attractorlab.core.units.unit_rule import UnitRule
 
 _LARGEST_MATRIX_FOR_COLUMNS = 2**24
@@ -20,7 +20,7 @@ _LARGEST_MATRIX_FOR_COLUMNS = 2**24
 class WeightedDynamics(Dynamics):
     """Units joined by projections. A unit that no projection reaches is an input, and keeps its value.
 
-    With a stack of matrices, and a row of thresholds for each, it is as many nets, each for its own row of the states.
+    A stack has weights and a row of thresholds for each net.
     """
 
     projections: Sequence[Projection] = field()
@@ -32,7 +32,10 @@ class WeightedDynamics(Dynamics):
         self.size = self.thresholds.shape[-1]
         self.divisor = float(self.weights.divisor)
         self.inputs = slice(min(projection.target.start for projection in self.projections))
-        self.has_energy = self.inputs.stop == 0 and self.units.has_energy and (not self.units.grey or self.symmetric)
+
+    @cached_property
+    def has_energy(self) -> bool:
+        return self.inputs.stop == 0 and self.units.has_energy and (not self.units.grey or self.symmetric)
 
     @property
     def weights(self) -> Weights:
@@ -45,10 +48,10 @@ class WeightedDynamics(Dynamics):
         projections = [replace(first, weights=weights), *(replace(each, weights=weights.transposed()) for each in back)]
         return replace(self, projections=projections, thresholds=thresholds)
 
-    def member(self, index: int) -> Self:
-        """One net of a stack."""
-        raw = self.weights.raw_block(slice(None), slice(None))[index]
-        return self.with_weights(Matrix(raw, self.divisor), self.thresholds[index])
+    def members(self, rows: Array | slice | int) -> Self:
+        if self.thresholds.ndim == 1:
+            return self
+        return self.with_weights(self.weights.members(rows), self.thresholds[rows])
 
     @cached_property
     def symmetric(self) -> bool:

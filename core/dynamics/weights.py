@@ -5,17 +5,19 @@ Both forms hold *raw* weights and a divisor: W = raw / divisor. Decisions are ma
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from attractorlab.core import limits
 from attractorlab.core.arrays import Array, Floats, frozen
+from attractorlab.core.progress import slices
 
 _SMALL_WHOLE = 2**15 - 1
 _EXACT_IN_FLOAT32 = 2**24
 _WORTH_COMPILING = 2**28
+_COLUMNS_AT_ONCE = 128
 
 
 def diagonal_of(matrices: Array) -> Array:
@@ -59,6 +61,10 @@ class Weights(ABC):
     @abstractmethod
     def transposed(self) -> "Weights": ...
 
+    def members(self, rows: Array | slice | int) -> "Weights":
+        """Those of a stack, which has weights for each row of the states."""
+        return Matrix(self.raw_block(slice(None), slice(None))[rows], self.divisor)
+
     def by_pattern(self) -> "OuterProducts | None":
         """These weights as one outer product for each pattern, if they are held so."""
         return None
@@ -82,6 +88,11 @@ class Weights(ABC):
     def whole_rows(self) -> Array:
         """Raw weights that are integers: as int16 where they are ``whole``, and as float64 where they are larger."""
         return self._all(np.int16 if self.whole else np.float64, 1.0)
+
+    @cached_property
+    def summable(self) -> Floats:
+        """The raw weights in float64, such that their sums are exact and a running sum cannot drift."""
+        return self._all(np.float64, 1.0)
 
     @cached_property
     def matrix(self) -> Floats:
@@ -113,8 +124,8 @@ class Matrix(Weights):
 
     @cached_property
     def _term_sizes(self) -> Floats:
-        sizes: Floats = np.abs(self.raw).sum(axis=-2, dtype=np.float64)
-        return sizes
+        parts = (self.raw[..., columns] for columns in slices(self.shape[1], _COLUMNS_AT_ONCE))
+        return np.concatenate([np.abs(part).sum(axis=-2, dtype=np.float64) for part in parts], axis=-1)
 
     @cached_property
     def slack(self) -> Floats | float:
@@ -122,7 +133,7 @@ class Matrix(Weights):
 
     @cached_property
     def summable(self) -> Floats:
-        """The raw weights, each column rounded to a grid on which its sums are exact, so a running sum cannot drift."""
+        """Each column is rounded to a grid on which its sums are exact."""
         if self.whole:
             return self.raw.astype(np.float64, copy=False)
         # Adding a number this large rounds away all that is under 2⁻⁵¹ of the column's total size.
@@ -148,7 +159,7 @@ class Matrix(Weights):
 
 @dataclass(eq=False)
 class OuterProducts(Weights):
-    """raw = Σ sᵀt over the rows of two int8 arrays, less the diagonal where that is zeroed."""
+    """raw = Σ sᵀt over the rows of two int8 arrays, less the diagonal where that is zeroed. They may be stacks."""
 
     sources: Array
     targets: Array
@@ -157,11 +168,11 @@ class OuterProducts(Weights):
 
     @property
     def shape(self) -> tuple[int, int]:
-        return self.sources.shape[1], self.targets.shape[1]
+        return self.sources.shape[-1], self.targets.shape[-1]
 
     @cached_property
     def whole(self) -> bool:
-        return len(self.sources) <= _SMALL_WHOLE
+        return bool(self.sources.shape[-2] <= _SMALL_WHOLE)
 
     @cached_property
     def symmetric(self) -> bool:
@@ -180,12 +191,13 @@ class OuterProducts(Weights):
 
     @cached_property
     def _factors(self) -> tuple[Array, Array]:
-        sources = self.sources.astype(np.float32)
-        return sources, sources if self.targets is self.sources else self.targets.astype(np.float32)
+        kind = np.float32 if self.sources.ndim == 2 else np.float64  # a stack is small, and its states are often grey
+        sources = self.sources.astype(kind)
+        return sources, sources if self.targets is self.sources else self.targets.astype(kind)
 
     @cached_property
     def _learnt_diagonal(self) -> Array:
-        diagonal: Array = (self.sources * self.targets).sum(axis=0, dtype=np.int32)
+        diagonal: Array = (self.sources * self.targets).sum(axis=-2, dtype=np.int32)
         return diagonal
 
     @property
@@ -201,30 +213,34 @@ class OuterProducts(Weights):
     def raw_sums(self, states: Array) -> Floats:
         if self._summed is not None:
             return states.astype(np.float64) @ self._summed
+        if states.ndim == 2 < self.sources.ndim:
+            return self.raw_sums(states[:, None])[:, 0]
         sources, targets = self._factors
-        overlaps = states.astype(np.float32 if states.dtype.kind == "i" else np.float64) @ sources.T
+        overlaps = states.astype(np.float32 if states.dtype.kind == "i" else np.float64) @ sources.mT
         if np.abs(overlaps).sum(axis=-1, dtype=np.float64).max(initial=0) >= _EXACT_IN_FLOAT32:
             overlaps = overlaps.astype(np.float64)
         sums: Floats = (overlaps @ targets).astype(np.float64)
         if self.zero_diagonal:
-            sums -= states * self._learnt_diagonal
+            sums -= states * (self._learnt_diagonal if sources.ndim == 2 else self._learnt_diagonal[:, None])
         return sums
 
     def raw_block(self, sources: slice, targets: slice) -> Array:
         if self._summed is not None:
             return self._summed[sources, targets].copy()
         left, right = self._factors
-        block: Array = left[:, sources].T @ right[:, targets]
-        if self.zero_diagonal:
+        block: Array = left[..., sources].mT @ right[..., targets]
+        if self.zero_diagonal and sources == targets:
+            diagonal_of(block)[:] = 0
+        elif self.zero_diagonal:
             rows, columns = range(self.shape[0])[sources], range(self.shape[1])[targets]
             for unit in min(rows, columns, key=len):
                 if unit in rows and unit in columns:
-                    block[rows.index(unit), columns.index(unit)] = 0
+                    block[..., rows.index(unit), columns.index(unit)] = 0
         return block
 
     @cached_property
     def _is_worth_counting(self) -> bool:
-        is_large = self.sources.size * self.shape[1] >= _WORTH_COMPILING
+        is_large = self.sources.ndim == 2 and self.sources.size * self.shape[1] >= _WORTH_COMPILING
         return is_large and all(side.all() or side.min() == 0 for side in (self.sources, self.targets))
 
     def _all(self, kind: type[np.generic], divisor: float) -> Array:
@@ -246,6 +262,10 @@ class OuterProducts(Weights):
 
     def transposed(self) -> "OuterProducts":
         return OuterProducts(self.targets, self.sources, self.zero_diagonal, self.divisor)
+
+    def members(self, rows: Array | slice | int) -> "OuterProducts":
+        sources = self.sources[rows]
+        return replace(self, sources=sources, targets=sources if self.targets is self.sources else self.targets[rows])
 
     def by_pattern(self) -> "OuterProducts":
         return self

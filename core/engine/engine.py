@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from attractorlab.core.arrays import Array
+from attractorlab.core.arrays import Array, as_span
 from attractorlab.core.dynamics.dynamics import Dynamics
 from attractorlab.core.engine.endings import Batch
 from attractorlab.core.engine.log import Log
@@ -33,10 +33,10 @@ class Engine(ABC):
         """A function that takes numbered states one sweep further."""
 
         def sweep(codes: Array, flips: Array) -> None:
-            for band in slices(len(codes), max(1, 2**18 // self.dynamics.size)):
+            for band in slices(len(codes), max(1, 2**15 // self.dynamics.size)):
                 checkpoint()
                 states = space.decode(codes[band])
-                for units in schedule.blocks():
+                for units in map(as_span, schedule.blocks()):
                     new = self.dynamics.respond(states, held)[:, units]
                     if len(flips):
                         flips[band] += (new != states[:, units]).any(axis=1)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -11,10 +12,10 @@ from attractorlab.core.arrays import Array
 from attractorlab.core.dynamics.dynamics import Dynamics
 from attractorlab.core.dynamics.layers import signs
 from attractorlab.core.dynamics.threshold import ThresholdDynamics
-from attractorlab.core.dynamics.weighted import WeightedDynamics
 from attractorlab.core.engine.compiled_engine import engine_for
 from attractorlab.core.engine.endings import Batch, periods_of
 from attractorlab.core.engine.engine import Engine
+from attractorlab.core.engine.grey_engine import has_grey_kernels
 from attractorlab.core.engine.plan import Plan
 from attractorlab.core.engine.schedules import Schedule, Segment
 from attractorlab.core.engine.segments import run_plan
@@ -69,23 +70,24 @@ class SharedNet(Ensemble):
 
 @dataclass(frozen=True)
 class StackedNets(Ensemble):
-    """Nets whose matrices are one stack, so that NumPy and the engine are called once for them all."""
+    """Nets that are one stack, so that NumPy and the engine are called once for them all."""
 
-    dynamics: WeightedDynamics
-
-    @cached_property
-    def _packed(self) -> PackedStack | None:
-        return pack_stack(self.dynamics) if isinstance(self.dynamics, ThresholdDynamics) else None
+    dynamics: Dynamics
 
     @cached_property
-    def _one_by_one(self) -> AnyNets:
-        return AnyNets([engine_for(self.dynamics.member(index)) for index in range(len(self.dynamics.thresholds))])
+    def _packed(self) -> PackedStack:
+        return pack_stack(cast("ThresholdDynamics", self.dynamics))
 
     def settle(self, nets: Array, starts: Array, plan: Plan, seeds: Array) -> Batch:
+        stack = self.dynamics
         # An order that names a unit twice can cycle within a sweep, and only a single net's log shows that.
-        if self._packed is None or len(plan.schedule.units) > len(plan.schedule.rising):
-            return self._one_by_one.settle(nets, starts, plan, seeds)
-        return _settle_stack(self._packed, nets, starts, plan, seeds)
+        if isinstance(stack, ThresholdDynamics) and len(plan.schedule.units) == len(plan.schedule.rising):
+            return _settle_stack(self._packed, nets, starts, plan, seeds)
+        if has_grey_kernels(stack) or not stack.projections:
+            chosen = stack if len(nets) == len(stack.thresholds) else stack.members(nets)
+            return engine_for(chosen).settle_many(starts, replace(plan, own_seeds=seeds))
+        engines = [engine_for(stack.members(net)) for net in nets.tolist()]
+        return AnyNets(engines).settle(np.arange(len(nets)), starts, plan, seeds)
 
     def holds(self, nets: Array, states: Array, expected: Array) -> Array:
         for_all = np.zeros(self.dynamics.thresholds.shape, states.dtype)

@@ -11,7 +11,7 @@ from attractorlab.core.dynamics.dynamics import Dynamics
 from attractorlab.core.dynamics.weighted import WeightedDynamics
 from attractorlab.core.engine import grey_kernels
 from attractorlab.core.engine.endings import Ending
-from attractorlab.core.engine.grey_kernels import FAILED, UNDECIDED, PackedGrey
+from attractorlab.core.engine.grey_kernels import FAILED, UNDECIDED, PackedGrey, members
 from attractorlab.core.engine.key_frames import KeyFrames
 from attractorlab.core.engine.plan import Plan
 from attractorlab.core.engine.schedules import Order
@@ -41,31 +41,39 @@ class GreyEngine(SteppedEngine):
         """For steps of whole layers, which need no matrix where there are few patterns."""
         net = self.dynamics
         products = [(each, outer) for each in net.projections if (outer := each.weights.by_pattern())]
-        count = sum(len(outer.sources) for _, outer in products)
+        count = sum(outer.sources.shape[-2] for _, outer in products)
         if not 0 < 3 * count < net.size:
             return self._with_matrix
-        factors, removed = np.zeros((2, count, net.size)), np.zeros(net.size)
+        packed = self._empty(patterns=count)
         for (each, outer), rows in zip(products, slices(count, count // len(products)), strict=True):
-            factors[0, rows, each.source], factors[1, rows, each.target] = outer.sources, outer.targets / net.divisor
-            removed[each.target] = outer.removed_diagonal / net.divisor
-        return self._packed(np.empty((0, 0)), np.empty((0, 2), np.int64), factors, removed)
+            packed.factors[:, 0, rows, each.source] = outer.sources
+            packed.factors[:, 1, rows, each.target] = outer.targets / net.divisor
+            packed.removed[:, each.target] = outer.removed_diagonal / net.divisor
+        return packed
 
     @cached_property
     def _with_matrix(self) -> PackedGrey:
-        net = self.dynamics
-        incoming = np.zeros((net.size, max(each.weights.shape[0] for each in net.projections)))
-        sources = np.zeros((net.size, 2), np.int64)
-        for each in net.projections:
-            incoming[each.target, : each.weights.shape[0]] = each.weights.block().T
-            sources[each.target] = each.source.start, each.weights.shape[0]
-        return self._packed(incoming, sources, np.empty((2, 0, net.size)), np.zeros(net.size))
+        projections = self.dynamics.projections
+        packed = self._empty(sources=max(each.weights.shape[0] for each in projections))
+        for each in projections:
+            packed.incoming[:, each.target, : each.weights.shape[0]] = each.weights.block().mT
+            packed.sources[each.target] = each.source.start, each.weights.shape[0]
+        return packed
 
-    def _packed(self, incoming: Floats, sources: Array, factors: Floats, removed: Floats) -> PackedGrey:
-        net = self.dynamics
+    def _empty(self, *, patterns: int = 0, sources: int = 0) -> PackedGrey:
+        """The net or the stack, with room for so many patterns, or for weights from so many sources."""
+        net, thresholds = self.dynamics, np.array(self.dynamics.thresholds, order="C", ndmin=2)
         assert isinstance(net.units, GreyUnits)
         assert net.units.code is not None
-        time_step = float(net.time_step) if isinstance(net, ContinuousDynamics) else 0.0
-        return PackedGrey(incoming, sources, factors, removed, net.thresholds.copy(), net.units.code, time_step)
+        return PackedGrey(
+            incoming=np.zeros((*thresholds.shape, sources)),
+            factors=np.zeros((len(thresholds), 2, patterns, net.size)),
+            removed=np.zeros(thresholds.shape),
+            thresholds=thresholds,
+            sources=np.zeros((net.size, 2), np.int64),
+            units=net.units.code,
+            time_step=float(net.time_step) if isinstance(net, ContinuousDynamics) else 0.0,
+        )
 
     def _for_blocks_of(self, fewest_units: int) -> PackedGrey:
         return self._in_blocks if fewest_units > 1 or self.dynamics.units.continuous_time else self._with_matrix
@@ -93,9 +101,9 @@ class GreyEngine(SteppedEngine):
         states, spacing, sizes = frames.room_for(stop) if frames else (np.empty((0, 0)), 1, np.empty(0))
 
         def run(rows: slice) -> None:
-            own = plan.for_rows(rows)
+            own, nets = plan.for_rows(rows), members(net, rows) if len(net.thresholds) > 1 else net
             grey_kernels.run_rows(
-                net, inner[rows], self._cues(final[rows] if plan.hold_cue else None), int(schedule.pick),
+                nets, inner[rows], self._cues(final[rows] if plan.hold_cue else None), int(schedule.pick),
                 schedule.units, schedule.block_ends, stop, plan.owed_steps(segment), own.seeds, own.trial,
                 probe, states, spacing, sizes, current_task().halt, results[rows],
             )  # fmt: skip
@@ -112,7 +120,7 @@ class GreyEngine(SteppedEngine):
                 results[0, 0] = Ending.LOG_FULL
         if not decided.all():  # only a fixed order can cycle, so the rows' trials do not matter
             rest = final[~decided]
-            results[~decided] = super().settle(rest, plan, frames)
+            results[~decided] = SteppedEngine.settle(self.for_rows(~decided), rest, plan, frames)
             final[~decided] = rest
         return results
 

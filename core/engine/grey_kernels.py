@@ -30,16 +30,27 @@ _ERROR = np.array([-71 / 57600, 0, 71 / 16695, -71 / 1920, 17253 / 339200, -22 /
 
 
 class PackedGrey(NamedTuple):
+    """A net. The kernels are given a stack of them, in which the first four arrays have one more axis."""
+
     incoming: Floats
     """For each unit, its weights from the units of its source, which begin at its entry of ``sources``."""
-    sources: Array
-    """(n, 2): the first unit that each one hears from, and the number of them."""
     factors: Floats
     """(2, P, n): each pattern as a source and as a target, where those give all the sums more quickly. Else P is 0."""
     removed: Floats
     thresholds: Floats
+    sources: Array
+    """(n, 2): the first unit that each one hears from, and the number of them."""
     units: GreyCode
     time_step: float
+
+
+@allocating
+def members(nets: PackedGrey, which: int | slice) -> PackedGrey:
+    """One net of a stack, or some."""
+    return PackedGrey(
+        nets.incoming[which], nets.factors[which], nets.removed[which], nets.thresholds[which],
+        nets.sources, nets.units, nets.time_step,
+    )  # fmt: skip
 
 
 class _Work(NamedTuple):
@@ -205,10 +216,11 @@ def _show(net: PackedGrey, work: _Work, state: Floats) -> None:
 
 
 @kernel
-def take_step(net: PackedGrey, states: Floats, held: Floats, units: Array, halt: Array) -> bool:
+def take_step(nets: PackedGrey, states: Floats, held: Floats, units: Array, halt: Array) -> bool:
     """Update these units of each row in place. False if that cannot be integrated."""
     work = _new_work(states.shape[1])
     for row in range(len(states)):
+        net = members(nets, min(row, len(nets.thresholds) - 1))
         state, cue = states[row], held[min(row, len(held) - 1)]
         _show(net, work, state)
         if len(units) == 1 and net.units.response < Response.FLOWING_TANH:
@@ -243,7 +255,7 @@ def _may_repeat(marks: Floats, sweeps: int, mark: float, tolerance: float) -> bo
 
 @kernel
 def run_rows(
-    net: PackedGrey, states: Floats, held: Floats, pick: int, free: Array, block_ends: Array, stop: int, owed: int,
+    nets: PackedGrey, states: Floats, held: Floats, pick: int, free: Array, block_ends: Array, stop: int, owed: int,
     seeds: Array, first_trial: int, probe: Floats, frames: Floats, spacing: int, sizes: Floats, halt: Array,
     results: Array,
 ) -> None:  # fmt: skip
@@ -257,7 +269,9 @@ def run_rows(
     sweep = len(block_ends) if in_blocks else len(free)
     changes = np.empty(sweep)
     for row in range(len(states)):
-        state, cue, key = states[row], held[min(row, len(held) - 1)], key_of_row(seeds, first_trial, row)
+        net = members(nets, min(row, len(nets.thresholds) - 1))
+        state, cue = states[row], held[min(row, len(held) - 1)]
+        key = key_of_row(seeds, first_trial, row)
         ending, step, last_change, largest = Ending.OPEN.value, 0, owed, 0.0
         _show(net, work, state)
         while ending == Ending.OPEN and not halt[0]:

@@ -11,7 +11,7 @@ from attractorlab.core.arrays import LANES, Array, Floats, aligned_zeros, padded
 from attractorlab.core.dynamics.dense import TIE_SHARE, DenseDynamics
 from attractorlab.core.dynamics.feedback import FeedbackDynamics
 from attractorlab.core.dynamics.threshold import ThresholdDynamics
-from attractorlab.core.dynamics.weights import Matrix, OuterProducts, Projection
+from attractorlab.core.dynamics.weights import OuterProducts, Projection
 from attractorlab.core.units.threshold import ThresholdCode
 
 VISIT = np.dtype(
@@ -66,22 +66,28 @@ def _faster_form(projections: Sequence[Projection]) -> Form:
     return Form.WHOLE if all(projection.weights.whole for projection in projections) else Form.REAL
 
 
+def _row_spans(projections: Sequence[Projection], size: int) -> Array:
+    """The ``spans`` of a net whose rows lie one after another."""
+    spans = np.zeros((size, 3), np.int64)
+    for each in projections:
+        spans[each.source, 1:] = each.target.start, padded(each.weights.shape[1])
+    spans[:, 0] = np.cumsum(spans[:, 2]) - spans[:, 2]
+    return spans
+
+
 def _pack_rows(projections: Sequence[Projection], size: int, form: Form) -> tuple[int, Array, Array, Array, Floats]:
     """The form, made BYTES where the weights allow it, then the spans and the rows of each type."""
-    spans, blocks = np.zeros((size, 3), np.int64), []
+    spans, blocks = _row_spans(projections, size), []
     for projection in projections if form is not Form.OVERLAPS else ():
         weights = projection.weights
-        blocks.append(weights.summable if form is Form.REAL and isinstance(weights, Matrix) else weights.whole_rows())
+        blocks.append(weights.summable if form is Form.REAL else weights.whole_rows())
     if form is Form.WHOLE and all(max(rows.max(), -rows.min()) <= np.iinfo(np.int8).max for rows in blocks):
         form = Form.BYTES
-    total, start = sum(len(rows) * padded(rows.shape[1]) for rows in blocks), 0
+    total = int(spans[:, 2].sum())
     flats = [aligned_zeros(total * (form == each), kind) for each, kind in enumerate((np.int8, np.int16, np.float64))]
     for projection, rows in zip(projections, blocks, strict=False):
-        count, length = len(rows), padded(rows.shape[1])
-        spans[projection.source, 0] = start + length * np.arange(count)
-        spans[projection.source, 1:] = projection.target.start, length
-        flats[form][start : start + count * length].reshape(count, length)[:, : rows.shape[1]] = rows
-        start += count * length
+        start, _, length = spans[projection.source.start]
+        flats[form][start : start + len(rows) * length].reshape(-1, length)[:, : rows.shape[1]] = rows
     return int(form), spans, flats[0], flats[1], flats[2]
 
 

@@ -40,13 +40,6 @@ class _Allowance:
         return False
 
 
-def expect_runs(count: int, size: int) -> None:
-    """Announce so many runs of a net of this size. If they are many, none is begun uncompiled."""
-    global _visits_made
-    if count * size > _VISITS_IN_ALL / USUAL_SWEEPS:
-        _visits_made = _VISITS_IN_ALL
-
-
 def run_plan(net: Packed | PackedStack, states: Array, plan: Plan) -> Array:
     """Run the rows of ``states`` in place through every segment. Returns what the last ``run_segment`` does."""
     held, results = states.copy() if plan.hold_cue else None, np.zeros((1, 5), np.int64)

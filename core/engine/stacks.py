@@ -1,13 +1,13 @@
 """Many nets laid out for one call of the kernel."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
-from attractorlab.core.arrays import Array, Floats, padded
+from attractorlab.core.arrays import Array, Floats, aligned_zeros, padded
 from attractorlab.core.dynamics.dynamics import Dynamics
 from attractorlab.core.dynamics.threshold import ThresholdDynamics
-from attractorlab.core.dynamics.weights import Matrix
+from attractorlab.core.dynamics.weights import OuterProducts
 from attractorlab.core.engine.packing import Form, PackedNet, pack
 
 
@@ -35,13 +35,14 @@ class PackedStack(NamedTuple):
 
 
 def pack_stack(nets: ThresholdDynamics) -> PackedStack:
-    """From dynamics on a stack of matrices."""
-    forward, *back = (
-        np.require(cast("Matrix", each.weights).summable, requirements=["C", "W"]) for each in nets.projections
-    )
+    """From dynamics that are a stack."""
+    forward, *back = (np.require(each.weights.summable, requirements=["C", "W"]) for each in nets.projections)
     low, high = nets.tie_band
-    blank = nets.with_weights(Matrix(np.zeros(nets.weights.shape, np.int8), nets.divisor), np.zeros(nets.size))
-    stack = PackedStack(pack(blank, Form.REAL), np.arange(len(forward)), forward=forward, low=low, high=high)
+    sources, targets = (np.zeros((0, units), np.int8) for units in nets.weights.shape)
+    no_weights = OuterProducts(sources, targets, divisor=nets.divisor)
+    blank = pack(nets.with_weights(no_weights, np.zeros(nets.size)), Form.OVERLAPS)
+    room = blank._replace(form=int(Form.REAL), real_rows=aligned_zeros(blank.spans[:, 2].sum(), np.float64))
+    stack = PackedStack(room, np.arange(len(forward)), forward=forward, low=low, high=high)
     return stack._replace(backward=back[0]) if back else stack
 
 

@@ -40,14 +40,27 @@ class StateSpace:
     def places(self) -> Array:
         return len(self.values) ** np.arange(len(self.free), dtype=np.int64)
 
-    def decode(self, codes: Array) -> Array:
-        states = np.tile(self.template, (len(codes), 1))
-        states[:, self.free] = self.values[codes[:, None] // self.places % len(self.values)]
+    @cached_property
+    def _halves(self) -> tuple[Array, Array]:
+        """For the low digits of a code, and for the high ones: what each of their values adds to a state."""
+        split, fixed = len(self.free) // 2, self.template.copy()
+        fixed[self.free] = 0
+        return self._all_values_of(self.free[:split]) + fixed, self._all_values_of(self.free[split:])
+
+    def _all_values_of(self, units: Array) -> Array:
+        base = len(self.values)
+        states = np.zeros((base ** len(units), len(self.template)), self.template.dtype)
+        states[:, units] = self.values[np.arange(len(states))[:, None] // self.places[: len(units)] % base]
         return states
 
+    def decode(self, codes: Array) -> Array:
+        low, high = self._halves
+        highs, lows = np.divmod(codes, len(low))
+        return np.asarray(low.take(lows, axis=0) + high.take(highs, axis=0))
+
     def encode(self, states: Array) -> Array:
-        codes: Array = np.searchsorted(self.values, states[:, self.free]) @ self.places
-        return codes
+        free = states[:, self.free]
+        return np.asarray(sum((free > value) @ self.places for value in self.values[:-1]))
 
     def holds(self, states: Array) -> Array:
         inside: Array = (self.decode(self.encode(states)) == states).all(axis=1)

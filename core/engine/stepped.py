@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from attractorlab.core import limits
-from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.arrays import Array, Floats, as_span
 from attractorlab.core.engine.endings import APART, LONGEST_PERIOD, Batch, Ending, periods_of
 from attractorlab.core.engine.engine import Engine
 from attractorlab.core.engine.key_frames import KeyFrames
@@ -32,6 +32,11 @@ class SteppedEngine(Engine):
     def record(self, start: Array, plan: Plan) -> "FrameLog":
         return FrameLog(self, start, plan)
 
+    def for_rows(self, rows: Array | slice) -> Self:
+        """The engine for those rows of a batch, which is another one only for a stack of nets."""
+        nets = self.dynamics.members(rows)
+        return self if nets is self.dynamics else type(self)(nets)
+
     def rows_at_once(self, plan: Plan) -> int:
         """Rows of grey units go together only if they update the same units."""
         alike = not self.dynamics.units.grey or all(segment.schedule.deterministic for segment in plan.segments)
@@ -40,7 +45,7 @@ class SteppedEngine(Engine):
     def settle_many(self, starts: Array, plan: Plan, kept: slice = slice(None)) -> Batch:
         final, results = starts.copy(), np.empty((len(starts), 3), np.int64)
         for rows in slices(len(starts), self.rows_at_once(plan)):
-            results[rows] = self.settle(final[rows], plan.for_rows(rows))
+            results[rows] = self.for_rows(rows).settle(final[rows], plan.for_rows(rows))
         return Batch(final[:, kept].astype(np.result_type(final, np.int64)), periods_of(results), results[:, 1])
 
     def advance(self, inner: Array, units: Array, held: Array | None, step: int, response: Array | None = None) -> None:
@@ -48,7 +53,7 @@ class SteppedEngine(Engine):
         if response is None or self.dynamics.units.continuous_time:
             self.dynamics.advance(inner, units, held, step)
         else:
-            inner[:, units] = response[:, units]
+            inner[:, as_span(units)] = response[:, as_span(units)]
 
     def walk(
         self,
@@ -69,20 +74,21 @@ class SteppedEngine(Engine):
             if schedule.pick is not Order.BLOCKS and (place == 0 or order is None):
                 order = sweep_orders(segment, plan, step - place).T
             units = order[place] if order is not None and len(order) else schedule.units
-            old = net.observed(inner)[:, units]
+            span = as_span(units)
+            old = net.observed(inner)[:, span].copy()
             if segment.forced:
                 net.put(inner, units, 1 + net.units.off - old)
             elif len(units):
                 self.advance(
                     inner, units, held, step, response if step == start and schedule.pick is Order.BLOCKS else None
                 )
-            yield np.abs(net.observed(inner)[:, units] - old).max(axis=1, initial=0)
+            yield np.abs(net.observed(inner)[:, span] - old).max(axis=1, initial=0)
 
     def settle(self, final: Array, plan: Plan, frames: KeyFrames | None = None) -> Array:
         """Run each row of ``final`` in place. Returns each one's ending, steps and period in sweeps."""
         net, results = self.dynamics, np.zeros((len(final), 3), np.int64)
         rows, inner, held = np.arange(len(final)), net.inner(final), final.copy() if plan.hold_cue else None
-        last_change = np.zeros(len(final), np.int64)
+        last_change, engine = np.zeros(len(final), np.int64), self
         for segment in plan.segments:
             schedule, step, may_end = segment.schedule, segment.start, segment is plan.segments[-1]
             cycles = may_end and not net.units.continuous_time and schedule.deterministic and not plan.one_pass
@@ -93,8 +99,8 @@ class SteppedEngine(Engine):
                 states = final[rows] = net.observed(inner)
                 results[rows, 1], response = step, None
                 if may_end and step >= net.settles_from:
-                    response = net.respond(states, held)
-                    fixed: Any = ~net.units.differ(response, states)[:, schedule.units].any(axis=1)
+                    response = engine.dynamics.respond(states, held)
+                    fixed: Any = ~net.units.differ(response, states)[:, as_span(schedule.rising)].any(axis=1)
                     fixed &= step >= owed
                     periods = np.zeros(len(rows), np.int64)
                     if repeats and (step - segment.origin) % schedule.sweep == 0:
@@ -105,14 +111,14 @@ class SteppedEngine(Engine):
                         results[rows, 2] = periods
                         results[rows[fixed], 1] = last_change[rows[fixed]]
                         rows, inner, held = rows[going], inner[going], None if held is None else held[going]
-                        response = response[going]
+                        response, engine = response[going], engine.for_rows(going)
                 if step >= segment.stop or not len(rows):
                     break
                 if frames and step >= MOST_LOGGED_STEPS:
                     results[rows, 0] = Ending.LOG_FULL
                     return results
                 report("Running", step / segment.stop)
-                latest, step = self._finish_sweep(rows, inner, held, segment, plan, step, response, frames)
+                latest, step = engine._finish_sweep(rows, inner, held, segment, plan, step, response, frames)
                 last_change[rows] = np.maximum(last_change[rows], latest)
         return results
 
@@ -153,16 +159,17 @@ class _Repeats:
         periods = np.zeros(len(rows), np.int64)
         for row in np.flatnonzero(close.any(axis=0)):
             longest = int(((self._sweeps - 1 - np.flatnonzero(close[:, row])) % ring).min()) + 1
-            periods[row] = self._proved(states[row : row + 1], None if held is None else held[row : row + 1], longest)
+            one = slice(row, row + 1)
+            periods[row] = self._proved(rows[one], states[one], None if held is None else held[one], longest)
         self._history[self._sweeps % ring, rows] = marks
         self._sweeps += 1
         return periods
 
-    def _proved(self, state: Array, held: Array | None, sweeps: int) -> int:
+    def _proved(self, row: Array, state: Array, held: Array | None, sweeps: int) -> int:
         net, segment, inner = self._net, self._segment, self._net.inner(state)
-        one_sweep = segment.origin, segment.origin + segment.schedule.sweep
+        engine, one_sweep = self._engine.for_rows(row), (segment.origin, segment.origin + segment.schedule.sweep)
         for period in range(1, sweeps + 1):
-            largest = np.max(list(self._engine.walk(inner, held, segment, self._plan, *one_sweep)))
+            largest = np.max(list(engine.walk(inner, held, segment, self._plan, *one_sweep)))
             gap = np.abs(net.observed(inner) - state).max()
             if gap <= APART * net.units.tolerance:
                 return period if gap <= net.units.tolerance and largest > APART * net.units.tolerance else 0

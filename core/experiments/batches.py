@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -90,8 +91,10 @@ class TrialEnds:
         return np.asarray(self._products(memories.bipolar(self.final)) / self.final[:, memories.compared].shape[1])
 
     def _products(self, states: Array) -> Floats:
-        signs, states = (each[..., self.memories.compared].astype(np.float64) for each in (self.signs, states))
-        return np.asarray(states @ signs[0].T if len(signs) == 1 else np.einsum("tpn,tn->tp", signs, states))
+        kind: Any = np.float32 if states.dtype == np.int8 else np.float64
+        signs, states = (each[..., self.memories.compared].astype(kind, copy=False) for each in (self.signs, states))
+        products = states @ signs[0].T if len(signs) == 1 else np.einsum("tpn,tn->tp", signs, states)
+        return np.asarray(products, np.float64)
 
     def reach_any(self, wanted: Array) -> Array:
         """Whether each run settles exactly on a memory that its row of ``wanted`` marks.

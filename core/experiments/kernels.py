@@ -10,13 +10,13 @@ from attractorlab.core.units.threshold import ThresholdCode
 
 
 @kernel
-def fill_streams(keys: Array, first: int, count: int) -> Array:
-    """The same as ``draws.stretch_of``, many times as fast."""
-    words = np.empty((len(keys), count), np.uint64)
+def draws_at(keys: Array, counters: Array) -> Array:
+    """(keys, counters): those draws of each stream. It is many times as fast as NumPy."""
+    words = np.empty((len(keys), len(counters)), np.uint64)
     for row in range(len(keys)):
-        for place in range(count):
-            words[row, place] = draw(keys[row], u64(first + place))
-    return words.ravel()
+        for place in range(len(counters)):
+            words[row, place] = draw(keys[row], counters[place])
+    return words
 
 
 @kernel

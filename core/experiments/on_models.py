@@ -17,7 +17,7 @@ from attractorlab.core.engine.stacks import hebb_template, pack_hebb_nets
 from attractorlab.core.experiments.batches import TrialNets
 from attractorlab.core.experiments.model_choice import ModelChoice
 from attractorlab.core.experiments.trials import MOST_MODELS_A_BATCH, TrialDraws, Use, cued, drawn_patterns, unpacked
-from attractorlab.core.learning.registry import RULES, STACKING_RULES
+from attractorlab.core.learning.registry import RULES
 from attractorlab.core.learning.rule import TrainedRule
 from attractorlab.core.models.model import Model
 from attractorlab.core.models.run_options import RunOptions
@@ -86,14 +86,21 @@ class ModelExperiment(ModelChoice):
 
     @cached_property
     def _learns_stacks(self) -> bool:
-        """Whether one call learns a whole batch. A large Hebb net is quicker without its matrix."""
-        if self.own or self.rule not in STACKING_RULES or any(each.coding == "binary" for each in self._like.layers):
+        """Whether one call learns a whole batch. A large Hebb net of threshold units is quicker by itself."""
+        if self.own or not self._like.stacks:
             return False
-        return self._needs_matrix or max(self.sizes) <= _MOST_HEBB_UNITS_STACKED
+        return self._like.dynamics.units.grey or self._needs_matrix or max(self.sizes) <= _MOST_HEBB_UNITS_STACKED
 
     @property
     def _needs_matrix(self) -> bool:
         return self.alters_weights or (self.rule is not None and RULES[self.rule].needs_matrix)
+
+    @property
+    def _runs_on_a_matrix(self) -> bool:
+        """Grey units that all update at once are run from the patterns, if the weights are held so."""
+        net = self._like.dynamics
+        by_patterns = net.units.grey and self.options.schedule == "sync" and not self._needs_matrix
+        return bool(net.projections) and not by_patterns
 
     def _own_net(self, count: int) -> Model:
         assert self.own is not None
@@ -133,10 +140,12 @@ class ModelExperiment(ModelChoice):
             nets = HebbNets(pack_hebb_nets(self._hebb_template, bits, count))
             return self.ready(nets, unpacked(bits, judged_by), count, trials)
         signs = self.trial_signs(count, trials)
+        if self.own:
+            return self.ready(SharedNet(self._own_net(count).engine), signs, count, trials)
+        judged = signs if self._like.memories.in_sequence else signs[:, :judged_by]
         if self._learns_stacks:
-            return self.ready(StackedNets(self.trial_stack(signs)), signs, count, trials)
-        engines = [net.engine for net in self.trial_models(signs)]
-        return self.ready(SharedNet(*engines) if self.own else AnyNets(engines), signs, count, trials)
+            return self.ready(StackedNets(self._like.stack_storing(signs)), judged, count, trials)
+        return self.ready(AnyNets([net.engine for net in self.trial_models(signs)]), judged, count, trials)
 
     def _pattern_bits(self, count: int, trials: range) -> Array:
         if self.source == "random":
@@ -159,7 +168,7 @@ class ModelExperiment(ModelChoice):
         if not self.own and self._like.training and isinstance(self._like.training.rule, TrainedRule):
             return 1
         most = _MOST_STACKED_TRIALS if self._learns_stacks else MOST_MODELS_A_BATCH
-        matrix_rows = max(self.sizes) if self.own or isinstance(self._like.dynamics, WeightedDynamics) else 0
+        matrix_rows = max(self.sizes) if self.own or self._runs_on_a_matrix else 0
         return min(most, max(1, _VALUES_A_BATCH // (8 * max(self.sizes) * (matrix_rows + count))))
 
     def trial_bytes(self, x: Any) -> int:

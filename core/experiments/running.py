@@ -35,6 +35,7 @@ _SECONDS_WORTH_A_THREAD = 0.002
 _ROWS_A_WAVE = 100
 """A longer table takes longer to draw, so it is shown less often."""
 _MOST_BATCHES_A_WAVE = 128 * CORES
+_LARGEST_KEPT_BLOCK = 30 * 2**20
 
 _Batch = tuple[Tally, range]
 
@@ -57,8 +58,14 @@ def _room_for(wave: list[_Batch]) -> int:
     return limits.EXPERIMENT_BYTES // max(1, *(tally.setup.trial_bytes(tally.x) for tally, _ in wave))
 
 
+def _keep_freed_memory() -> None:
+    """Once it has freed one large block, glibc keeps such memory. Fresh pages for each batch would double the time."""
+    np.empty(_LARGEST_KEPT_BLOCK, np.uint8)
+
+
 def _waves(batches: Iterator[_Batch]) -> Iterator[list[tuple[Tally, range, Floats]]]:
     """The batches' results in order, as many at a time as take a moment."""
+    _keep_freed_memory()
     # A trial's own reports, such as a training's epochs, would make the progress bar jump about.
     quiet, first = Task(), next(batches)
     quiet.halt = current_task().halt

@@ -10,8 +10,8 @@ import numpy as np
 from attractorlab.core import limits
 from attractorlab.core.arrays import Array, Floats, frozen, squarest
 from attractorlab.core.experiments.experiment import Measure, share
-from attractorlab.core.experiments.kernels import fill_streams
-from attractorlab.core.patterns.draws import Draws, box_muller, draw, stretch_of
+from attractorlab.core.experiments.kernels import draws_at
+from attractorlab.core.patterns.draws import Draws, as_uniform, box_muller, draw
 from attractorlab.core.scene.scene import Memory, Scene
 from attractorlab.core.settings.kinds import Number, Numbers
 
@@ -97,15 +97,21 @@ class TrialDraws(Draws):
         self.keys: Array = draw(Draws(seed, patterns, use).bits(1), numbers)
         self._taken = 0
 
+    def _next(self, count: int, places: Array) -> Array:
+        """(trials, places): of the next ``count`` draws of each stream, those at these places."""
+        counters, self._taken = (self._taken + places).view(np.uint64), self._taken + count
+        if len(self.keys) * len(places) >= _WORTH_COMPILING:
+            return draws_at(self.keys, counters)
+        return np.asarray(draw(self.keys[:, None], counters))
+
     def bits(self, count: int) -> Array:
-        first, self._taken = self._taken, self._taken + count // len(self.keys)
-        return (fill_streams if count >= _WORTH_COMPILING else stretch_of)(self.keys, first, self._taken - first)
+        each = count // len(self.keys)
+        return self._next(each, np.arange(each)).ravel()
 
     def normal_above_diagonal(self, size: int) -> Floats:
         """(trials, size, size): what ``normal`` gives above each diagonal, with 0 elsewhere, in half the time."""
-        shape, above = (len(self.keys), size * size), np.flatnonzero(~np.tri(size, dtype=np.bool_))
-        values = np.zeros(shape)
-        values[:, above] = box_muller(*(self.uniform(*shape).take(above, axis=1) for _ in range(2)))
+        above, values = np.flatnonzero(~np.tri(size, dtype=np.bool_)), np.zeros((len(self.keys), size * size))
+        values[:, above] = box_muller(*(as_uniform(self._next(size * size, above)) for _ in range(2)))
         return values.reshape(-1, size, size)
 
     def seeds(self) -> list[int]:

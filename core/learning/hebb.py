@@ -3,7 +3,7 @@
 import numpy as np
 
 from attractorlab.core import limits
-from attractorlab.core.dynamics.weights import Matrix, OuterProducts, Weights, diagonal_of
+from attractorlab.core.dynamics.weights import Matrix, OuterProducts, Weights
 from attractorlab.core.learning.rule import Association, Margins, Rule
 
 _MOST_TO_COMPARE = 1024
@@ -24,16 +24,11 @@ class Hebb(Rule):
         training_set = self.training_set
         inputs = training_set.inputs[..., : self.seen, :]
         targets = inputs if training_set.targets is training_set.inputs else training_set.targets[..., : self.seen, :]
-        whole = inputs.dtype == targets.dtype == np.int8
-        if whole and inputs.ndim == 2:
+        if inputs.dtype == targets.dtype == np.int8:
             return OuterProducts(inputs, targets, training_set.zero_diagonal, training_set.divisor)
         limits.require_matrix_fits(*training_set.shape, "Grey patterns need it. Use fewer units.")
         sums = inputs.mT.astype(np.float64) @ targets
-        if not whole:
-            sums = self.tidy(sums, 1e-14, symmetric=True).raw
-        elif training_set.zero_diagonal:
-            diagonal_of(sums)[:] = 0
-        return Matrix(sums, training_set.divisor)
+        return Matrix(self.tidy(sums, 1e-14, symmetric=True).raw, training_set.divisor)
 
     def margins(self, pattern: int) -> Margins:
         s, t = self.training_set.inputs[pattern], self.training_set.targets[pattern]

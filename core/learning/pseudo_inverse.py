@@ -13,19 +13,21 @@ from attractorlab.core.progress import abandonable
 
 _QUICK = 2**15
 """Patterns × units."""
+_WORTH_THE_NORMAL_EQUATIONS = 2**10
 _LARGE_RANK = 64
-_WELL_CONDITIONED = 2000
-"""Up to this, rounding stays far under the noise that the rule clears from its weights."""
+_MOST_CONDITION, _MOST_CONDITION_AT_SMALL_RANK = 2000, 20
+"""Up to these, rounding stays far under the noise that the rule clears. A small rank also gives many exact ties."""
 
 
 def _pseudo_inverse(rows: Floats) -> Floats:
     """By the normal equations where they are safe, which is many times quicker than the singular values."""
-    if min(rows.shape[-2:]) >= _LARGE_RANK:
+    if rows.size >= _WORTH_THE_NORMAL_EQUATIONS:
         wide = rows if rows.shape[-2] <= rows.shape[-1] else rows.mT
         gram = wide @ wide.mT
+        most = _MOST_CONDITION if gram.shape[-1] >= _LARGE_RANK else _MOST_CONDITION_AT_SMALL_RANK
         with suppress(np.linalg.LinAlgError):
             inverse = np.linalg.inv(gram)
-            if np.max(matrix_norm(gram, ord=1) * matrix_norm(inverse, ord=1)) < _WELL_CONDITIONED:
+            if np.max(matrix_norm(gram, ord=1) * matrix_norm(inverse, ord=1)) < most:
                 return np.asarray((inverse @ wide).mT if wide is rows else inverse @ wide)
     return np.asarray(np.linalg.pinv(rows, rtol=1e-10))
 

@@ -11,8 +11,12 @@ import numpy as np
 from attractorlab.core import limits
 from attractorlab.core.arrays import Array, Floats, Shape
 from attractorlab.core.dynamics.weights import Matrix, Weights, diagonal_of
+from attractorlab.core.progress import slices
 from attractorlab.core.settings.declaring import Declared
 from attractorlab.core.settings.kinds import Number
+
+_ROWS_TIDIED_AT_ONCE = 48
+"""They stay in the processor's cache, and a large matrix needs no copy."""
 
 RATE = Number(
     "rate",
@@ -155,17 +159,22 @@ class Rule(ABC):
         return ""
 
     def tidy(self, matrix: Floats, noise: float = 0.0, *, symmetric: bool = False) -> Matrix:
-        """Clear what is only rounding ``noise``, which would otherwise decide ties, and zero the diagonal if asked.
+        """In place: clear what is only rounding ``noise``, which would decide ties, and zero the diagonal if asked.
 
         An autoassociator's matrix is made symmetric if it is so in theory, as ``symmetric`` says, or nearly so.
         """
-        if self.training_set.association is Association.AUTO and (
-            symmetric or np.abs(matrix - matrix.mT).max() <= noise * np.abs(matrix).max()
-        ):
-            matrix = matrix + matrix.mT
-            matrix *= 0.5
-        sizes = np.abs(matrix)
-        matrix[sizes <= noise * sizes.max(axis=(-2, -1), keepdims=True)] = 0
+        faint = noise * np.maximum(matrix.max((-2, -1), keepdims=True), -matrix.min((-2, -1), keepdims=True))
+        mirrored = self.training_set.association is Association.AUTO and (
+            symmetric or bool((np.abs(matrix - matrix.mT) <= faint).all())
+        )
+        for rows in slices(matrix.shape[-2], _ROWS_TIDIED_AT_ONCE):
+            columns = slice(rows.start if mirrored else 0, None)
+            band = matrix[..., rows, columns]
+            if mirrored:
+                band = (band + matrix[..., columns, rows].mT) * 0.5
+            band[np.abs(band) <= faint] = 0
+            if mirrored:
+                matrix[..., rows, columns], matrix[..., columns, rows] = band, band.mT
         if self.training_set.zero_diagonal:
             diagonal_of(matrix)[:] = 0
         return Matrix(matrix)

@@ -13,7 +13,7 @@ from attractorlab.core.arrays import LARGE, Array, compact
 from attractorlab.core.dynamics.dense import DenseDynamics
 from attractorlab.core.dynamics.dynamics import Dynamics
 from attractorlab.core.dynamics.layers import Layer
-from attractorlab.core.dynamics.softmax import SoftmaxDynamics, usual_beta
+from attractorlab.core.dynamics.softmax import SoftmaxDynamics, SoftmaxStack, usual_beta
 from attractorlab.core.dynamics.weights import Matrix
 from attractorlab.core.models.model import Model
 from attractorlab.core.patterns.coding import GreyScale, as_rows, is_masked, numeric, picture_shape, unmasked
@@ -184,6 +184,13 @@ class SoftmaxMemory(_PatternModel):
     def _dynamics(self) -> SoftmaxDynamics:
         beta = self.beta or usual_beta(self.memories.states)
         return SoftmaxDynamics(self.memories.states, beta, self.similarity == "distance", self.unit_rule(self.values))
+
+    @property
+    def stacks(self) -> bool:
+        return True
+
+    def stack_storing(self, states: Array) -> SoftmaxStack:
+        return SoftmaxStack(states.astype(np.float64), self.beta or usual_beta(states), self.dynamics.units)
 
     def _read_memories(self) -> Memories:
         given = numeric(self.patterns, "patterns")

@@ -127,6 +127,15 @@ class LearntNet(Configured):
         twin._learn()
         return twin
 
+    @property
+    def stacks(self) -> bool:
+        """Whether it offers ``stack_storing``."""
+        return False
+
+    def stack_storing(self, states: Array) -> Dynamics:
+        """The same net on each of some other sets of ±1 memories, (nets, P, units), as one stack."""
+        raise ValueError(f"The model “{self.label}” with these settings cannot be stacked.")
+
     @classmethod
     @abstractmethod
     def unit_rule(cls, values: Mapping[str, Any]) -> UnitRule:

@@ -14,7 +14,7 @@ from attractorlab.core.dynamics.layers import Layer, signs
 from attractorlab.core.dynamics.threshold import ThresholdDynamics
 from attractorlab.core.dynamics.weighted import WeightedDynamics
 from attractorlab.core.dynamics.weights import Matrix, Projection, Weights
-from attractorlab.core.learning.registry import BUILT_IN_RULES, RULES, key_of, rule_settings
+from attractorlab.core.learning.registry import BUILT_IN_RULES, RULES, STACKING_RULES, key_of, rule_settings
 from attractorlab.core.learning.rule import EPOCHS, MARGIN, RATE, Association, Rule, TrainingSet
 from attractorlab.core.learning.training import TrainedState, Training
 from attractorlab.core.models.model import Model
@@ -184,8 +184,11 @@ class WeightedModel(Model):
             )
         self.dynamics = self._dynamics(projections, self._set_thresholds() + self._levels)
 
+    @property
+    def stacks(self) -> bool:
+        return self.rule in STACKING_RULES and all(layer.coding != "binary" for layer in self.layers)
+
     def stack_storing(self, states: Array) -> WeightedDynamics:
-        """The same net on each of some other sets of memories, (nets, P, units). Its rule must be one that stacks."""
         training = self._training_on(states)
         training.advance()
         projections = self._projections(training.rule.weights())

@@ -10,7 +10,7 @@ from attractorlab.core.arrays import Array, Floats
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _FIRST, _SECOND = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
 _ONE = np.uint64(1)
-_WORDS_A_BLOCK, _LEAST_IN_A_ROW = 2**14, 64
+_WORDS_A_BLOCK = 2**14
 
 
 def draw(key: Any, counter: Any) -> Any:
@@ -21,13 +21,10 @@ def draw(key: Any, counter: Any) -> Any:
     return bits ^ (bits >> np.uint64(31))
 
 
-def stretch_of(keys: Array, first: int, count: int) -> Array:
-    """So many draws of each stream in turn, from number ``first`` on. Blocks that fit the cache are far quicker."""
-    words, width = np.empty((len(keys), count), np.uint64), max(_LEAST_IN_A_ROW, _WORDS_A_BLOCK // len(keys))
-    for start in range(0, count, width):
-        counters = np.arange(first + start, first + min(count, start + width), dtype=np.uint64)
-        words[:, start : start + width] = draw(keys[:, None], counters)
-    return words.ravel()
+def as_uniform(words: Array) -> Floats:
+    """Draws as values from 0 up to 1. The ``words`` are used up."""
+    words >>= np.uint64(11)
+    return np.asarray(words.view(np.int64) * 2.0**-53)  # signed ones convert far faster
 
 
 def box_muller(radial: Floats, angular: Floats) -> Floats:
@@ -47,13 +44,15 @@ class Draws:
         self._used = 0
 
     def bits(self, count: int) -> Array:
+        words = np.arange(self._used, self._used + count, dtype=np.uint64)
         self._used += count
-        return stretch_of(self._key, self._used - count, count)
+        for start in range(0, count, _WORDS_A_BLOCK):  # blocks that fit the cache are far quicker
+            block = words[start : start + _WORDS_A_BLOCK]
+            block[:] = draw(self._key, block)
+        return words
 
     def uniform(self, *shape: int) -> Floats:
-        words = self.bits(math.prod(shape))
-        words >>= np.uint64(11)
-        return np.asarray(words.view(np.int64).reshape(shape) * 2.0**-53)  # signed ones convert far faster
+        return as_uniform(self.bits(math.prod(shape))).reshape(shape)
 
     def normal(self, *shape: int) -> Floats:
         return box_muller(self.uniform(*shape), self.uniform(*shape))
@@ -64,8 +63,11 @@ class Draws:
         bits = np.unpackbits(self.bits(-(-count // 64)).astype("<u8").view(np.uint8), count=count)
         return (2 * bits.view(np.int8) - 1).reshape(shape)
 
-    def permutation(self, size: int) -> Array:
-        return np.argsort(self.bits(size))
+    def permutation(self, size: int, first: int | None = None) -> Array:
+        """The numbers under ``size`` in a random order, or only the ``first`` so many of that order."""
+        ranks = self.bits(size)
+        chosen = np.arange(size) if first is None or first >= size else np.argpartition(ranks, first)[:first]
+        return np.asarray(chosen[np.argsort(ranks[chosen])])
 
     def subsets(self, rows: int, size: int, chosen: int) -> Array:
         """A (rows, size) mask with exactly ``chosen`` true entries in each row."""

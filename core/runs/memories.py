@@ -138,8 +138,8 @@ class Memories:
         return np.concatenate([own @ stored[part].astype(kind, copy=False).T for part in parts], -1, dtype=np.float64)
 
     def disagreements(self, signs: Array) -> Array:
-        """(P,): the units in which ±1 memories have the opposite of these signs, among which a 0 says nothing."""
-        return np.asarray((np.count_nonzero(signs) - self.products(signs)) // 2, np.int64)
+        """(..., P): the units in which ±1 memories have the opposite of these signs, among which a 0 says nothing."""
+        return np.asarray((np.count_nonzero(signs, axis=-1, keepdims=True) - self.products(signs)) // 2, np.int64)
 
     def squared_distances(self, shown: Array) -> Floats:
         """(P,): from a bipolar state to each memory, among the units that are not 0 in the state."""

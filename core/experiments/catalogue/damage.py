@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from attractorlab.core.arrays import Floats
+from attractorlab.core.arrays import Array, Floats
 from attractorlab.core.dynamics.weights import diagonal_of
 from attractorlab.core.experiments.experiment import TRIALS, Swept
 from attractorlab.core.experiments.model_choice import Y_UNITS
@@ -30,6 +30,10 @@ WEIGHTS = Choice(
     "A cut weight is 0. A clipped one keeps its sign, and takes the mean size of all the weights.",
     options={"cut": "Cut", "noisy": "Made noisy", "clipped": "Clipped to their signs"},
 )
+
+
+def _clipped(weights: Floats) -> Floats:
+    return np.asarray(np.sign(weights) * np.abs(weights).mean(axis=(1, 2), keepdims=True))
 
 
 @dataclass(eq=False, kw_only=True)
@@ -70,17 +74,21 @@ class Damage(WeightsExperiment):
     def altered(self, weights: Floats, x: float, draws: TrialDraws) -> Floats:
         damaged: Floats
         if self.weights == "noisy":
-            damaged = np.sqrt(1 - x) * weights + np.sqrt(x) * (typical_size(weights) * draws.normal(*weights.shape))
-        elif self.weights == "cut":
-            damaged = weights * (draws.uniform(*weights.shape) >= x) + 0.0
+            noise = self._for_both_directions(draws.normal(*weights.shape), weights)
+            damaged = np.sqrt(1 - x) * weights + np.sqrt(x) * (typical_size(weights) * noise)
         else:
-            clipped = np.sign(weights) * np.abs(weights).mean(axis=(1, 2), keepdims=True)
-            damaged = np.where(draws.uniform(*weights.shape) < x, clipped, weights)
+            hit = self._for_both_directions(draws.uniform(*weights.shape) < x, weights)
+            damaged = np.where(hit, 0.0 if self.weights == "cut" else _clipped(weights), weights)
         if len(self.sizes) == 1:
-            symmetric = (weights == weights.mT).all(axis=(1, 2), keepdims=True)
-            damaged = np.where(np.tri(self.size, dtype=np.bool_) & symmetric, damaged.mT, damaged)
             diagonal_of(damaged)[:] = diagonal_of(weights)
         return damaged
+
+    def _for_both_directions(self, chances: Array, weights: Floats) -> Array:
+        """A symmetric net stays so: there w_ji takes the draw of w_ij."""
+        if len(self.sizes) > 1:
+            return chances
+        symmetric = (weights == weights.mT).all(axis=(1, 2), keepdims=True)
+        return np.where(np.tri(self.size, dtype=np.bool_) & symmetric, chances.mT, chances)
 
     def measure_many(self, x: float, trials: range) -> Floats:
         ends = self.ends(x, trials)

@@ -88,7 +88,7 @@ class HiddenLayer(PatternExperiment):
         if self.source != "random":
             return super().drawn_sides(count, trials)
         draws = (TrialDraws(self.seed, count, Use.PATTERNS, trial) for trial in trials)
-        codes = np.array([each.permutation(2**self.size)[:count, None] for each in draws])
+        codes = np.array([each.permutation(2**self.size, count)[:, None] for each in draws])
         return [np.where(codes & (1 << np.arange(self.size)), np.int8(1), np.int8(-1))]
 
     def _survey(self, x: int, trial: int) -> tuple[Scene, Census, Array, Array]:

@@ -22,9 +22,10 @@ BITS = Choice("bits", "Bits are", "An erased bit is 0, or unknown.", options={"f
 
 def _nearest(stored: Array, cues: Array) -> Array:
     """(trials, memories): which are nearest each cue on its known units. Trials may share one set of ``stored``."""
-    stored, cues = stored.astype(np.float64, copy=False), cues.astype(np.float64)
+    kind = np.result_type(stored, cues, np.float32)
+    stored, cues = stored.astype(kind, copy=False), cues.astype(kind)
     if len(stored) == 1:
-        gaps = (cues != 0) @ np.square(stored[0]).T - 2 * (cues @ stored[0].T)
+        gaps = (cues != 0).astype(kind) @ np.square(stored[0]).T - 2 * (cues @ stored[0].T)
     else:
         gaps = -2 * np.einsum("tpn,tn->tp", stored, cues)  # drawn patterns are all ±1
     return np.asarray(gaps <= gaps.min(axis=1, keepdims=True) + 1e-9)

@@ -125,3 +125,10 @@ def one_blas_thread() -> AbstractContextManager[object]:
 
 def slices(count: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def shares_of(count: int, least: int) -> list[slice]:
+    """Equal parts for ``on_all_cores``: a few for each core, unless they would then be shorter than ``least``."""
+    parts = min(count // max(1, least), 4 * CORES)
+    parts -= parts % CORES if parts > CORES else 0
+    return slices(count, max(1, -(-count // max(1, parts))))

@@ -44,9 +44,16 @@ class ThresholdDynamics(WeightedDynamics):
         return self.net_of_totals(self.totals(states, held))
 
     def respond(self, states: Array, held: Array | None = None) -> Array:
-        wanted = self.units.update_in_band(self.totals(states, held), *self.tie_band, states)
+        return self._response_to(self.totals(states, held), states)
+
+    def _response_to(self, totals: Floats, states: Array) -> Array:
+        wanted = self.units.update_in_band(totals, *self.tie_band, states)
         wanted[..., self.inputs] = states[..., self.inputs]
         return wanted
+
+    def response_and_ties(self, states: Array) -> tuple[Array, Array]:
+        totals = self.totals(states, None)
+        return self._response_to(totals, states), self._ties_of(totals)
 
     def unit_update(self, state: Array, held: Array | None, unit: int) -> Update:
         """From the unit's own column, where whole weights make that exact: O(n) in place of O(n·P)."""
@@ -72,7 +79,11 @@ class ThresholdDynamics(WeightedDynamics):
         )
 
     def ties(self, states: Array, held: Array | None = None) -> Array:
-        tied = super().ties(states, held)
+        return self._ties_of(self.totals(states, held))
+
+    def _ties_of(self, totals: Floats) -> Array:
+        low, high = self.tie_band
+        tied: Array = (low <= totals) & (totals <= high)
         tied[..., self.inputs] = False
         return tied
 

@@ -31,10 +31,11 @@ from attractorlab.core.engine.segments import USUAL_SWEEPS, run_plan
 from attractorlab.core.engine.state_space import StateSpace
 from attractorlab.core.engine.stepped import SteppedEngine
 from attractorlab.core.engine.successors import Sweeper
-from attractorlab.core.progress import CORES, on_all_cores, slices
+from attractorlab.core.progress import on_all_cores, shares_of
 
-_UNITS_WORTH_A_THREAD = 40_000
+_UNITS_WORTH_A_THREAD = 30_000
 _UNITS_WORTH_COMPILING = 2000
+_WANDERING_FACTOR = 8
 
 
 class CompiledEngine(Engine):
@@ -65,7 +66,7 @@ class CompiledEngine(Engine):
         # A warm run cannot end early.
         warm_sweeps = sum((each.stop - each.start) // each.schedule.sweep for each in plan.segments if each.warm)
         worth_a_thread = _UNITS_WORTH_A_THREAD // (self._work_a_sweep * (1 + warm_sweeps // USUAL_SWEEPS))
-        on_all_cores(settle, slices(count, max(1, worth_a_thread, -(-count // (2 * CORES)))))
+        on_all_cores(settle, shares_of(count, worth_a_thread))
         return batch
 
 
@@ -76,6 +77,12 @@ class ThresholdEngine(CompiledEngine):
     @cached_property
     def packed(self) -> PackedNet:
         return pack(self.dynamics)
+
+    @property
+    def _work_a_sweep(self) -> int:
+        """A net whose weights are not symmetric seldom settles soon."""
+        net = self.dynamics
+        return net.size * (1 if net.symmetric or net.inputs.stop else _WANDERING_FACTOR)
 
     def record(self, start: Array, plan: Plan) -> ThresholdLog:
         return ThresholdLog(self.dynamics, self.packed, start, plan)

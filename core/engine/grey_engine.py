@@ -16,13 +16,15 @@ from attractorlab.core.engine.key_frames import KeyFrames
 from attractorlab.core.engine.plan import Plan
 from attractorlab.core.engine.schedules import Order
 from attractorlab.core.engine.stepped import MOST_LOGGED_STEPS, SteppedEngine, probe_for
-from attractorlab.core.progress import CORES, checkpoint, current_task, on_all_cores, slices
+from attractorlab.core.progress import checkpoint, current_task, on_all_cores, shares_of, slices
 from attractorlab.core.units.grey import GreyUnits
 
 _MOST_UNITS_STEPPED = 12
 """A net this small is run in NumPy, so that a first example never waits for the compiler."""
 _LARGEST_MATRIX = 2**24
-_UNITS_WORTH_A_THREAD = 4000
+_UNITS_WORTH_A_THREAD = 3000
+_FLOWING_FACTOR = 20
+"""About how much longer a run takes in continuous time."""
 
 
 def has_grey_kernels(net: Dynamics) -> bool:
@@ -109,7 +111,8 @@ class GreyEngine(SteppedEngine):
             )  # fmt: skip
             checkpoint()
 
-        on_all_cores(run, slices(len(final), max(1, _UNITS_WORTH_A_THREAD // dynamics.size, len(final) // (4 * CORES))))
+        worth_a_thread = _UNITS_WORTH_A_THREAD // (dynamics.size * (_FLOWING_FACTOR if net.time_step else 1))
+        on_all_cores(run, shares_of(len(final), worth_a_thread))
         if (results[:, 0] == FAILED).any():
             raise cannot_integrate()
         decided = results[:, 0] != UNDECIDED

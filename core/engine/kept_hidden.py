@@ -61,7 +61,7 @@ def _fill_sums(net: PackedFeedback, walk: HiddenBuffers) -> None:
 
 
 @variant(kept_sums.refills_quicker, PackedFeedback)
-def _refills_quicker(net: PackedFeedback, changes: int) -> bool:
+def _refills_quicker(net: PackedFeedback, walk: HiddenBuffers, block: Array, changes: int) -> bool:
     return False
 
 

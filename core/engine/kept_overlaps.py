@@ -211,5 +211,5 @@ def _fill_sums(net: PackedDense, walk: DenseBuffers) -> None:
 
 
 @variant(kept_sums.refills_quicker, PackedDense)
-def _refills_quicker(net: PackedDense, changes: int) -> bool:
+def _refills_quicker(net: PackedDense, walk: DenseBuffers, block: Array, changes: int) -> bool:
     return changes > len(net.bits)

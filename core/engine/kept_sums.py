@@ -14,6 +14,7 @@ from attractorlab.core.units import threshold
 decide = inner(threshold.decide)
 draw = inner(draws.draw)
 _LOGITS = np.concatenate([[-np.inf], np.log(np.arange(1, 1024) / np.arange(1023, 0, -1)), [np.inf]])
+_LARGEST_SHORT = 2**15 - 1
 
 
 class RunBuffers(NamedTuple):
@@ -26,6 +27,8 @@ class RunBuffers(NamedTuple):
     whole_sums: Array
     real_sums: Floats
     overlaps: Array
+    short_overlaps: Array
+    """In int16, which is twice as quick. They are used instead in any net that is too small to overflow them."""
     order: Array
     wanted: Array
     mark: Array
@@ -39,7 +42,8 @@ def new_buffers(net: PackedNet, size: int, free: int, hashed: int) -> RunBuffers
     return RunBuffers(
         state[:size], state, np.empty(size, np.int8), sums[-i64(sums.ctypes.data) // 4 % 16 :],
         np.empty((size + LANES) * (net.form == Form.REAL)), np.empty((2, net.emit.shape[1]), np.int32),
-        np.empty(free, np.int32), np.empty(size, np.int8), np.empty(size, np.int8), np.empty(hashed, np.uint64),
+        np.empty((2, net.emit.shape[1]), np.int16), np.empty(free, np.int32), np.empty(size, np.int8),
+        np.empty(size, np.int8), np.empty(hashed, np.uint64),
     )  # fmt: skip
 
 
@@ -52,15 +56,20 @@ def copy(source: Array, target: Array) -> None:
 @inner
 def _add_overlaps(walk: RunBuffers, side: int, factor: Array, unit: int, change: int) -> None:
     width = factor.shape[1]
-    add_scaled(walk.overlaps, side * width, factor, i64(unit) * width, width, change)
+    if len(walk.state) <= _LARGEST_SHORT:
+        add_scaled(walk.short_overlaps, side * width, factor, i64(unit) * width, width, change)
+    else:
+        add_scaled(walk.overlaps, side * width, factor, i64(unit) * width, width, change)
 
 
 @inner
 def _through_overlaps(net: PackedNet, walk: RunBuffers, side: int, factor: Array, unit: int) -> int:
     width = factor.shape[1]
-    return int(
-        dot(walk.overlaps, side * width, factor, i64(unit) * width, width) - net.removed[unit] * walk.state[unit]
-    )
+    if len(walk.state) <= _LARGEST_SHORT:
+        total = dot(walk.short_overlaps, side * width, factor, i64(unit) * width, width)
+    else:
+        total = dot(walk.overlaps, side * width, factor, i64(unit) * width, width)
+    return int(total - net.removed[unit] * walk.state[unit])
 
 
 @by_net
@@ -91,6 +100,29 @@ def _raw_sum(net: PackedNet, walk: RunBuffers, unit: int) -> float:
 def wanted_value(net: PackedNet, walk: RunBuffers, unit: int) -> int:
     total = _raw_sum(net, walk, unit) + walk.held[unit] * net.divisor
     return int(decide(total, net.low[unit], net.high[unit], walk.state[unit], net.rule))
+
+
+@inner
+def _next_to_change(net: PackedNet, walk: RunBuffers, sums: Array, place: int, end: int) -> int:
+    order, state, held, low, high = walk.order, walk.state, walk.held, net.low, net.high
+    for at in range(u64(place), u64(end)):
+        unit = u64(order[at])
+        total = sums[unit] + held[unit] * net.divisor
+        sign = state[unit] * (2 + net.rule.off) - (1 + net.rule.off)
+        if min((total - high[unit]) * sign, (total - low[unit]) * sign) <= 0:
+            return int(i64(at))
+    return end
+
+
+@by_net
+def next_busy(net: PackedNet, walk: RunBuffers, place: int, end: int) -> int:
+    """From that place in the order on, the first whose unit may change, or ``end``.
+
+    Most visits change nothing, and a loop that only reads is twice as quick.
+    """
+    if net.form <= Form.WHOLE:
+        return _next_to_change(net, walk, walk.whole_sums, place, end)
+    return _next_to_change(net, walk, walk.real_sums, place, end) if net.form == Form.REAL else place
 
 
 @by_net
@@ -145,9 +177,16 @@ def is_fixed(net: PackedNet, walk: RunBuffers, rising: Array) -> bool:
 
 
 @by_net
-def refills_quicker(net: PackedNet, changes: int) -> bool:
-    """Whether starting the sums afresh beats so many corrections."""
-    return 0 < len(net.shortcut_spans) < changes
+def refills_quicker(net: PackedNet, walk: RunBuffers, block: Array, changes: int) -> bool:
+    """Whether starting the sums afresh, with the block at its ``wanted`` values, beats so many corrections."""
+    if len(net.shortcut_spans):
+        return len(net.shortcut_spans) < changes
+    if net.rule.off or len(block) < len(walk.state):
+        return False
+    on = 0
+    for value in walk.wanted:
+        on += value
+    return on < changes
 
 
 @by_net
@@ -167,8 +206,10 @@ def fill_sums(net: PackedNet, walk: RunBuffers) -> None:
         walk.real_sums[unit] = 0
     for index in range(walk.overlaps.shape[1]):
         walk.overlaps[0, index] = walk.overlaps[1, index] = 0
+        walk.short_overlaps[0, index] = walk.short_overlaps[1, index] = 0
     for unit in range(len(state)):
-        spread(net, walk, unit, state[unit])
+        if state[unit]:
+            spread(net, walk, unit, state[unit])
 
 
 @by_net

@@ -14,6 +14,7 @@ from attractorlab.core.engine.kept_sums import (
     fill_sums,
     is_fixed,
     new_buffers,
+    next_busy,
     record,
     refills_quicker,
     spread,
@@ -74,7 +75,12 @@ def _take_steps(
     """Steps within one sweep. Returns the log's length, and the step after the last flip or else −1."""
     last_flip, sharpness = -1, (1 - net.rule.off) / (net.divisor * max(temperature, 1e-150))
     if pick != Order.BLOCKS:
-        for step in range(start, stop):
+        skips, step = pick != Order.FORCED and not temperature and not every_visit, start
+        while True:
+            if skips:
+                step = first_step + next_busy(net, walk, step - first_step, stop - first_step)
+            if step >= stop:
+                return count, last_flip
             unit = u64(walk.order[u64(step - first_step)])
             old = walk.state[unit]
             if pick == Order.FORCED:
@@ -85,7 +91,7 @@ def _take_steps(
                 )
             if new != old or every_visit:
                 count, last_flip = _set(net, walk, unit, new, step, log, count), step + 1
-        return count, last_flip
+            step += 1
     for step in range(start, stop):
         place = step - first_step
         block = walk.order[block_ends[place - 1] if place else 0 : block_ends[place]]
@@ -94,7 +100,7 @@ def _take_steps(
             walk.wanted[unit] = drawn_value(net, walk, u64(unit), sharpness, key, step)
             changes += walk.wanted[unit] != walk.state[unit]
         last_flip = step + 1 if changes else last_flip
-        if refills_quicker(net, changes) and not len(log):
+        if refills_quicker(net, walk, block, changes) and not len(log):
             for unit in block:
                 walk.state[u64(unit)] = walk.wanted[u64(unit)]
             fill_sums(net, walk)

@@ -19,6 +19,11 @@ def _drawn_value(net: Any, walk: Any, unit: int, sharpness: float, key: np.uint6
     return wanted_value(net, walk, u64(unit))  # they have no temperature
 
 
+@variant(kept_sums.next_busy, _Net)
+def _next_busy(net: Any, walk: Any, place: int, end: int) -> int:
+    return place
+
+
 @variant(kept_sums.want, _Net)
 def _want(net: Any, walk: Any, units: Array) -> int:
     changes = 0

@@ -44,5 +44,5 @@ class Covariance(Rule):
         )
         size, variance = inputs.shape[-1], _mean(np.square(_less_mean(inputs)))
         principal = variance * size * (0.5 * training_set.binary_targets - _mean(targets))
-        from_the_mean = weights.raw_sums(np.repeat(_mean(inputs), size, axis=-1))
+        from_the_mean = _mean(inputs) * weights.raw_block(slice(None), slice(None)).sum(axis=-2)
         return np.asarray((from_the_mean + principal) / weights.divisor)

@@ -78,7 +78,7 @@ class Damage(WeightsExperiment):
             damaged = np.sqrt(1 - x) * weights + np.sqrt(x) * (typical_size(weights) * noise)
         else:
             hit = self._for_both_directions(draws.uniform(*weights.shape) < x, weights)
-            damaged = np.where(hit, 0.0 if self.weights == "cut" else _clipped(weights), weights)
+            damaged = weights * ~hit + (0.0 if self.weights == "cut" else _clipped(weights) * hit)
         if len(self.sizes) == 1:
             diagonal_of(damaged)[:] = diagonal_of(weights)
         return damaged

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from attractorlab.core.progress import checkpoint
+from attractorlab.core.progress import abandonable, checkpoint
 
 Array = NDArray[Any]
 Floats = NDArray[np.float64]
@@ -18,6 +18,8 @@ LARGE = 2**24
 """From this many values on, a set of grey patterns may be held in float32, which halves its memory."""
 _BAND = 2**17
 """So many values stay in the processor's cache."""
+_QUICK_PRODUCT = 2**30
+"""So many multiplications take a few hundredths of a second."""
 
 _A = TypeVar("_A", bound=Array)
 
@@ -37,6 +39,12 @@ def bands(rows: Array) -> Iterator[slice]:
     """A few rows at a time, so that arithmetic on them needs no large temporary array."""
     count = max(1, _BAND * len(rows) // max(1, rows.size))
     return (slice(start, start + count) for start in range(0, len(rows), count))
+
+
+def matrix_product(left: Array, right: Array) -> Array:
+    """``left @ right``, for which a cancelled task does not wait."""
+    is_quick = left.size * right.shape[-1] < _QUICK_PRODUCT
+    return np.asarray(left @ right if is_quick else abandonable(lambda: left @ right))
 
 
 def as_span(rising: Array) -> Array | slice:

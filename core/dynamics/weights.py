@@ -4,25 +4,32 @@ Both forms hold *raw* weights and a divisor: W = raw / divisor. Decisions are ma
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from attractorlab.core import limits
-from attractorlab.core.arrays import Array, Floats, frozen
-from attractorlab.core.progress import slices
+from attractorlab.core.arrays import Array, Floats, frozen, matrix_product
+from attractorlab.core.progress import checkpoint, slices
 
 _SMALL_WHOLE = 2**15 - 1
 _EXACT_IN_FLOAT32 = 2**24
 _WORTH_COMPILING = 2**28
-_COLUMNS_AT_ONCE = 128
+_UNITS_AT_ONCE = 128
 
 
 def diagonal_of(matrices: Array) -> Array:
     """That of a square matrix, or of each in a stack, as a view that can be written to."""
     return np.asarray(np.einsum("...ii->...i", matrices))
+
+
+def _bands(units: int) -> Iterator[slice]:
+    """Some rows or columns at a time, so that the work on a large matrix can be cancelled."""
+    for band in slices(units, _UNITS_AT_ONCE):
+        checkpoint()
+        yield band
 
 
 class Weights(ABC):
@@ -120,11 +127,12 @@ class Matrix(Weights):
 
     @cached_property
     def symmetric(self) -> bool:
-        return np.array_equal(self.raw, self.raw.mT)
+        raw, (sources, targets) = self.raw, self.shape
+        return sources == targets and all(np.array_equal(raw[..., at], raw[..., at, :].mT) for at in _bands(sources))
 
     @cached_property
     def _term_sizes(self) -> Floats:
-        parts = (self.raw[..., columns] for columns in slices(self.shape[1], _COLUMNS_AT_ONCE))
+        parts = (self.raw[..., columns] for columns in _bands(self.shape[1]))
         return np.concatenate([np.abs(part).sum(axis=-2, dtype=np.float64) for part in parts], axis=-1)
 
     @cached_property
@@ -138,14 +146,16 @@ class Matrix(Weights):
             return self.raw.astype(np.float64, copy=False)
         # Adding a number this large rounds away all that is under 2⁻⁵¹ of the column's total size.
         large = np.ldexp(3.0, np.frexp(self._term_sizes)[1])[..., None, :]
-        grid: Floats = self.raw + large
-        grid -= large
+        grid = np.empty(self.raw.shape)
+        for rows in _bands(self.shape[0]):
+            band = np.add(self.raw[..., rows, :], large, out=grid[..., rows, :])
+            band -= large
         return grid
 
     def raw_sums(self, states: Array) -> Floats:
         if states.ndim == 2 < self.raw.ndim:
             return self.raw_sums(states[:, None])[:, 0]
-        return states.astype(np.float64) @ self.summable
+        return matrix_product(states.astype(np.float64), self.summable)
 
     def raw_block(self, sources: slice, targets: slice) -> Array:
         return self.raw[..., sources, targets]

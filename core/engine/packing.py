@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from attractorlab.core import limits
-from attractorlab.core.arrays import LANES, Array, Floats, aligned_zeros, padded
+from attractorlab.core.arrays import LANES, Array, Floats, aligned_zeros, bands, padded
 from attractorlab.core.dynamics.dense import TIE_SHARE, DenseDynamics
 from attractorlab.core.dynamics.feedback import FeedbackDynamics
 from attractorlab.core.dynamics.threshold import ThresholdDynamics
 from attractorlab.core.dynamics.weights import OuterProducts, Projection
+from attractorlab.core.progress import checkpoint
 from attractorlab.core.units.threshold import ThresholdCode
 
 VISIT = np.dtype(
@@ -87,7 +88,10 @@ def _pack_rows(projections: Sequence[Projection], size: int, form: Form) -> tupl
     flats = [aligned_zeros(total * (form == each), kind) for each, kind in enumerate((np.int8, np.int16, np.float64))]
     for projection, rows in zip(projections, blocks, strict=False):
         start, _, length = spans[projection.source.start]
-        flats[form][start : start + len(rows) * length].reshape(-1, length)[:, : rows.shape[1]] = rows
+        room = flats[form][start : start + len(rows) * length].reshape(-1, length)
+        for band in bands(rows):
+            checkpoint()
+            room[band, : rows.shape[1]] = rows[band]
     return int(form), spans, flats[0], flats[1], flats[2]
 
 

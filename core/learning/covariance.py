@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.arrays import Array, Floats, matrix_product
 from attractorlab.core.dynamics.weights import Matrix, Weights
 from attractorlab.core.learning.rule import Association, Margins, Rule
 
@@ -30,7 +30,7 @@ class Covariance(Rule):
         inputs, targets = (
             _less_mean(side)[..., : self.seen, :] for side in (training_set.inputs, training_set.targets)
         )
-        return Matrix(self.tidy(inputs.mT @ targets, 1e-14, symmetric=True).raw, training_set.divisor)
+        return Matrix(self.tidy(matrix_product(inputs.mT, targets), 1e-14, symmetric=True).raw, training_set.divisor)
 
     def margins(self, pattern: int) -> Margins:
         s, t = (side[pattern] - side.mean() for side in (self.training_set.inputs, self.training_set.targets))

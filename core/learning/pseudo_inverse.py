@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.linalg import matrix_norm
 
-from attractorlab.core.arrays import Array, Floats
+from attractorlab.core.arrays import Array, Floats, matrix_product
 from attractorlab.core.dynamics.weights import Matrix
 from attractorlab.core.learning.linear import LinearRule
 from attractorlab.core.progress import abandonable
@@ -45,7 +45,7 @@ class PseudoInverse(LinearRule):
             inputs = self.training_set.inputs[..., : self.seen, :].astype(np.float64)
             inverse = partial(_pseudo_inverse, inputs)
             self._solved = self.seen, abandonable(inverse) if inputs.size > _QUICK else inverse()
-        return self._solved[1] @ self.training_set.targets[..., : self.seen, :]
+        return matrix_product(self._solved[1], self.training_set.targets[..., : self.seen, :])
 
     def weights(self) -> Matrix:
         return self.tidy(self.solution(), self.noise, symmetric=True)

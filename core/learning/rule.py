@@ -11,7 +11,7 @@ import numpy as np
 from attractorlab.core import limits
 from attractorlab.core.arrays import Array, Floats, Shape
 from attractorlab.core.dynamics.weights import Matrix, Weights, diagonal_of
-from attractorlab.core.progress import slices
+from attractorlab.core.progress import checkpoint, slices
 from attractorlab.core.settings.declaring import Declared
 from attractorlab.core.settings.kinds import Number
 
@@ -168,6 +168,7 @@ class Rule(ABC):
             symmetric or bool((np.abs(matrix - matrix.mT) <= faint).all())
         )
         for rows in slices(matrix.shape[-2], _ROWS_TIDIED_AT_ONCE):
+            checkpoint()
             columns = slice(rows.start if mirrored else 0, None)
             band = matrix[..., rows, columns]
             if mirrored:

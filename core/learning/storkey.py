@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from attractorlab.core.arrays import matrix_product
 from attractorlab.core.dynamics.weights import Matrix, diagonal_of
 from attractorlab.core.learning.rule import Association, Margins, Rule, TrainingSet
 
@@ -37,7 +38,7 @@ class Storkey(Rule):
             self._diagonal = (1 + 2 / size) * self._diagonal + 2 * partner * pattern
 
     def weights(self) -> Matrix:
-        lopsided = 2 * self._partners.mT @ self._patterns  # whose symmetric part is uᵀs + sᵀu
+        lopsided = matrix_product(2 * self._partners.mT, self._patterns)  # whose symmetric part is uᵀs + sᵀu
         diagonal_of(lopsided)[:] = 0
         return self.tidy(lopsided, 1e-14, symmetric=True)
 

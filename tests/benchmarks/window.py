@@ -210,6 +210,7 @@ def cancel(watch):
     heavy = noisy_scene(40, 900)
     for scene, page, start in (
         (model_edits.set_setting(heavy, "rule", "perceptron"), "Recall", None),
+        (model_edits.set_setting(noisy_scene(64, 2000), "rule", "pseudo-inverse"), "Recall", None),
         (model_edits.set_setting(heavy, "rule", "oja"), "Recall", None),
         (model_edits.set_model(heavy, "hidden-layer"), "Recall", None),
         (with_options(noisy_scene(200, 60), temperature=1e5), "Recall", None),

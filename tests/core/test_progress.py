@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from attractorlab.core import progress
-from attractorlab.core.progress import Cancelled, Task, on_all_cores
+from attractorlab.core.progress import Cancelled, Task, on_all_cores, shares_of
 
 
 @pytest.fixture(autouse=True)
@@ -41,3 +41,13 @@ def test_no_item_is_begun_after_a_cancel():
     with task.active(), pytest.raises(Cancelled):
         on_all_cores(lambda item: (begun.append(item), task.cancel()), range(100), 3)
     assert 1 <= len(begun) <= 3
+
+
+@pytest.mark.parametrize(
+    ("count", "least", "sizes"),
+    [(0, 5, []), (9, 5, [9]), (10, 5, [5, 5]), (40, 5, [7] * 5 + [5]), (1200, 0, [100] * 12)],
+)
+def test_shares_cover_the_work_evenly(count, least, sizes):
+    parts = [range(count)[part] for part in shares_of(count, least)]
+    assert [len(part) for part in parts] == sizes
+    assert [place for part in parts for place in part] == list(range(count))

@@ -41,6 +41,13 @@ def test_a_small_run_is_the_same_uncompiled(monkeypatch, schedule, options, rule
     assert str(plain.verdict) == str(compiled.verdict)
 
 
+@pytest.mark.parametrize("size", [2**15 - 1, 2**15, 2**16 + 10])
+def test_overlaps_do_not_overflow_in_a_very_large_net(size):
+    patterns = bipolar(0, 2, size)
+    cues = np.vstack([spoilt(patterns, 0.2), -spoilt(patterns, 0.2)])
+    np.testing.assert_array_equal(Hopfield(patterns).recall_many(cues).final, np.vstack([patterns, -patterns]))
+
+
 def dense_by_whole_numbers(patterns, cue, function, tie):
     """Sequential updates, with each energy summed in Python's own integers."""
     state, states = [int(value) for value in cue], []

@@ -108,6 +108,11 @@ def test_the_function_takes_each_setting_by_name(key):
         {"units": 27, "model": "heteroassociator", "noise": 0.2},
         {"units": 27, "model": "sigmoid", "noise": 0.2},
         {"units": 27, "model": "box", "noise": 0.2},
+        *({"units": 27, "model": "sigmoid", "noise": 0.2, "schedule": name} for name in ("sequential", "random")),
+        {"units": 27, "model": "sigmoid", "noise": 0.5, "model_settings": {"gain": 30}},  # some of its runs cycle
+        {"units": 14, "model": "continuous", "noise": 0.2},
+        {"units": 27, "model": "softmax", "noise": 0.3},
+        {"units": 27, "model": "softmax", "noise": 0.3, "model_settings": {"beta": 0.2}},
         *({"units": 40, "rule": rule, "noise": 0.2} for rule in ("pseudo-inverse", "covariance", "storkey")),
     ],
 )

@@ -13,6 +13,11 @@ def test_draws_are_splitmix64():
     assert draw(np.uint64(1234567), np.arange(3, dtype=np.uint64)).tolist() == published
 
 
+@pytest.mark.parametrize("first", [0, 1, 7, 499, 500])
+def test_the_start_of_a_permutation_is_that_of_the_whole(first):
+    assert Draws(4).permutation(500, first).tolist() == Draws(4).permutation(500)[:first].tolist()
+
+
 @pytest.mark.parametrize(
     ("count", "size"), [*((n, n) for n in (1, 2, 4, 12, 20, 28, 36, 52, 100, 144)), (2, 10), (40, 92), (5, 512 * 512)]
 )

@@ -96,7 +96,10 @@ class Census(AttractorTable):
         else:
             sweep = net.engine.sweeper(space, self.schedule, held)
             self.successors = successor_table(sweep, space.count)
-        self._labels, self.depths = np.zeros(space.count, np.int32), np.empty(space.count, np.int32)
+        self._labels, self.depths = np.empty(space.count, np.int32), np.empty(space.count, np.int32)
+        for band in slices(space.count, 2**21):  # claiming so much memory is slow, so Cancel is heard meanwhile
+            checkpoint()
+            self._labels[band] = self.depths[band] = 0
         found, count = np.zeros((4, space.count), np.int32), 0  # only the part that is written takes memory
         for band in slices(space.count, 2**19):
             report("Following every state to its attractor", 0.6 + 0.4 * band.start / space.count)

@@ -16,10 +16,11 @@ NO_FLIPS = np.empty(0, np.int32)
 
 
 def successor_table(sweep: Sweeper, count: int) -> Array:
-    codes = np.arange(count, dtype=np.int32)
+    codes = np.empty(count, np.int32)
 
     def advance(band: slice) -> None:
         report("Updating every state", 0.6 * band.start / count)
+        codes[band] = np.arange(band.start, band.stop, dtype=np.int32)
         sweep(codes[band], NO_FLIPS)
 
     on_all_cores(advance, slices(count, min(2**19, max(2**17, count // 4))))

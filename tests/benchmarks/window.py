@@ -241,7 +241,8 @@ def cancel(watch):
                     lambda freed=freed: freed, lambda worker=worker, freed=freed: worker.start(int, freed.append)
                 )
             )
-    show(f"Cancel until the worker is free, the longest of {len(waits)}", max(waits), "ms", 200)
+    each = ", ".join(f"{wait:.0f}" for wait in waits)
+    show(f"Cancel until the worker is free, the longest of {each}", max(waits), "ms", 200)
 
 
 def endless_play(watch, minutes):

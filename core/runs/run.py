@@ -171,10 +171,15 @@ class Run(Tidy):
 
         return as_matplotlib(run_figure(self.log, self.memories, what, every, shape), size)
 
+    @property
+    def only_fills_in(self) -> bool:
+        """Whether it takes no step, because filling in the cue's unknown units already gives a stable state."""
+        return not self.steps and not np.array_equal(self.cue, self.log.start)
+
     def _repr_html_(self) -> str:
         steps = np.unique(np.linspace(0, self.steps, _STATES_SHOWN).round().astype(int)).tolist()
         states = [self.cue, *map(self.log.state, steps[1:])]
-        if not self.steps and not np.array_equal(self.cue, self.log.start):
+        if self.only_fills_in:
             states.append(self.log.final)
         captions = ["cue", *(f"step {step:,}" for step in steps[1:]), "filled in"]
         return display.gallery(repr(self)[1:-1], zip(captions, map(self.memories.pictures, states), strict=False))

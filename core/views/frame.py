@@ -54,6 +54,11 @@ class Frame:
         return self.working.title if self.working.made else f"{shown if self.step else 'Cue'}. {self.working.title}:"
 
     @property
+    def filled_cue(self) -> Array:
+        """The run's first state in bipolar form, which is the cue with whatever the net has filled in."""
+        return self.solution.net.memories.bipolar(self.solution.run.log.start)
+
+    @property
     def at_end(self) -> bool:
         return self.step == self.solution.run.steps
 

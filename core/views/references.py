@@ -35,7 +35,7 @@ def references(
     if (weights := net.dynamics.memory_weights(state)) is not None:
         heaviest = [index for index in largest(weights, _MOST_CARRIERS) if weights[index] >= 0.001]
         for index in heaviest or [int(weights.argmax())]:
-            caption = f"{number(round(100 * weights[index], 1))}% of the weight"
+            caption = f"weight {number(round(100 * weights[index], 1))}%"
             shown.append(Reference(memories.names[index], memories.bipolar(memories.states[index].copy()), caption))
     elif len(memories):
         index, compared = int(overlaps.argmax()), memories.compared

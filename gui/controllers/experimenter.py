@@ -78,9 +78,9 @@ class Experimenter(QObject):
         if overlay and kind in self._samples and self.shown_of(kind) == [self._samples[kind]]:
             self._keep(self._beside_the_rest(self._samples[kind]), "Keep the sample")
         self.sample(None, kind)
-        self._overlaying, self.problem = overlay, ""
-        if stopped and not isinstance(stopped.experiment, kind):
-            self.problem = f"“{stopped.experiment.label}” was stopped. Its trials so far are kept."
+        self._overlaying = overlay
+        if not stopped or isinstance(stopped.experiment, kind):
+            self.problem = ""
         self.worker.start(lambda: run(supplied(experiment, scene)), self._add, self._fail, self._preview)
         self._session.document.set_unfinished(self._so_far)
 
@@ -89,6 +89,7 @@ class Experimenter(QObject):
         so_far = self._partial
         self._stop()
         if so_far:
+            self.problem = f"“{so_far.experiment.label}” was stopped. Its trials so far are kept beside any other run."
             self._keep(self._beside_the_rest(so_far), "Cancel an experiment")
 
     def _stop(self) -> None:

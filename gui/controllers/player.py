@@ -36,6 +36,7 @@ class Player(QObject):
         self.pace, self._usual_rate = 1.0, 2.0
         self._scene = document.scene
         self._waiting: list[Move] = []
+        self._past_the_cue = False
         self._frames, self._stale = Worker(self), False
         self._clock = QTimer(self, interval=_FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
@@ -56,6 +57,11 @@ class Player(QObject):
         return self.frame is None and bool(self._solver.problem or not self._lingering.isActive())
 
     @property
+    def filled_in(self) -> bool:
+        """Whether the end is on show of a run that only fills its cue in, and so ends at step 0."""
+        return self._past_the_cue and self.frame is not None and self.frame.solution.run.only_fills_in
+
+    @property
     def steps_per_second(self) -> float:
         return self.pace * self._usual_rate
 
@@ -64,7 +70,7 @@ class Player(QObject):
         self._frames.cancel()
         if self.frame:
             self._lingering.start()
-        self.frame = None
+        self.frame, self._past_the_cue = None, False
 
     def _follow_solution(self) -> None:
         before, scene = self._scene, self._document.scene
@@ -104,10 +110,11 @@ class Player(QObject):
             self._request_frame()
         self.frame_changed.emit()
 
-    def go(self, move: Move) -> None:
+    def go(self, move: Move, *, to_the_cue: bool = False) -> None:
         """A move that is asked for before the run is ready is made when it is."""
         self.pause()
         self._document.set_editing(None)
+        self._past_the_cue = not to_the_cue
         if self._solver.solution:
             self.step = move(self._solver.solution, self.step)
             self._request_frame()
@@ -115,7 +122,7 @@ class Player(QObject):
             self._waiting.append(move)
 
     def go_to(self, step: int) -> None:
-        self.go(lambda solution, _: max(0, min(step, solution.run.steps)))
+        self.go(lambda solution, _: max(0, min(step, solution.run.steps)), to_the_cue=step <= 0)
 
     def reset(self) -> None:
         if self._solver.problem:
@@ -130,7 +137,7 @@ class Player(QObject):
             stop = solution.stops.first(step, end)
             return end if stop is None else stop
 
-        self.go(move)
+        self.go(move, to_the_cue=backwards)
 
     def select(self, unit: int | None) -> None:
         self.selected = unit

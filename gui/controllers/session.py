@@ -81,10 +81,11 @@ class Session:
         frame = self.player.frame
         if frame is None or self.document.editing is not None:
             return None
-        return frame if frame.step or not self.scene.model_class.stores_patterns else None
+        return frame if frame.step or self.player.filled_in or not self.scene.model_class.stores_patterns else None
 
     def shown_sides(self) -> tuple[Array, ...]:
         """What each grid shows."""
         if frame := self.frame_on_grid:
-            return tuple(frame.values[layer.span] for layer in frame.solution.net.layers)
+            values = frame.filled_cue if self.player.filled_in else frame.values
+            return tuple(values[layer.span] for layer in frame.solution.net.layers)
         return self.scene.canvas(self.document.editing)

@@ -122,6 +122,8 @@ class Transport(QWidget):
         scene, player, solution = self._session.scene, self._session.player, self._session.solver.solution
         no_run, schedule = self._session.solver.problem, scene.schedule_at(player.step)
         ended = solution is not None and player.step >= solution.run.steps and not solution.lap
+        if solution and solution.run.only_fills_in:
+            ended = player.filled_in
         at_end = (
             "Click the unit to update next"
             if schedule == "manual"

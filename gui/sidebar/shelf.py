@@ -127,6 +127,7 @@ class Shelf(QWidget):
         self._title.setText(shelf_title(built.scene if built else scene, built.net if built else None, stability))
         self._matches.setText(f"{len(listed):,} of {self._count:,} listed")
         self._matches.setVisible(search != ShelfSearch())
+        enable(self._finder.sampling, "" if listed else "No memory is listed. Clear the search and the filters")
         self._enable()
 
     def _sample(self) -> None:

@@ -25,8 +25,8 @@ class ShelfFinder(QWidget):
         self._standing = combo("Memories to list", STANDINGS, lambda _: self.changed.emit())
         for box in (self._label, self._standing):
             let_shrink(box)
-        sampling = button("Sample…", sample, "Store only a random few of the listed memories")
-        self.setLayout(column(row((self._text, 1), sampling), row((self._label, 1), (self._standing, 1))))
+        self.sampling = button("Sample…", sample, "Store only a random few of the listed memories")
+        self.setLayout(column(row((self._text, 1), self.sampling), row((self._label, 1), (self._standing, 1))))
         self.hide()
 
     @property

@@ -117,5 +117,7 @@ class Stage(Card):
         self._done.setVisible(editing is not None)
         if editing is not None:
             self._title.setText(f"Editing memory {session.scene.shelf[editing].name}")
+        elif session.player.filled_in:
+            self._title.setText("The cue, with its unknown units filled in")
         else:
             self._title.setText(frame.title if frame else "Cue (step 0)")

@@ -90,6 +90,7 @@ def test_cancel_keeps_the_trials_so_far(ui, qtbot):
     assert "of 1,500,000,000" in ui.text()
     ui.click("Cancel")
     assert 0 < max(saved(ui)[0]["columns"]["trials"]) < 10**8
+    assert "“Capacity” was stopped" in ui.text()
 
 
 def test_results_come_back_with_the_workspace_and_export(ui, launch, tmp_path):

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 
-from attractorlab.core.edits import exchange, model_edits, shelf_edits
+from attractorlab.core.edits import exchange, grid_edits, model_edits, shelf_edits
 from attractorlab.core.patterns import edits
 from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.patterns.pattern_set import PatternSet
@@ -38,6 +38,8 @@ def test_a_long_shelf_is_searched_filtered_and_sampled(ui):
     ui.choose("Memories to list", "Not stable")
     assert listed(ui) == ["item 3"]
     ui.choose("Memories to list", "All")
+    ui.type("Search the shelf", "no such name")
+    assert not ui.find("Sample…").isEnabled()
     ui.type("Search the shelf", "ITEM 59")
     ui.choose("Label to list", "Label 2")
     assert listed(ui) == ["item 59", "item 590", "item 593", "item 596", "item 599"]
@@ -50,6 +52,22 @@ def test_a_long_shelf_is_searched_filtered_and_sampled(ui):
     assert set(ui.scene.stored) < {59, 590, 593, 596, 599}
     ui.menu("Undo")
     assert len(ui.scene.stored) == 600
+
+
+@pytest.mark.parametrize("command", ["Run", "Step", "Next flip", "Sweep", "Play"])
+def test_a_cue_that_only_needs_filling_in_is_shown_filled_in(ui, command):
+    values = 2 * Draws(1).uniform(5, 64) - 1
+    scene = exchange.replaced(model_edits.set_model(ui.scene, "softmax"), PatternSet(values, (8, 8), ()))
+    cue = scene.cues[0] * (np.arange(64) < 32)
+    ui.session.open_on_recall("Import", grid_edits.set_cues(scene, [cue, scene.cues[1]]))
+    ui.settle()
+    assert (ui.run.steps, ui.grid()) == (0, cue.tolist())
+    ui.click(command)
+    np.testing.assert_allclose(ui.grid(), scene.cues[0], atol=1e-6)
+    assert "The cue, with its unknown units filled in" in ui.text()
+    assert not ui.find("Run").isEnabled()
+    ui.click("Reset")
+    assert ui.grid() == cue.tolist()
 
 
 def test_why_explains_a_memory_far_down_the_shelf(ui):

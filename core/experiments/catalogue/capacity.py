@@ -103,8 +103,8 @@ class Capacity(ModelExperiment):
             return ""
         formula, patterns = self._estimate
         return (
-            f"No trial fails, because this net can hold about {formula} = {patterns:.2g} patterns, and a trial stores "
-            f"at most {most_patterns(self.units):,}. To see the limit, use about 12 units."
+            f"No trial fails, because this net can hold about {formula} = {patterns:.2g} patterns, and no trial "
+            f"can store over {most_patterns(self.units):,}. To see the limit, use about 12 units."
         )
 
     def trials_at(self, x: int) -> int:

@@ -120,7 +120,8 @@ def test_a_softmax_memory_shows_the_pictures_that_carry_the_weight():
     patterns, cue = np.tile(PATTERNS, 3), [1, 1, 1, -1, 1] * 2 + [1, 1, -1, -1, 1]
     scene = scene_with(model="softmax", settings={"beta": 0.3}, patterns=patterns.tolist(), cue=cue)
     shares = np.exp(0.3 * patterns @ cue) / np.exp(0.3 * patterns @ cue).sum()
-    shown = {each.title: float(each.caption.split("%")[0]) for each in frame_at(solved(scene), 0, None).references[1:]}
+    carriers = frame_at(solved(scene), 0, None).references[1:]
+    shown = {each.title: float(each.caption.removeprefix("weight ").removesuffix("%")) for each in carriers}
     assert shown == pytest.approx(dict(zip("ABC", 100 * shares, strict=True)), abs=0.05)
 
 

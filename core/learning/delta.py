@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from attractorlab.core.arrays import Floats
+from attractorlab.core.arrays import Floats, matrix_product
 from attractorlab.core.learning.linear import LinearRule
 from attractorlab.core.learning.rule import EPOCHS, RATE, Margins, TrainedRule, TrainingSet
 from attractorlab.core.progress import abandonable
@@ -51,8 +51,7 @@ class Delta(LinearRule, TrainedRule):
 
     def solution(self) -> Floats:
         sums = self.parameters if self._basis is None else self.parameters @ self._basis.T
-        solution: Floats = self.training_set.inputs.T @ sums
-        return solution
+        return matrix_product(self.training_set.inputs.T, sums)
 
     def margins(self, pattern: int) -> Margins:
         x, t = self.training_set.inputs[pattern], self.training_set.targets[pattern]

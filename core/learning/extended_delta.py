@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from attractorlab.core.arrays import matrix_product
 from attractorlab.core.dynamics.weights import Matrix
 from attractorlab.core.learning.rule import EPOCHS, MARGIN, RATE, Margins, TrainedRule, TrainingSet
 from attractorlab.core.settings.declaring import Declared
@@ -45,7 +46,7 @@ class ExtendedDelta(TrainedRule):
         return (np.inf if least < -20 else error), bool(least > self.margin)
 
     def weights(self) -> Matrix:
-        return self.tidy(self.training_set.inputs.T @ self.parameters[:-1], 1e-14)
+        return self.tidy(matrix_product(self.training_set.inputs.T, self.parameters[:-1]), 1e-14)
 
     def margins(self, pattern: int) -> Margins:
         x, t = self.training_set.inputs[pattern], self.training_set.targets[pattern]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from attractorlab.core import limits
+from attractorlab.core.arrays import matrix_product
 from attractorlab.core.dynamics.weights import Matrix, OuterProducts, Weights
 from attractorlab.core.learning.rule import Association, Margins, Rule
 
@@ -27,7 +28,7 @@ class Hebb(Rule):
         if inputs.dtype == targets.dtype == np.int8:
             return OuterProducts(inputs, targets, training_set.zero_diagonal, training_set.divisor)
         limits.require_matrix_fits(*training_set.shape, "Grey patterns need it. Use fewer units.")
-        sums = inputs.mT.astype(np.float64) @ targets
+        sums = matrix_product(inputs.mT.astype(np.float64), targets)
         return Matrix(self.tidy(sums, 1e-14, symmetric=True).raw, training_set.divisor)
 
     def margins(self, pattern: int) -> Margins:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from attractorlab.core.arrays import Floats
+from attractorlab.core.arrays import Floats, matrix_product
 from attractorlab.core.dynamics.weights import Matrix
 from attractorlab.core.learning.rule import EPOCHS, RATE, Association, Margins, TrainedRule, TrainingSet
 from attractorlab.core.settings.declaring import Declared
@@ -45,7 +45,7 @@ class Oja(TrainedRule):
         return error, error < 1e-10
 
     def _matrix(self) -> Floats:
-        learnt = self._basis.T @ (self.parameters - START * np.eye(len(self._basis))) @ self._basis
+        learnt = matrix_product(self._basis.T @ (self.parameters - START * np.eye(len(self._basis))), self._basis)
         return np.asarray(learnt + START * np.eye(len(learnt)))
 
     def weights(self) -> Matrix:

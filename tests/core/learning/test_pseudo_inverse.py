@@ -33,7 +33,7 @@ def test_cancelling_does_not_wait_for_the_library(monkeypatch):
     released.set()
 
 
-@pytest.mark.parametrize("rule", ["pseudo-inverse", "covariance", "storkey"])
+@pytest.mark.parametrize("rule", ["pseudo-inverse", "covariance", "storkey", "delta", "extended-delta", "oja"])
 def test_cancelling_does_not_wait_for_a_large_product(monkeypatch, rule):
     task, waits = Task(), []
 

@@ -20,10 +20,14 @@ _LITERAL = re.compile(
     r"""[\[({][\s\[({.]{0,200}[-+]?(?:[0-9]|true|false|nan|inf|null)(?![0-9]*[)\]] *[^\W\d])""",
     re.M | re.I,
 )
-_DICTIONARY = re.compile(r"""^[ \t]*(?:\w+ *= *)?\{(?=\s*["'])""", re.M)
-_ASIDE = re.compile(r"^[ \t]*+(?!true|false)[^\W\d][^][(){}\n]*+$|(?:#|%|//).*", re.M | re.I)
-"""Comments, and lines of words between the lists."""
-_JSON_COMMENT = re.compile(r"^[ \t]*+(?:```|//).*", re.M)
+_DICTIONARY = re.compile(r"""^[ \t]*+(?:[\w ]{1,80}= *)?\{(?=\s*+(?:["']|\w++ *:))""", re.M)
+_ASIDE = re.compile(
+    r"""^[ \t]*+(?!true|false)[^\W\d][^][(){}\n]*+$|(?:#|%|//).*|["']?\b[^\W\d]\w*+["']? *+[:=] *+-?[0-9.]+""",
+    re.M | re.I,
+)
+"""Lines of words between the lists, comments, and single values such as n = 4."""
+_NOT_JSON = re.compile(r'("(?:[^"\\\n]|\\.)*+")|(?:```|//).*|,(?=\s*+[]}])')
+"""Comments and last commas, which people add to JSON. The group takes a string, which may hold anything."""
 _COLUMNS = re.compile(r"^[ \t]*Columns? [0-9]+(?: (?:through|and) [0-9]+)?:?[ \t]*$", re.M)
 _FACTOR = re.compile(r"^[ \t]*(1(?:\.0)?e[-+][0-9]{1,3}) \*[ \t]*$", re.M)
 
@@ -31,18 +35,31 @@ _FACTOR = re.compile(r"^[ \t]*(1(?:\.0)?e[-+][0-9]{1,3}) \*[ \t]*$", re.M)
 def read_literals(text: str, head: str) -> dict[str, Content] | None:
     """``None`` if the text has none of these forms, of which its ``head`` tells."""
     is_printed = _COLUMNS.search(head) or _FACTOR.search(head)
-    is_json = re.match(r"""\s*(?:\[\s*)?\{\s*["}]""", _JSON_COMMENT.sub("", head))
+    is_json = re.match(r"""\s*(?:\[\s*)?\{\s*["}]""", _NOT_JSON.sub(r"\1", head))
     is_bare = re.fullmatch(r"(?=.*;)(?=.*[0-9],? +[-+]?[0-9])[^a-df-z\n]*\n?", head)  # 1 -1; -1 1
-    if not (is_printed or is_json or is_bare or _has_brackets(head)):
+    has_lists = is_json or _has_brackets(head) or (_DICTIONARY.search(head) and "[" in head)
+    if not (is_printed or is_bare or has_lists):
         return None
     require_within(len(text), MAX_LITERAL_BYTES, "characters of nested lists")
-    if is_printed:
-        return {WHOLE: _printed(text)}
+    if is_printed or not has_lists:
+        return {WHOLE: _printed(text) if is_printed else NumberArray(parse_matrix(text))}
     try:
-        document = json.loads(_JSON_COMMENT.sub("", text) if "`" in text or "/" in text else text)
-    except (ValueError, RecursionError):
-        return _in_brackets(text) if is_json or _has_brackets(head) else {WHOLE: NumberArray(parse_matrix(text))}
+        document = _parsed_json(text)
+    except (ValueError, RecursionError) as fault:
+        try:
+            return _in_brackets(text)
+        except ValueError:
+            if is_json and isinstance(fault, json.JSONDecodeError) and not re.search("[#(]", text):  # so not Python
+                raise ValueError(f"Line {fault.lineno}: this JSON is mistyped or cut short ({fault.msg}).") from None
+            raise
     return _from_json(document)
+
+
+def _parsed_json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError:
+        return json.loads(_NOT_JSON.sub(r"\1", text))
 
 
 def _has_brackets(head: str) -> bool:
@@ -119,13 +136,14 @@ def _array(name: str, value: Any) -> Array | None:
 def _in_brackets(text: str) -> dict[str, Content]:
     # A dictionary's keys name its lists, just as assignments do.
     if opening := _DICTIONARY.search(text[:20_000]):
-        inside, _, after = text[opening.end() :].rpartition("}")
+        inside, closing, after = text[opening.end() :].rpartition("}")
+        if not closing:
+            raise ValueError("Its '{' is never closed. The text may be cut short.")
         text = text[: opening.start()] + inside + after
     literals = parse_literals(text)
     names, arrays = [each.name for each in literals], [each.values for each in literals]
-    notes = tuple(
-        f"This is not read as data: {quoted(words)}." for words in _ASIDE.findall(text) if re.search("[0-9]", words)
-    )
+    asides = _ASIDE.findall(re.sub(r"\[[^][#%/]*+]", "[]", text))  # the search is slow, so the numbers go first
+    notes = tuple(f"This is not read as data: {quoted(words)}." for words in asides if re.search("[0-9]", words))
     is_named = all(names) and len(set(names)) == len(names)
     contents: dict[str, Content] = {each.name: NumberArray(each.values, notes=notes) for each in literals if is_named}
     if len(literals) == 1:

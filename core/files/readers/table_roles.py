@@ -139,7 +139,9 @@ def _weigh_title(guess: RowGuess, row: int, start: int) -> None:
         layout.guess("rows", row, Role.HEADER)
         marks = [cell for cell, is_numeric in zip(cells, guess.is_numeric, strict=False) if is_numeric]
         is_mistyped = {*marks} & {"0", "1", "-1"} or ({*marks} <= {*"lIOo"} and len({*marks}) < len(marks))
-        if is_mistyped and not (is_comment or row in guess.doubtful) and layout.is_open("rows", row):
+        if row in guess.doubtful:  # a line such as ",5" is a header only above a column that numbers the rows
+            is_mistyped = not cells[0] and not _counts([table.start(at)[0] for at in layout.rows_of(Role.DATA)[:20]])
+        if is_mistyped and not is_comment and layout.is_open("rows", row):
             _ask_about(layout, row, "data", "header")
     if is_exported and spare:
         cause = f"this row has {guess.width:,} values, and the header {len(cells):,}"

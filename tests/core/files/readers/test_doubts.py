@@ -1,5 +1,7 @@
 """Files that could be misread in silence, or told of falsely."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -210,3 +212,46 @@ def test_a_fault_that_shows_after_the_start_of_a_file_names_it_once(tmp_path, mo
 def test_cancelled_work_is_no_damaged_file():
     with pytest.raises(Cancelled), decoding("spreadsheet"):
         raise Cancelled
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"patterns": [[1, 0], [0, 1],], "names": ["A", "B"],}',
+        '[{"name": "A", "units": [1, 0]}, // the first\n {"name": "B", "units": [0, 1]},]',
+        "{'A': [1, 0], 'B': np.array([0, 1])}",
+        "const letters = {\n  A: [1, 0],\n  B: [0, 1],\n};",
+    ],
+)
+def test_dictionaries_as_people_type_them(text):
+    patterns = patterns_from_text(text, shape=(1, 2))
+    assert (patterns.values.tolist(), patterns.names) == ([[1, 0], [0, 1]], ("A", "B"))
+
+
+def test_the_names_in_json_are_kept_whatever_they_hold():
+    text = '{"patterns": [[1, 0], [0, 1]], "names": ["a,]", "http://b"],}'
+    assert patterns_from_text(text, shape=(1, 2)).names == ("a,]", "http://b")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"A": [1, 0],\n "B": [0, 1],', "Line 2: this JSON is mistyped or cut short"),
+        ('[{"units": [1, 0]}\n {"units": [0, 1]}]', "Line 2: this JSON is mistyped or cut short"),
+        ("letters = {'A': [1, 0],\n 'B': [0, 1],", "never closed"),
+    ],
+)
+def test_a_damaged_dictionary_is_refused(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        patterns_from_text(text, shape=(1, 2))
+
+
+@pytest.mark.parametrize("text", ["gain = 4; x = [1 0]", "{'x': [1, 0], 'gain': 4}"])
+def test_a_single_value_beside_a_list_is_in_the_account(text):
+    (sentence,) = patterns_from_text(text, shape=(1, 2)).account
+    assert re.fullmatch(r"This is not read as data: .*gain.* 4.\.", sentence)
+
+
+def test_a_first_row_with_a_missing_value_is_not_taken_for_the_header_of_a_series():
+    assert question(patterns_from_text, ",1\n1,1\n1,0\n0,0\n", shape=(1, 2)).choices == ({1: "data"}, {1: "header"})
+    assert patterns_from_text(",0\n0,1\n1,-1\n2,1\n", shape=(1, 3)).values.tolist() == [[1, -1, 1]]

@@ -207,6 +207,8 @@ def _cue(scene: Scene, entry: StatedVector, place: int) -> Memory:
 
 def _noisy(scene: Scene, cues: list[Memory], noise: Said) -> list[Memory]:
     """Each cue with so many of its bits flipped. Without cues, the stored patterns are taken."""
+    if not (cues or scene.shelf):
+        raise LineError(noise.line, "there is no cue to add this noise to. Give one, as in cue: 1 -1 1.")
     blank = compact(np.zeros(len(scene.cues[1])))
     noisy = []
     for trial, cue in enumerate(cues or [Memory(each.name, (each.sides[0], blank)) for each in scene.shelf]):

@@ -136,6 +136,7 @@ def test_words_set_conventions(words, name, value):
         ("1 1 -1\nθ = 1 2", 2, "2 thresholds"),
         ("1 1 -1\norder 1 5", 2, "units are 1 to 3"),
         ("1 1 -1\nnoise: 4 bits", 2, "up to 3 bits"),
+        ("W = [0 1; 1 0]\nnoise: 1 bit", 2, "no cue to add this noise to"),
         ("1 1 -1\nLeave the diagonal alone", 2, "diagonal: keep"),
     ],
 )

@@ -23,6 +23,7 @@ from attractorlab.core.files.cues import zero_note
 from attractorlab.core.files.workspace import is_workspace, read_workspace, write_workspace
 from attractorlab.core.files.writers import export_loss, write_patterns, write_weights
 from attractorlab.core.patterns import edits
+from attractorlab.core.patterns.colour import depth_of
 from attractorlab.core.patterns.draws import Draws
 from attractorlab.core.patterns.pattern_set import PatternSet
 from attractorlab.core.patterns.typed_setting import parse_noise
@@ -81,9 +82,8 @@ def _read_cues(scene: Scene, arguments: argparse.Namespace) -> PatternSet:
     if not is_workspace(arguments.file):
         options = replace(options, rows={}, columns={}, separator=None, decimal=None, first=None)
     source = readers.load(arguments.cues, options.first)
-    options = replace(
-        options, array=options.array if source.arrays else None, grey=scene.grey and options.grey is not False
-    )
+    grey, colour = scene.grey and options.grey is not False, options.colour or depth_of(scene.shapes[0]) > 1
+    options = replace(options, array=options.array if source.arrays else None, grey=grey, colour=colour)
     cues = source.patterns_answering(options, answers | {"shape": options.shape or scene.shapes[0]})
     cues = exchange.as_levels(scene, cues, invert=options.invert)
     print_account(arguments.cues, cues.account)

@@ -36,16 +36,19 @@ def takes_pictures(scene: Scene) -> bool:
     return scene.grey and not scene.model_class.takes_weights
 
 
+def colours_as_units(patterns: PatternSet, colours: Array, *, invert: bool) -> PatternSet:
+    """The same pictures with three units to a pixel, for its red, green and blue."""
+    shape = grid_for(patterns.shape, colour=True)
+    if shape[0] * shape[1] > MAX_UNITS:
+        raise ValueError(f"A colour picture may have {MAX_UNITS // CHANNELS:,} pixels. Resize it, or read it as grey.")
+    values = from_bytes(255 - colours if invert else colours).reshape(len(patterns), -1)
+    return replace(patterns, values=frozen(values), shape=shape)
+
+
 def as_levels(scene: Scene, patterns: PatternSet, *, invert: bool) -> PatternSet:
     """Colours that were read become units. Signed pictures of any scale become grey levels, if the model takes such."""
     if patterns.colours is not None:
-        shape = grid_for(patterns.shape, colour=True)
-        if shape[0] * shape[1] > MAX_UNITS:
-            raise ValueError(
-                f"A colour picture may have {MAX_UNITS // CHANNELS:,} pixels. Resize it, or read it as grey."
-            )
-        values = from_bytes(255 - patterns.colours if invert else patterns.colours).reshape(len(patterns), -1)
-        return replace(patterns, values=frozen(values), shape=shape)
+        return colours_as_units(patterns, patterns.colours, invert=invert)
     if not takes_pictures(scene) or (low := float(patterns.values.min())) >= 0:
         return patterns
     if (largest := max(-low, float(patterns.values.max()))) <= 1:

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from attractorlab.core.arrays import frozen
-from attractorlab.core.edits.exchange import ZERO
+from attractorlab.core.edits.exchange import ZERO, colours_as_units
 from attractorlab.core.files.readers import ReadOptions, load
 from attractorlab.core.files.readers.loading import FilePath
 from attractorlab.core.models.model import Model
 from attractorlab.core.patterns.coding import from_bipolar
+from attractorlab.core.patterns.colour import CHANNELS
 from attractorlab.core.patterns.pattern_set import PatternSet
 from attractorlab.core.public import exported, warn_caller
 
@@ -28,6 +29,7 @@ def read_cues(
     """Read cues in the coding of a net, and in its shape if the file has none.
 
     Pictures and numbers such as 0 to 255 stay grey for a net that takes grey levels, and are otherwise on or off.
+    Pictures keep their colours for such a net if it has three units to each of their pixels.
 
     Parameters
     ----------
@@ -64,6 +66,10 @@ def read_cues(
     if chosen.grey is None and (are_pictures or (units.bounded and not scale)):
         chosen = replace(chosen, grey=units.grey)
     cues = source.patterns_answering(chosen, {"shape": shape})
+    if are_pictures and units.grey and CHANNELS * cues.values.shape[1] == layer.size:
+        cues = source.patterns(replace(chosen, colour=True))
+        # On a scale of the net's own, colours are brightnesses, as they are in the file.
+        cues = colours_as_units(cues, np.asarray(cues.colours), invert=chosen.invert != bool(scale))
     values, low = cues.values, cues.values.min()
     if scale:
         values = scale.outwards(values) if cues.coding else values

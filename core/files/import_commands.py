@@ -67,7 +67,7 @@ def python_call(paths: Sequence[Path], options: ReadOptions, request: ImportRequ
     if request.use == "cue":
         keywords += [f"zero={request.zero!r}"] if request.zero else []
         return (
-            "from attractorlab.core import read_workspace\nfrom attractorlab.core.files.cues import read_cues\n\n"
+            "from attractorlab.core import read_cues, read_workspace\n\n"
             f"net = read_workspace({_SAVED_NET!r}).net()\ncues = read_cues({', '.join([source, 'net', *keywords])})\n"
         )
     function = f"read_{request.purpose}"

@@ -178,6 +178,13 @@ def test_the_attractors_of_colour_pictures_are_sampled(table, tmp_path, capsysbi
     assert b"Give --samples" in capsysbinary.readouterr().err
 
 
+def test_cues_for_a_saved_net_of_colour_pictures_keep_their_colours(table, tmp_path):
+    for name, colour in (("red", (255, 0, 0)), ("blue", (0, 0, 255))):
+        Image.new("RGB", (2, 1), colour).save(tmp_path / f"{name}.png")
+    assert main(["convert", str(tmp_path), net := str(tmp_path / "net.alab"), "--model", "softmax", "--colour"]) == 0
+    assert "stored pattern red" in column(table("recall", net, "--cues", str(tmp_path / "red.png")), "verdict")[0]
+
+
 def test_recall_says_whether_the_class_was_right(table, tmp_path):
     (tmp_path / "stored.csv").write_text("label,a,b,c,d,e,f\ncat,1,1,1,-1,-1,-1\ndog,1,-1,1,-1,1,1\n")
     (tmp_path / "cues.csv").write_text("label,a,b,c,d,e,f\ncat,1,1,1,-1,-1,-1\ncat,1,-1,1,-1,1,1\n")

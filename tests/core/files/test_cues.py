@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from attractorlab.core import Hopfield, SoftmaxMemory, read_patterns
-from attractorlab.core.files.cues import read_cues
+from attractorlab.core import Hopfield, SoftmaxMemory, read_cues, read_patterns, read_workspace, write_workspace
 
 BIPOLAR, BINARY, GREY = Hopfield([[1, 1, -1, -1]]), Hopfield([[1, 1, 0, 0]]), SoftmaxMemory([[255, 90, 0, 0]])
 SIGNED_GREY = SoftmaxMemory([[0.5, 1, -1, 0]])
@@ -52,3 +51,14 @@ def test_zeros_are_off_by_default_and_a_warning_says_so(tmp_path):
 def test_a_picture_stays_grey_for_a_net_that_takes_grey_levels(tmp_path, net, expected):
     Image.fromarray(np.array([[0, 51], [204, 255]], np.uint8)).save(path := tmp_path / "cue.png")
     assert read_cues(path, net).values[0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("invert", [False, True])
+def test_a_picture_keeps_its_colours_for_a_net_of_colour_pictures(tmp_path, invert):
+    pictures = np.random.default_rng(0).integers(0, 256, (3, 4, 5, 3), dtype=np.uint8)
+    Image.fromarray(255 - pictures[1] if invert else pictures[1]).save(path := tmp_path / "cue.png")
+    net = SoftmaxMemory(pictures)
+    assert read_cues(path, net, invert=invert).values[0] == pytest.approx(pictures[1].ravel())
+    write_workspace(tmp_path / "net.alab", net)
+    saved = read_workspace(tmp_path / "net.alab").net()  # in the window, dark is on
+    assert read_cues(path, saved, invert=invert).values[0] == pytest.approx(1 - pictures[1].ravel() / 127.5)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFont, QFontMetrics
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
 
 from attractorlab.core.figures.palette import DARK, LIGHT, Theme
-from attractorlab.gui.controllers.filing import preferences
+from attractorlab.gui.controllers.user_data import preferences
 from attractorlab.gui.widgets.icons import draw_icons
 from attractorlab.gui.widgets.keys import key_name
 from attractorlab.gui.widgets.parts import action, in_proportion

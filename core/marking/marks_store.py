@@ -94,7 +94,7 @@ class MarksStore:
         return ""
 
 
-class Autosave:
+class MarksAutosave:
     """Saves the latest marks and skips those in between, so that a slow disk does not fall behind the typing."""
 
     def __init__(self, store: MarksStore, marks: Marks) -> None:

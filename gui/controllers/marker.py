@@ -16,7 +16,7 @@ from attractorlab.core.marking.grade_table import grade_table
 from attractorlab.core.marking.grades import Grade
 from attractorlab.core.marking.grading import UnknownLab, built_in_lab, grade_all, usual_lab_id
 from attractorlab.core.marking.marks import Marks, read_marks
-from attractorlab.core.marking.marks_store import Autosave, MarksStore
+from attractorlab.core.marking.marks_store import MarksAutosave, MarksStore
 from attractorlab.core.marking.returning import require_apart, write_feedback
 from attractorlab.core.marking.submissions import submissions_in
 from attractorlab.core.wording import counted
@@ -30,7 +30,7 @@ class GradedClass:
     sources: tuple[Path, ...]
     lab_file: Path | None
     """None for a built-in lab."""
-    autosave: Autosave
+    autosave: MarksAutosave
     marks: ClassMarks
 
 
@@ -40,7 +40,7 @@ def _graded(sources: tuple[Path, ...], chosen: Path | None, remembered: dict[str
         grades = grade_all(submissions, lab)
     store = MarksStore.beside(sources[0], lab.id)
     marks = store.load(grades)
-    return GradedClass(sources, lab_file, Autosave(store, marks), ClassMarks(lab, grades, marks))
+    return GradedClass(sources, lab_file, MarksAutosave(store, marks), ClassMarks(lab, grades, marks))
 
 
 def _lab_in(path: Path) -> Lab:
@@ -156,7 +156,7 @@ class Marker(QObject):
         # An errand is finished even if the window closes.
         run_errand(self, autosave.catch_up, partial(self._saved, autosave), partial(self._saved, autosave))
 
-    def _saved(self, autosave: Autosave, fault: str | ValueError) -> None:
+    def _saved(self, autosave: MarksAutosave, fault: str | ValueError) -> None:
         self._saves_under_way -= 1
         if not self._saves_under_way:
             self.saving_fault = str(fault)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from attractorlab.gui.controllers.filing import preferences
+from attractorlab.gui.controllers.user_data import preferences
 
 _LAB_FILES = "marking_labs"
 _LAST_SOURCES, _LAST_SIZE = "marking/sources", "marking/size"

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from attractorlab.core.learning.training import TrainedState
 from attractorlab.core.models.model import Model
 from attractorlab.core.runs.stability import Stability
 from attractorlab.core.scene.building import build_net
@@ -78,6 +79,10 @@ class Solver(QObject):
     @property
     def current(self) -> BuiltNet | None:
         return self.built if self.built and self.built.scene.has_net_of(self._document.scene) else None
+
+    def learnt(self) -> TrainedState | None:
+        """What the current net has learnt, for saving with the work."""
+        return self.current.net.trained_state() if self.current else None
 
     def refresh(self) -> None:
         scene = self._document.scene

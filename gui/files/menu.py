@@ -9,7 +9,8 @@ from PySide6.QtGui import QDropEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu
 
 from attractorlab.core.files import SUFFIX
-from attractorlab.gui.controllers.filing import Filing, orphans
+from attractorlab.gui.controllers.autosave import orphans
+from attractorlab.gui.controllers.filing import Filing
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.files.export_menu import ExportMenu
 from attractorlab.gui.files.safeguard import Safeguard
@@ -43,7 +44,7 @@ class FileMenu(QMenu):
         self.aboutToShow.connect(self._list_recent)
         session.document.standing_changed.connect(self._set_title)
         self.filing.failed.connect(partial(complain, window))
-        self.filing.autosave_failed.connect(
+        self.filing.autosave.failed.connect(
             lambda error: window.statusBar().showMessage(f"Autosave has failed, so save your work yourself. {error}")
         )
         session.requests.importing.connect(self._import_cities)

@@ -13,8 +13,9 @@ from attractorlab.core.files import SUFFIX
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.scene.workspace import Desk, Workspace
 from attractorlab.core.wording import counted
+from attractorlab.gui.controllers.autosave import discard_redundant_orphans, orphans
 from attractorlab.gui.controllers.document import Home
-from attractorlab.gui.controllers.filing import Filing, discard_redundant_orphans, orphans
+from attractorlab.gui.controllers.filing import Filing
 from attractorlab.gui.controllers.session import Session
 from attractorlab.gui.widgets.exporting import ask_where
 
@@ -128,7 +129,7 @@ class Safeguard(QObject):
             self._window.close()
 
         if self._let_go or not (self._document.unsaved or self._filing.when_written(lambda: None)):
-            self._filing.close()
+            self._filing.autosave.close()
             return True
         self._once_safe(close)
         return False

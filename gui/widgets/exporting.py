@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QMessageBox, QWidget
 
 from attractorlab.gui.controllers.errands import run_errand
-from attractorlab.gui.controllers.filing import preferences
+from attractorlab.gui.controllers.user_data import preferences
 from attractorlab.gui.widgets.busy import show_while_busy
 
 _LAST_FOLDER = "last_folder"

@@ -16,7 +16,7 @@ app.prepare_process()
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from attractorlab.gui.controllers import filing
+from attractorlab.gui.controllers import autosave, user_data
 from support.driver import Driver
 
 
@@ -37,7 +37,7 @@ class User(Driver):
         self.tell("ready")
         for edits, seed in enumerate(count(first_seed), 1):
             self.type("Seed", str(seed))
-            while self.window.files.filing._timer.isActive():
+            while self.window.files.filing.autosave._timer.isActive():
                 self.settle()
             self.settle()
             self.tell("autosaved")
@@ -58,7 +58,7 @@ def use_the_window(*_):
 
 
 if __name__ == "__main__":
-    filing.data_folder = lambda: Path(sys.argv[1]).parent
-    filing.AUTOSAVE_MILLISECONDS = 200  # a tenth of the usual wait, for more kills in a minute
+    user_data.data_folder = lambda: Path(sys.argv[1]).parent
+    autosave.AUTOSAVE_MILLISECONDS = 200  # a tenth of the usual wait, for more kills in a minute
     run_event_loop, QApplication.exec = QApplication.exec, use_the_window
     app.main()

@@ -324,7 +324,7 @@ def shelf_edits_and_files(watch, model):
             ui.window.shelf.store.trigger,
         ],
         "saving and reopening those": [save, reopen, switch(40, off)],
-        "autosaving, and an edit during that": [lambda: (filing._autosave(), switch(50, off)())],
+        "autosaving, and an edit during that": [lambda: (filing.autosave._update(), switch(50, off)())],
         "changing the model, and back": [edit(model_edits.set_model, key) for key in (*others, model)],
         "undoing those changes": [document.history.undo] * 3,
     }.items():

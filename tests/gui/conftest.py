@@ -6,14 +6,14 @@ import threading
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from attractorlab.gui.controllers import filing
+from attractorlab.gui.controllers import user_data
 from support.driver import Driver
 
 
 @pytest.fixture
 def launch(qtbot, tmp_path, monkeypatch):
     """Opens windows that share one private data folder."""
-    monkeypatch.setattr(filing, "data_folder", lambda: tmp_path / "données du lab")
+    monkeypatch.setattr(user_data, "data_folder", lambda: tmp_path / "données du lab")
     QApplication.setStyle("Fusion")
     threads, drivers = set(threading.enumerate()), []
 

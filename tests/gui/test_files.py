@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from attractorlab.core import read_patterns, read_weights, read_workspace
 from attractorlab.core.edits import model_edits, shelf_edits
-from attractorlab.gui.controllers import filing
+from attractorlab.gui.controllers import autosave, user_data
 from attractorlab.gui.controllers.worker import Worker
 from support.driver import LEFT
 from support.scenes import plain
@@ -60,19 +60,19 @@ def test_unsaved_work_is_asked_about_and_a_failed_save_loses_nothing(ui, tmp_pat
 
 
 def test_a_crashed_windows_work_is_offered_back_but_not_a_live_ones(launch, qtbot, monkeypatch):
-    monkeypatch.setattr(filing, "AUTOSAVE_MILLISECONDS", 1)
+    monkeypatch.setattr(autosave, "AUTOSAVE_MILLISECONDS", 1)
     crashed, alive = launch(), launch()
     crashed.click("Store")
     alive.menu("Invert")
-    folder = filing.data_folder() / "unsaved"
+    folder = user_data.autosave_folder()
     qtbot.waitUntil(lambda: len(list(folder.glob("*.alab"))) == 2)
-    assert not list(filing.orphans())
-    crashed.window.files.filing._own.lock.unlock()  # as the end of its process would
+    assert not list(autosave.orphans())
+    crashed.window.files.filing.autosave._own.lock.unlock()  # as the end of its process would
     fresh = launch()
     fresh.window.files.begin(None)
     fresh.click("Recover")
     assert (plain(fresh.scene), fresh.window.isWindowModified()) == (plain(crashed.scene), True)
-    qtbot.waitUntil(lambda: not crashed.window.files.filing._own.path.exists())
+    qtbot.waitUntil(lambda: not crashed.window.files.filing.autosave._own.path.exists())
     for ui in (alive, fresh):
         ui.quit()
     assert not list(folder.glob("*.alab"))
@@ -80,18 +80,18 @@ def test_a_crashed_windows_work_is_offered_back_but_not_a_live_ones(launch, qtbo
 
 @pytest.mark.parametrize("is_saved", [False, True])
 def test_work_that_reached_its_file_is_not_offered_back(launch, qtbot, monkeypatch, tmp_path, is_saved):
-    monkeypatch.setattr(filing, "AUTOSAVE_MILLISECONDS", 1)
+    monkeypatch.setattr(autosave, "AUTOSAVE_MILLISECONDS", 1)
     crashed = launch()
     crashed.save_as(tmp_path / "work.alab")
     crashed.click("Add noise")
-    autosave = crashed.window.files.filing._own.path
-    qtbot.waitUntil(autosave.exists)
+    copy = crashed.window.files.filing.autosave._own.path
+    qtbot.waitUntil(copy.exists)
     crashed.settle()
-    left = autosave.read_bytes()
+    left = copy.read_bytes()
     if is_saved:
         crashed.click("Step")
         crashed.menu("Save")
-    (orphan := autosave.with_stem("left by a kill")).write_bytes(left)
+    (orphan := copy.with_stem("left by a kill")).write_bytes(left)
     fresh = launch()
     fresh.window.files.begin(None)
     assert (fresh.dialog is None, orphan.exists()) == (is_saved, not is_saved)

@@ -4,7 +4,7 @@ import pytest
 
 from attractorlab.core import read_workspace
 from attractorlab.core.edits import grid_edits, shelf_edits
-from attractorlab.gui.controllers import filing
+from attractorlab.gui.controllers import autosave
 from support.scenes import plain
 
 
@@ -141,12 +141,12 @@ def test_a_save_never_overwrites_what_another_window_saved(launch, tmp_path):
 
 @pytest.mark.parametrize("newer", [False, True])
 def test_recovered_work_overwrites_only_the_file_that_it_knew(launch, qtbot, monkeypatch, tmp_path, newer):
-    monkeypatch.setattr(filing, "AUTOSAVE_MILLISECONDS", 1)
+    monkeypatch.setattr(autosave, "AUTOSAVE_MILLISECONDS", 1)
     crashed, fresh, path = launch(), launch(), tmp_path / "work.alab"
     crashed.save_as(path)
     crashed.click("Store")
-    qtbot.waitUntil(crashed.window.files.filing._own.path.exists)
-    crashed.window.files.filing._own.lock.unlock()  # as the end of its process would
+    qtbot.waitUntil(crashed.window.files.filing.autosave._own.path.exists)
+    crashed.window.files.filing.autosave._own.lock.unlock()  # as the end of its process would
     if newer:
         fresh.open(path)
         fresh.menu("Invert")

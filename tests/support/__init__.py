@@ -12,8 +12,8 @@ import pytest
 ROOT = Path(__file__).parents[2]
 PRIVATE_DATA = """
 from pathlib import Path
-from attractorlab.gui.controllers import filing
-filing.data_folder = Path("data").absolute
+from attractorlab.gui.controllers import user_data
+user_data.data_folder = Path("data").absolute
 """
 """Begins a program that opens a window, and keeps it from the user's own preferences and autosaves on any system."""
 

@@ -56,7 +56,7 @@ class GreyUnits(UnitRule):
 
     def formula(self, update: Update) -> Formula:
         """The left side of the update, with its numbers."""
-        return ("net",)
+        return "new value", "=", "net"
 
     def explain(self, update: Update) -> Explanation:
         outcome = f"so it {self.change_in_words(update.old, update.new)}"

@@ -7,8 +7,13 @@ from attractorlab.core.views.frame import Frame
 from attractorlab.core.wording import counted, listed
 
 
-def headline_of(frame: Frame) -> tuple[str, str]:
-    """The sentence, and its mood: "going" until the end, then "good" for a recall or a solution, and else "odd"."""
+def headline_of(frame: Frame, *, filled_in: bool = False) -> tuple[str, str]:
+    """The sentence, and its mood: "going" until the end, then "good" for a recall or a solution, and else "odd".
+
+    A run that only fills its cue in has no steps, so ``filled_in`` tells whether its end is on show.
+    """
+    if frame.solution.run.only_fills_in and not filled_in:
+        return "Some units of the cue are unknown. Press Run to fill them in.", "going"
     stops = frame.solution.stops.at(frame.step)
     stopped = f"Breakpoint: {listed(str(point)[0].lower() + str(point)[1:] for point in stops)}. " if stops else ""
     if not frame.at_end:

@@ -57,7 +57,7 @@ class Banner(QFrame):
         self._sign.setVisible(not problem)
         enable(self._why, problem)
         self._unbranch.setVisible(self._session.scene.previous_branch is not None)
-        text, mood = headline_of(frame) if frame else ("", "going")
+        text, mood = headline_of(frame, filled_in=self._session.player.filled_in) if frame else ("", "going")
         self._status.setText(text)
         self._status.setMinimumHeight(0)
         if mood != "going":  # a verdict with its notes may take several lines

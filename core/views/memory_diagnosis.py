@@ -119,6 +119,12 @@ def _remedies(scene: Scene, net: Model, place: int, found: Instability) -> Itera
             changes.append((f"Use the {rule} rule", partial(_learning, rule=rule)))
     yield from ((label, [(label, changed)]) for label, changed in changes)
     yield "a sharper response", sharpened(scene, net)
+    if scene.values.get("interaction", "exponential") != "exponential":
+        powers = [net.setting_in_force("power") * factor for factor in (2, 4, 10)]
+        raised = partial(model_edits.set_setting, name="power")
+        yield "a higher power", [(f"Raise the power to {power:,}", partial(raised, value=power)) for power in powers]
+        label = "Use the exponential F"
+        yield label, [(label, partial(model_edits.set_setting, name="interaction", value="exponential"))]
 
 
 def _switched_off(place: int, scene: Scene) -> Scene:

@@ -164,6 +164,19 @@ def test_why_names_an_automatic_beta_and_raises_it_from_there():
     assert diagnose_memory(scene, net, 1).answer == "Yes: updates move its values, but keep its signs."
 
 
+@pytest.mark.parametrize("interaction", ["polynomial", "rectified"])
+@pytest.mark.parametrize("power", [None, 3])
+def test_why_offers_a_steeper_energy_where_a_cubic_one_loses_memories_that_are_alike(interaction, power):
+    patterns = np.where(Draws(1).uniform(20, 64) < 0.15, 1, -1)
+    scene = scene_with(patterns, (8, 8), "dense", interaction=interaction, power=power)
+    assert not build_net(scene).stability.stable[0]
+    raised, exponential = diagnose_memory(scene, build_net(scene), 0).offers
+    higher = raised.edit(scene).values["power"]
+    assert (raised.label, exponential.label) == (f"Raise the power to {higher}", "Use the exponential F")
+    assert DenseMemory(patterns, interaction=interaction, power=higher).stability.stable[0]
+    assert build_net(exponential.edit(scene)).stability.stable[0]
+
+
 def test_why_says_that_a_rectified_energy_is_flat_at_an_inverse():
     scene = scene_with(Draws(1).signs(1, 16), (4, 4), "dense", interaction="rectified")
     scene = grid_edits.set_cues(scene, [-scene.cues[0]])

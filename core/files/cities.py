@@ -111,6 +111,7 @@ def _triangle(table: Delimited, options: ReadOptions) -> tuple[Layout, Cities] |
         [cell for cell, kind in zip(split(table.lines[row], table.separator), kinds[row], strict=False) if kind == "n"]
         for row in layout.rows_of(Role.DATA)
     ]
+    stated = rows.pop(0) if len(rows) > 3 and len(rows[0]) == 1 and len(rows[1]) != 2 else []  # the number of cities
     rising, lengths = list(range(1, len(rows) + 1)), list(map(len, rows))
     if len(rows) < 3 or lengths not in (rising, rising[::-1]):
         return None
@@ -123,7 +124,11 @@ def _triangle(table: Delimited, options: ReadOptions) -> tuple[Layout, Cities] |
     has_diagonal = not numbers[ends - (1 if lengths == rising else lengths)].any()
     form = f"{'LOWER' if lengths == rising else 'UPPER'}{'_DIAG' if has_diagonal else ''}_ROW"
     require_few_cities(count := len(rows) + (not has_diagonal))
-    layout.notes.append("The numbers are taken as one triangle of the distances. The words beside them are not kept.")
+    if stated:
+        if stated != [str(count)] or not layout.is_open("rows", top := layout.rows_of(Role.DATA)[0]):
+            return None
+        layout.guess("rows", top, Role.SIZE)
+    layout.notes.append("The numbers are taken as one triangle of the distances. Any words beside them are not kept.")
     return layout, _from_distances(distance_matrix(count, form, numbers.tolist()), layout)
 
 
@@ -151,8 +156,8 @@ def _from_table(layout: Layout) -> Cities:
             layout.guess("columns", column, Role.SKIP)
     table = cut_matrix(layout)
     columns, width = layout.columns_of(Role.DATA).tolist(), table.shape[1]
-    # Some programs put one large number in place of each city's distance from itself.
-    is_square = len(table) == width > 2 and (not table.diagonal().any() or (table.diagonal() == table.max()).all())
+    # Some programs put −1 or one large number in place of each city's distance from itself.
+    is_square = len(table) == width > 2 and {*table.diagonal()} in ({0}, {-1}, {table.max()})
     are_links = may_be_links(layout, table)
     is_numbered = width == 3 and (np.diff(table[:, 0]) == 1).all() and not (layout.options.transpose or are_links)
     if is_numbered and layout.is_open("columns", columns[0]) and not (is_square and are_distances(table)):
@@ -166,6 +171,8 @@ def _from_table(layout: Layout) -> Cities:
         points = table[:, ::-1] if order in (["y", "x"], ["lat", "lon"]) else table
         return _on_the_globe(points, layout) if {*order} == {"lat", "lon"} else Cities.at(points)
     cause = f"Each line must hold a city's x and y, or all its distances, but these have {counted(width, 'number')}"
+    if len(table) == width > 4:
+        raise ValueError("It is square, but its diagonal is not 0. Each city's distance from itself must be 0.")
     if width not in (3, 4) or layout.options.transpose:
         raise ValueError(f"{cause}. Skip any other columns, or transpose a table that has a city in each column.")
     choices = [{**layout.options.columns, **{at + 1: "skip" for at in spare}} for spare in (columns[:-2], columns[2:])]

@@ -219,7 +219,7 @@ def _shapes_beside_remainder(layout: Layout) -> list[Shape]:
             is_square, is_sure = math.isqrt(units) ** 2 == units, any(end.evidence >= 1 for end in ends)
             if is_square and (is_sure or (spare == 1 and sample.min() >= 0)):
                 shapes += _factor_pairs(units)[:1]
-            elif is_sure and spare == 1:
+            elif is_sure and (spare == 1 or (spare > 2 and (sample[:, units:] == 1).any(axis=0).all())):
                 shapes += _factor_pairs(units)[:2]
     return shapes
 

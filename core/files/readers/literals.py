@@ -28,6 +28,7 @@ _ASIDE = re.compile(
 """Lines of words between the lists, comments, and single values such as n = 4."""
 _NOT_JSON = re.compile(r'("(?:[^"\\\n]|\\.)*+")|(?:```|//).*|,(?=\s*+[]}])')
 """Comments and last commas, which people add to JSON. The group takes a string, which may hold anything."""
+_PROGRAM = re.compile(r"^[ \t]*+(?:def|class|function|for|while)\b|= *+(?!(?:np\.|numpy\.)?array)[a-z][\w.]*+\(", re.M)
 _COLUMNS = re.compile(r"^[ \t]*Columns? [0-9]+(?: (?:through|and) [0-9]+)?:?[ \t]*$", re.M)
 _FACTOR = re.compile(r"^[ \t]*(1(?:\.0)?e[-+][0-9]{1,3}) \*[ \t]*$", re.M)
 
@@ -37,7 +38,7 @@ def read_literals(text: str, head: str) -> dict[str, Content] | None:
     is_printed = _COLUMNS.search(head) or _FACTOR.search(head)
     is_json = re.match(r"""\s*(?:\[\s*)?\{\s*["}]""", _NOT_JSON.sub(r"\1", head))
     is_bare = re.fullmatch(r"(?=.*;)(?=.*[0-9],? +[-+]?[0-9])[^a-df-z\n]*\n?", head)  # 1 -1; -1 1
-    has_lists = is_json or _has_brackets(head) or (_DICTIONARY.search(head) and "[" in head)
+    has_lists = is_json or _has_brackets(head) or (_DICTIONARY.search(head) and re.search(r": *[\w.]*[\[(]", head))
     if not (is_printed or is_bare or has_lists):
         return None
     require_within(len(text), MAX_LITERAL_BYTES, "characters of nested lists")
@@ -48,7 +49,10 @@ def read_literals(text: str, head: str) -> dict[str, Content] | None:
     except (ValueError, RecursionError) as fault:
         try:
             return _in_brackets(text)
-        except ValueError:
+        except ValueError as error:
+            if _PROGRAM.search(text):
+                advice = "This is a program, and programs are not run. Copy only the lines that spell out the arrays."
+                raise ValueError(f"{str(error).partition('. ')[0].rstrip('.')}. {advice}") from None
             if is_json and isinstance(fault, json.JSONDecodeError) and not re.search("[#(]", text):  # so not Python
                 raise ValueError(f"Line {fault.lineno}: this JSON is mistyped or cut short ({fault.msg}).") from None
             raise

@@ -10,6 +10,7 @@ import numpy as np
 from attractorlab.core.files.readers.conventions import NAME_COMMENT
 from attractorlab.core.files.readers.layout import Layout
 from attractorlab.core.files.readers.options import Role
+from attractorlab.core.wording import counted
 
 _SHAPE = re.compile(r"\W*shape *[:=] *\(?([1-9][0-9]{0,5}) *[x×,] *([1-9][0-9]{0,5})\W*", re.I)
 _SIZES = re.compile(r"[1-9][0-9]{0,8}(?:[\s,;x×]+[1-9][0-9]{0,8}){0,2}")
@@ -101,8 +102,9 @@ def take_sizes(layout: Layout) -> None:
         layout.obstacle = None  # the sizes count the first row, so it is no header
     if sizes and not any(sizes_fit(sizes, rows, width, height) for width in (columns, columns - 1) if width):
         layout.obstacle = ValueError(
-            f"Line {lines[0][0] + 1}: the header gives the sizes {' '.join(map(str, sizes))}, but {rows:,} rows of "
-            f"{columns:,} follow. The file may be cut short; if it is whole, correct that line or skip it."
+            f"Line {lines[0][0] + 1}: the header gives the sizes {' '.join(map(str, sizes))}, but the data have "
+            f"{counted(rows, 'row')} of {columns:,}. The file may be cut short; if it is whole, correct that line or "
+            "skip it."
         )
     elif len(sizes) > 1 and columns in sizes and layout.shape is None:
         others = list(sizes)

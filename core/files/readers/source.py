@@ -46,10 +46,13 @@ class LoadedFile:
             if array not in names:
                 raise Ambiguous(f"It holds no array or sheet of numbers called {array!r}", "array", names)
             return self.contents[array]
+        whole = self.contents.get(WHOLE)
+        if purpose == "cities" and (places := _as_places(whole, names)):
+            return places
         names.sort(key=lambda name: _has_grey_levels(self.contents[name]) == (purpose == "patterns"))
-        if len(names) > 1 and (WHOLE not in self.contents or purpose != "patterns"):
+        if len(names) > 1 and (whole is None or purpose != "patterns"):
             raise Ambiguous(f"It holds {len(names)} arrays or sheets", "array", names)
-        return self.contents[WHOLE if WHOLE in self.contents else names[0]]
+        return whole or self.contents[names[0]]
 
     def patterns(self, options: ReadOptions, layouts: list[Layout]) -> PatternSet:
         """The start of a file is enough only if it gives the first patterns in rows, or a question about such rows."""
@@ -154,6 +157,14 @@ class Source:
             layouts.append(layout)
         with naming(self.files[0].name):
             return cut_weights(layout)
+
+
+def _as_places(whole: Content | None, names: list[str]) -> NumberArray | None:
+    """Lists that together give cities: one for each city, or one for each axis."""
+    if not (isinstance(whole, NumberArray) and names):
+        return None
+    values = whole.values[np.argsort(names)].T if sorted(names) == ["x", "y"] else whole.values
+    return replace(whole, values=values, texts={}) if values.shape[1:] == (2,) else None
 
 
 def _has_grey_levels(content: Content) -> bool:

@@ -7,6 +7,7 @@ from functools import cached_property
 from attractorlab.core.files.readers import snns
 from attractorlab.core.files.readers.arrays import WHOLE
 from attractorlab.core.files.readers.art import art_layout
+from attractorlab.core.files.readers.bits import with_bits_apart
 from attractorlab.core.files.readers.delimited import Delimited, find_separator
 from attractorlab.core.files.readers.layout import Content, Layout
 from attractorlab.core.files.readers.limits import MAX_FILE_BYTES, MAX_LINES, require_within
@@ -50,7 +51,8 @@ class Text:
         elif alphabet and not all(re.fullmatch(r"(?: *+(?:0|[1-9][0-9]{0,2})\b)*+ *", line) for line in self.lines):
             raise ValueError(f"It holds text art. For {purpose} it needs numbers, with separators between them.")
         else:
-            table = Delimited(self.lines, options.separator or find_separator(self.lines), options.decimal)
+            lines = with_bits_apart(self.lines) if purpose == "patterns" else self.lines
+            table = Delimited(lines, options.separator or find_separator(lines), options.decimal)
             layout = table_layout(table, options, purpose)
         layout.notes += self.notes
         return layout

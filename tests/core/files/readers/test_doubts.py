@@ -255,3 +255,57 @@ def test_a_single_value_beside_a_list_is_in_the_account(text):
 def test_a_first_row_with_a_missing_value_is_not_taken_for_the_header_of_a_series():
     assert question(patterns_from_text, ",1\n1,1\n1,0\n0,0\n", shape=(1, 2)).choices == ({1: "data"}, {1: "header"})
     assert patterns_from_text(",0\n0,1\n1,-1\n2,1\n", shape=(1, 3)).values.tolist() == [[1, -1, 1]]
+
+
+@pytest.mark.parametrize("form", ["{} {}", "{},{}", '"{}";"{}"', "{}: {}", "{1}\t{0}"])
+def test_units_that_are_run_together_beside_a_label_are_not_one_number(form):
+    patterns = patterns_from_text(form.format("A", "0110") + "\n" + form.format("B", "1011"), shape=(2, 2))
+    assert (patterns.values.tolist(), patterns.labels) == ([[0, 1, 1, 0], [1, 0, 1, 1]], ("A", "B"))
+
+
+def test_a_line_may_hold_a_picture_with_a_run_of_bits_for_each_row():
+    text = "010 111 010\n101 010 101\n"
+    patterns = patterns_from_text(text, shape=question(patterns_from_text, text).choices[0])
+    assert patterns.values.tolist() == [[0, 1, 0, 1, 1, 1, 0, 1, 0], [1, 0, 1, 0, 1, 0, 1, 0, 1]]
+    with pytest.raises(ValueError, match="Line 3"):
+        patterns_from_text(text + "111 10 111\n", shape=(3, 3))
+
+
+def test_labels_and_grey_levels_with_leading_zeros_stay_whole():
+    assert patterns_from_text("0001,1,1,0,0\n0010,1,0,0,1\n", shape=(2, 2)).labels == ("0001", "0010")
+    assert patterns_from_text("010 255 128\n001 064 100\n", shape=(1, 3)).values.tolist() == [
+        [10, 255, 128],
+        [1, 64, 100],
+    ]
+
+
+def test_one_hot_targets_are_seen_beside_patterns_that_are_not_square():
+    letters = np.random.default_rng(0).choice([-1, 1], (7, 63))
+    text = "\n".join(",".join(map(str, row)) for row in np.hstack([letters, np.eye(7, dtype=int)]))
+    assert question(patterns_from_text, text).choices[0] == (9, 7)
+    assert patterns_from_text(text, shape=(9, 7)).targets.values.tolist() == np.eye(7).tolist()
+
+
+@pytest.mark.parametrize(
+    "text", ['{"A": (0, 0), "B": (3, 0), "C": (3, 4)}', "x = [0 3 3]\ny = [0 0 4]", '{"y": [0, 0, 4], "x": [0, 3, 3]}']
+)
+def test_cities_in_a_list_each_or_in_a_list_for_each_axis(text):
+    assert cities(text).points.tolist() == [[0, 0], [3, 0], [3, 4]]
+
+
+@pytest.mark.parametrize("text", ["3\n0\n3 0\n5 4 0", "3\n0 3 5\n0 4\n0", "3\n-1 3 5\n3 -1 4\n5 4 -1"])
+def test_distances_under_the_number_of_cities(text):
+    assert cities(text).distances.tolist() == [[0, 3, 5], [3, 0, 4], [5, 4, 0]]
+    with pytest.raises(ValueError, match="Line"):
+        cities("7" + text[1:])
+
+
+def test_a_square_table_that_cannot_hold_distances_says_why():
+    with pytest.raises(ValueError, match="its diagonal is not 0"):
+        cities("5 9 3 2 2\n4 7 1 3 7\n8 2 6 6 1\n3 3 9 4 2\n7 1 1 5 8\n")
+
+
+@pytest.mark.parametrize("code", ["w = memstor(x);", "def energy(state):\n    return 0", "y = np.outer(x, x)"])
+def test_a_whole_program_gets_the_advice_to_copy_its_arrays(code):
+    with pytest.raises(ValueError, match=r"Line 2: .* Copy only the lines that spell out the arrays"):
+        load_text(f"x = [1, -1, 1]\n{code}\n")

@@ -1,0 +1,21 @@
+"""Units that are run together within a table, as in ``A 0110 1001``."""
+
+import re
+
+from attractorlab.core.files.readers.limits import MAX_LITERAL_BYTES, require_within
+
+_RUN = r'"?(?<![\w.+-])([01]{%s})(?![\w.])"?'
+
+
+def with_bits_apart(lines: list[str]) -> list[str]:
+    """Give each unit a cell, if most of the first lines hold such runs. A leading 0 shows that they are no numbers."""
+    start = [line[:20_000] for line in lines[:20] if line]
+    if not any(re.search(r"(?<![\w.+-])0[01]", line[:200]) for line in start):
+        return lines
+    run = re.compile(_RUN % max(map(len, re.findall(_RUN % "2,", " ".join(start))), default=2))
+    rows = [line for line in start if run.search(line) and len(re.findall(r"[0-9.]+", run.sub("", line))) < 2]
+    if 2 * len(rows) <= len(start) or not any(re.match("0+1", bits) for bits in run.findall(" ".join(rows))):
+        return lines
+    require_within(sum(map(len, lines)), MAX_LITERAL_BYTES, "characters in runs of 0 and 1")
+    separator = next((mark for mark in "\t;|," if mark in rows[-1]), " ")
+    return [run.sub(lambda found: separator.join(found[1]), line) for line in lines]

@@ -9,6 +9,7 @@ import numpy as np
 
 from attractorlab.core.arrays import Floats
 from attractorlab.core.limits import MAX_PATTERNS
+from attractorlab.core.wording import counted
 
 MAX_NESTING = 8
 MAX_MAGNITUDE = 1e100
@@ -101,9 +102,8 @@ def require_equal_rows(lines: Sequence[int], lengths: Sequence[int]) -> None:
     if len(set(lengths)) > 1:
         usual = int(np.bincount(lengths).argmax()) if len(lengths) > 2 else lengths[0]
         line, length = next(row for row in zip(lines, lengths, strict=True) if row[1] != usual)
-        raise ValueError(
-            f"Line {line}: a row has {length:,} values where another has {usual:,}. Give every row the same number."
-        )
+        cause = f"a row has {counted(length, 'value')} where another has {usual:,}"
+        raise ValueError(f"Line {line}: {cause}. Give every row the same number.")
 
 
 def parse_literals(text: str) -> list[Literal]:

@@ -69,12 +69,13 @@ def _name_slip(layout: Layout, table: Array) -> None:
 
 
 def _of_blocks(layout: Layout, units: int, found: _Texts) -> _Texts:
-    """The lines beside the blocks name the patterns if each block is one, and are otherwise titles."""
-    if (layout.blocks()[1] * layout.size[1] == units).all():
-        return {"names": block_labels(layout, Role.NAME), "labels": block_labels(layout, Role.LABEL)}
-    if layout.direction != "columns" or "labels" not in found:
+    """The lines beside the blocks name the patterns if each block is one. Lines that give no label are titles."""
+    are_patterns = (layout.blocks()[1] * layout.size[1] == units).all()
+    if not (layout.direction == "columns" if "labels" in found else are_patterns):
         layout.rows[layout.rows == Role.LABEL.value] = Role.TITLE
-    return {}
+    if not are_patterns:
+        return {}
+    return {"names": block_labels(layout, Role.NAME), "labels": block_labels(layout, Role.LABEL)}
 
 
 def _in_rows(layout: Layout, count: int, units: int) -> tuple[Array, Array, _Texts]:

@@ -16,7 +16,7 @@ from attractorlab.core.files.readers.options import ReadOptions, Role
 from attractorlab.core.patterns.typed import quoted
 from attractorlab.core.progress import checkpoint
 
-_MISSING = re.compile(r"n/?a|null|none|\?|#.*", re.I)
+_MISSING = re.compile(r"n/?a|nan|inf|null|none|\?|#.*", re.I)
 _NUMBERS_ALONE = re.compile(r"\s*+(?:[-+]?[0-9.]++(?:[\s,;|]++|$)){2,}+")
 _CLASSES = re.sub(b"[A-Za-z?]", b"a", re.sub(b"[-+.0-9]", b"0", bytes(range(256))))
 """For ``bytes.translate``: all letters become one, and so do all the characters of numbers."""
@@ -107,6 +107,8 @@ class RowGuess:
         is_strict = self.purpose == "cities" and has_begun  # a list of cities has no labels between its rows
         if notes.COUNT.fullmatch(line) and (self.is_numeric[-1] or not is_full):
             return False
+        if not self.is_numeric[0] and len(cells) == 2 and _MISSING.fullmatch(cells[1]) and has_begun:
+            return True  # a label, whose values are missing
         is_word = len(cells[0]) > 2 and cells[0][-1].isalpha() and not _MISSING.fullmatch(cells[0])
         is_numbered = cells[-1].isdigit() and (filled == "n" or (filled == "wn" and is_word))  # 7, or Pattern 7
         if is_numbered and self.numbers > 1 and not is_strict:

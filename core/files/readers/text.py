@@ -18,6 +18,7 @@ from attractorlab.core.files.readers.table_roles import table_layout
 from attractorlab.core.patterns.typed import plain
 
 _PAIR = re.compile(r"(?:[ \t,]*+[-+]?[0-9.]++){2,}+\s*(<?-+>|=>|[→↔:|])(?:[ \t,]*+[-+]?[0-9.]++)++\s*")
+_SIDE_BY_SIDE = re.compile(r"(?=.*[#*@X])(?=.*[._Oo-])\s*+(?:[#*@X._Oo-]{2,}+[\s|]*+){2,}+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +40,8 @@ class Text:
 
     def layout(self, options: ReadOptions, purpose: str) -> Layout:
         alphabet = None if options.separator else self._alphabet
-        start = [_PAIR.fullmatch(plain(line[:5000])) for line in self.lines[:9] if line]
-        if purpose == "patterns" and 2 * len(pairs := [*filter(None, start)]) > len(start) and not options.separator:
-            raise ValueError(
-                f"Its lines are pairs, with {pairs[0][1]!r} between the halves. Paste them into the Solve page, as in "
-                "1 -1 1 -> 1 -1. Or remove that mark, and give the columns after it the role of target."
-            )
+        if purpose == "patterns" and not options.separator:
+            _refuse_other_forms([plain(line[:5000]) for line in self.lines[:9] if line])
         if alphabet and purpose == "patterns":
             layout = art_layout(self.lines, alphabet, options)
         # Weights such as 11 and 10 are written with two symbols too.
@@ -56,6 +53,17 @@ class Text:
             layout = table_layout(table, options, purpose)
         layout.notes += self.notes
         return layout
+
+
+def _refuse_other_forms(start: list[str]) -> None:
+    """Say what to do if most of the first lines have a form that is common in books, but is not read."""
+    if 2 * len(pairs := [*filter(None, map(_PAIR.fullmatch, start))]) > len(start):
+        raise ValueError(
+            f"Its lines are pairs, with {pairs[0][1]!r} between the halves. Paste them into the Solve page, as in "
+            "1 -1 1 -> 1 -1. Or remove that mark, and give the columns after it the role of target."
+        )
+    if 2 * sum(map(bool, map(_SIDE_BY_SIDE.fullmatch, start))) > len(start):
+        raise ValueError("Its drawings stand side by side. Put them one under another, with an empty line between.")
 
 
 def decode(data: bytes) -> str:

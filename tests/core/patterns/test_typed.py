@@ -60,7 +60,7 @@ def test_spellings_of_one_matrix(text: str) -> None:
         ("[]", "no numbers"),
         ("1 0\n1 x", "Line 2: 'x' is not a number"),
         ("1,,0", "missing"),
-        ("1 0\n1 0\n1", "Line 3: a row has 1 values"),
+        ("1 0\n1 0\n1", "Line 3: a row has 1 value where"),
         ("[1 0; 0 1", "never closed"),
         ("[1 0)", "no opening bracket"),
         ("1 nan", "finite"),

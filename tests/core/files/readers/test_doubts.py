@@ -271,6 +271,25 @@ def test_a_line_may_hold_a_picture_with_a_run_of_bits_for_each_row():
         patterns_from_text(text + "111 10 111\n", shape=(3, 3))
 
 
+@pytest.mark.parametrize("separator", ", \t")
+@pytest.mark.parametrize("slip", ["NaN", "n/a", "#DIV/0!", "10011100", "1001110010", "1001l1001", "11001"])
+def test_a_mistyped_run_of_bits_is_reported_and_not_skipped(slip, separator):
+    rows = zip("ABCD", ["011010010", slip, "011000111", "000111001"], strict=True)
+    with pytest.raises(ValueError, match="Line 2: "):
+        patterns_from_text("\n".join(map(separator.join, rows)), shape=(3, 3))
+
+
+def test_a_line_between_rows_that_have_their_own_labels_is_told_of_as_skipped():
+    patterns = patterns_from_text("A,0,1,1,0\nTest set,,,,\nC,1,1,0,0\n", shape=(2, 2))
+    assert patterns.labels == ("A", "C")
+    assert patterns.account[0] == "Line 2 is skipped as a title or a comment: 'Test set,,,,'."
+
+
+def test_drawings_side_by_side_are_refused_with_the_cure():
+    with pytest.raises(ValueError, match=r"side by side\. Put them one under another"):
+        patterns_from_text(".#.  ###  #..\n###  .#.  #..\n#.#  .#.  ###\n")
+
+
 def test_labels_and_grey_levels_with_leading_zeros_stay_whole():
     assert patterns_from_text("0001,1,1,0,0\n0010,1,0,0,1\n", shape=(2, 2)).labels == ("0001", "0010")
     assert patterns_from_text("010 255 128\n001 064 100\n", shape=(1, 3)).values.tolist() == [

@@ -97,7 +97,11 @@ def named_arrays(arrays: Mapping[str, Array | None], *, from_matlab: bool = Fals
     contents: dict[str, Content] = {}
     for name, values in usable.items():
         texts = {kind: words for kind, words in lists.items() if values.ndim > 1 and len(words) == len(values)}
-        unread = [repr(other) for other in arrays if other != name and other not in texts]
-        notes = (f"Not read: {listed(unread)}.",) if unread else ()
+        notes = not_read([other for other in arrays if other != name and other not in texts])
         contents[name] = NumberArray(values, texts, notes, from_matlab=from_matlab)
     return contents
+
+
+def not_read(names: list[str]) -> tuple[str, ...]:
+    """The account's sentence on the arrays or values that are left out, if there are any."""
+    return (f"Not read: {listed(map(repr, names))}.",) if names else ()

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from attractorlab.core.arrays import Array
-from attractorlab.core.files.readers.arrays import WHOLE, NumberArray, named_arrays
+from attractorlab.core.files.readers.arrays import WHOLE, NumberArray, named_arrays, not_read
 from attractorlab.core.files.readers.layout import Content
 from attractorlab.core.files.readers.limits import MAX_LITERAL_BYTES, require_within
 from attractorlab.core.limits import MAX_PATTERNS, MAX_UNITS
@@ -94,10 +94,12 @@ def _printed(text: str) -> NumberArray:
 def _fields(document: Any, name: str = WHOLE) -> dict[str, Any]:
     """Every list and value by its key. A list of records gives a list for each of their keys."""
     if isinstance(document, list) and document and all(isinstance(record, dict) for record in document):
+        later_keys = dict.fromkeys(key for record in document for key in record if key not in document[0])
         document = {key: [record.get(key) for record in document] for key in document[0]}
         document = {{"name": "names", "label": "labels"}.get(key, key): values for key, values in document.items()}
         if {"x", "y"} <= document.keys() and not isinstance(document["x"][0], list):
             document["x and y"] = list(map(list, zip(document.pop("x"), document.pop("y"), strict=True)))
+        document = later_keys | document  # so that the account names them
     if not isinstance(document, dict):
         return {name: document}
     found: dict[str, Any] = {}
@@ -114,7 +116,9 @@ def _from_json(document: Any) -> dict[str, Content]:
         shape = fields.pop("height", 1), fields.pop("width")
     arrays = {name: _array(name, value) for name, value in fields.items()}
     lists = {name: values for name, values in arrays.items() if values is not None and values.dtype.kind != "U"}
-    contents = _together(named_arrays(arrays), list(lists), list(lists.values()))
+    unread = [name for name in fields if name not in lists]
+    _refuse_damaged_lists({name: fields[name] for name in unread}, {each.shape for each in lists.values()})
+    contents = _together(named_arrays(arrays), list(lists), list(lists.values()), not_read(unread))
     if shape is None:
         return contents
     height, width = map(int, shape)
@@ -123,6 +127,17 @@ def _from_json(document: Any) -> dict[str, Content]:
             shape = height if height > 1 else content.values.shape[1] // width, width
             contents[name] = replace(content, shape=shape, notes=(*content.notes, f"Its width is given as {width}."))
     return contents
+
+
+def _refuse_damaged_lists(unread: dict[str, Any], shapes: set[tuple[int, ...]]) -> None:
+    """One of several like lists must not drop out because a word, such as "n/a", stands among its numbers."""
+    for name, value in unread.items():
+        is_like = isinstance(value, list) and (len(value),) in shapes and name not in ("names", "labels")
+        if is_like and any(isinstance(each, int | float) for each in value):
+            word = next(each for each in value if isinstance(each, str))
+            raise ValueError(
+                f"The list {quoted(name)} has the text {quoted(word)} among its numbers. Put a number there."
+            )
 
 
 def _is_shape(value: Any) -> bool:

@@ -285,6 +285,26 @@ def test_a_line_between_rows_that_have_their_own_labels_is_told_of_as_skipped():
     assert patterns.account[0] == "Line 2 is skipped as a title or a comment: 'Test set,,,,'."
 
 
+@pytest.mark.parametrize("others", ['"A": [1, 0, 0, 1]', '"A": [1, 0, 0, 1], "C": [0, 1, 1, 0]'])
+def test_a_json_list_with_a_word_among_its_numbers_does_not_drop_out(others):
+    with pytest.raises(ValueError, match="The list 'B' has the text 'n/a' among its numbers"):
+        patterns_from_text(f'{{{others}, "B": [1, "n/a", 0, 0]}}', shape=(2, 2))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"A": [1, 0, 0, 1], "B": [1, 1, 0, 0], "seed": 7}',
+        '{"A": [1, 0, 0, 1], "B": [1, 1, 0, 0], "seed": ["1", "0", "0", "0"]}',
+        '[{"name": "A", "units": [1, 0, 0, 1]}, {"name": "B", "units": [1, 1, 0, 0], "seed": 7}]',
+    ],
+)
+def test_the_account_of_json_names_each_key_that_is_left_out(text):
+    patterns = patterns_from_text(text, shape=(2, 2))
+    assert patterns.names == ("A", "B")
+    assert "Not read: 'seed'." in patterns.account
+
+
 def test_drawings_side_by_side_are_refused_with_the_cure():
     with pytest.raises(ValueError, match=r"side by side\. Put them one under another"):
         patterns_from_text(".#.  ###  #..\n###  .#.  #..\n#.#  .#.  ###\n")

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from attractorlab.core.patterns.cities import Cities as Cities
     from attractorlab.core.typesetting.worked_solution import worked_solution as worked_solution
 
-__version__ = "0.2.1"
+__version__ = "0.2.2"
 
 _HOMES = {
     "Cities": "patterns.cities",

@@ -60,8 +60,9 @@ class RunPlot(View):
             min((each.y.min() for each in curves), default=0),
             max((each.y.max() for each in curves), default=1),
         )
-        flat = high - low < 1e-9 * max(1, abs(high))
-        plot.setRange(xRange=(0, max(last, 1)), yRange=(low - flat, high + flat), padding=0.04)
+        is_flat = high - low < 1e-9 * max(1, abs(high))
+        margin = max(1, abs(high) / 100) if is_flat else 0  # enough for the ticks' labels to differ
+        plot.setRange(xRange=(0, max(last, 1)), yRange=(low - margin, high + margin), padding=0.04)
 
     def redraw(self) -> None:
         frame = self._session.player.frame

@@ -155,9 +155,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.enableAutoRange()
         self.chart = replace(chart, layers=())
         items = self.add_layers(chart.layers)
-        for setter, limits in ((self.setXRange, chart.x_range), (self.setYRange, chart.y_range)):
-            if limits:
-                setter(*limits, padding=0.04)
+        if chart.x_range or chart.y_range:  # in one call, or a square chart would crop one axis to fit the other
+            self.setRange(xRange=chart.x_range, yRange=chart.y_range, padding=0.04)
         return items
 
     def add_layers(self, layers: Sequence[ChartLayer]) -> list[Any]:

@@ -173,7 +173,9 @@ def _from_table(layout: Layout) -> Cities:
     cause = f"Each line must hold a city's x and y, or all its distances, but these have {counted(width, 'number')}"
     if len(table) == width > 4:
         raise ValueError("It is square, but its diagonal is not 0. Each city's distance from itself must be 0.")
-    if width not in (3, 4) or layout.options.transpose:
+    if layout.options.transpose:
+        raise ValueError(f"{cause} once the table is transposed. Leave a table with a city in each line as it is.")
+    if width not in (3, 4):
         raise ValueError(f"{cause}. Skip any other columns, or transpose a table that has a city in each column.")
     choices = [{**layout.options.columns, **{at + 1: "skip" for at in spare}} for spare in (columns[:-2], columns[2:])]
     raise Ambiguous(MAY_BE_LINKS.format("cities, with a spare column") if are_links else cause, "columns", choices)

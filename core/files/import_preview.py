@@ -13,6 +13,7 @@ from attractorlab.core.edits import exchange, model_edits, shelf_edits
 from attractorlab.core.files.cell_page import CellPage
 from attractorlab.core.files.cities import cities_in
 from attractorlab.core.files.cues import zero_note
+from attractorlab.core.files.import_effects import side_effects
 from attractorlab.core.files.readers import Ambiguous, ReadOptions, Source
 from attractorlab.core.files.readers.arranging import MAY_BE_WEIGHTS
 from attractorlab.core.files.readers.arrays import WHOLE
@@ -22,7 +23,6 @@ from attractorlab.core.files.readers.images import brightness
 from attractorlab.core.files.readers.layout import Layout
 from attractorlab.core.files.readers.options import shape_text
 from attractorlab.core.files.readers.source import LoadedFile
-from attractorlab.core.models.autoassociator import Autoassociator
 from attractorlab.core.patterns.cities import Cities
 from attractorlab.core.patterns.colour import depth_of, pixels_of, size_in_words
 from attractorlab.core.patterns.pattern_set import PatternSet
@@ -122,6 +122,8 @@ def preview_import(source: Source, request: ImportRequest, scene: Scene) -> Impo
             _try_patterns(preview, source, request, scene, layouts)
     except ValueError as error:
         preview.problem = error
+    if preview.scene and request.purpose != "cities":
+        preview.warnings[:0] = side_effects(scene, preview.scene)
     if layouts:
         _describe(preview, source, layouts, request.purpose)
     if isinstance(question := preview.problem, Ambiguous) and question.argument == "shape":
@@ -168,7 +170,8 @@ def _read_patterns(
         if question.argument != "shape" or options.shape or request.use == "replace":
             raise
         layouts.clear()
-        options = replace(options, shape=pixels_of(scene.shapes[0]))  # cues and added memories have the net's shape
+        net = scene if request.use == "cue" else home
+        options = replace(options, shape=pixels_of(net.shapes[0]))  # cues and added memories have the net's shape
         try:
             patterns = source.patterns(options, layouts)
         except ValueError as error:
@@ -184,8 +187,6 @@ def _try_patterns(
     label, layers = home.model_class.label, 2 if patterns.targets else 1
     if request.use == "replace" and home.layer_count != layers:
         scene = model_edits.set_model(home, "heteroassociator" if patterns.targets else "hopfield")
-        cause = "These are pairs" if patterns.targets else "These have no targets"
-        preview.warnings.append(f"{cause}, so the model changes from “{label}” to “{scene.model_class.label}”.")
         layouts.clear()  # only one of the models may take grey levels, so the file is read again
         preview.guesses.clear()
         _try_patterns(preview, source, request, scene, layouts)
@@ -199,12 +200,7 @@ def _try_patterns(
         return
     if home.layer_count < layers:
         preview.warnings.append(f"The model “{label}” does not use the targets. They are kept for a model of pairs.")
-    preview.scene = _SHELF_EDITS[request.use](scene, patterns)
-    if _sums_zeros_and_ones(preview.scene) and not _sums_zeros_and_ones(home):
-        preview.warnings.append(
-            "The coding becomes 0/1, as in the file. This model learns patterns as they are coded, and so gets no "
-            "negative weights. You can set Coding back to bipolar afterwards."
-        )
+    preview.scene = _SHELF_EDITS[request.use](home, patterns)
 
 
 def _try_cues(preview: ImportPreview, cues: PatternSet, request: ImportRequest, scene: Scene) -> None:
@@ -219,11 +215,6 @@ def _try_cues(preview: ImportPreview, cues: PatternSet, request: ImportRequest, 
         most = exchange.MOST_LISTED_CUES
         which = "all of them" if len(cues) <= most else f"the first {most:,}"
         preview.account += (f"One goes on the grid. Run > Run all cues then runs {which}.",)
-
-
-def _sums_zeros_and_ones(scene: Scene) -> bool:
-    """Whether it is an autoassociator that applies Hebb's rule to 0/1 patterns as they stand."""
-    return scene.model == Autoassociator.key and (scene.values["rule"], scene.coding_of(0)) == ("hebb", "binary")
 
 
 def _keeps_colour(preview: ImportPreview, source: Source, request: ImportRequest, scene: Scene) -> bool:

@@ -54,6 +54,11 @@ class Importer(QObject):
 
         self._analysis.ask(work, work, self._show, fail)
 
+    def read_again(self) -> None:
+        """Preview the file as it now is, with the choices that have been made."""
+        self._load.cache_clear()
+        self.choose()
+
     def take_typed(self, choices: dict[str, Any]) -> None:
         """As ``choose``, with all the typed fields, which ends a refusal of one of them."""
         self._refusal = None
@@ -75,6 +80,8 @@ class Importer(QObject):
         if self.preview is None or self.preview.scene is None:
             raise ValueError("There is nothing to import yet.")
         self._session.open_on_recall("Import", self.preview.scene)
+        if self.request.use == "replace":
+            self._session.requests.selection.emit(0)  # it is the cue
         # The dialog's objects may outlive it, since the collector passes over those that it has frozen.
         self.preview.release()
         self._load.cache_clear()

@@ -34,6 +34,8 @@ class Requests(QObject):
     """Of the hand-ins in this folder or zip, or with None of whatever the marking window has open."""
     importing = Signal()
     """Of cities."""
+    selection = Signal(int)
+    """Of the memory at this place on the shelf."""
     explanation = Signal(object)
     """Of the memory at this place on the shelf, or with None of the run's end."""
 

@@ -61,7 +61,7 @@ class AnswerRow(QWidget):
         self._as_weights = button("Use as weights", self.weights_chosen.emit)
         for each in (*self._answers, self._as_weights):
             each.setAutoDefault(False)
-        self.setLayout(row(*self._answers, self._as_weights, None))
+        self.setLayout(row(self._as_weights, *self._answers, None))
         self.hide()
 
     def ask(self, question: Ambiguous | None, preview: ImportPreview | None, options: ReadOptions) -> None:

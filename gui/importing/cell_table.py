@@ -16,7 +16,7 @@ from attractorlab.gui.widgets.parts import action, described
 from attractorlab.gui.widgets.theme import theme
 
 _TOP = QModelIndex()
-_NO_CELLS = CellPage((0, 0), {}, {}, [], None, None)
+_NO_CELLS = CellPage((0, 0), {}, {}, [], None, None, None)
 _MEANINGS = {
     "data": "Data",
     "label": "Label, which may repeat",
@@ -33,7 +33,7 @@ _Item = Qt.ItemDataRole
 def _background(role: Role, *, is_on: bool, is_fault: bool) -> str:
     colours = theme()
     if is_fault:
-        return colours.tint(colours.red, 0.25)
+        return colours.tint(colours.red, 0.45)
     if is_on:
         return colours.tint(colours.sky, 0.5)
     hues = {
@@ -84,7 +84,8 @@ class _CellModel(QAbstractTableModel):
         if role == _Item.ToolTipRole and len(text) > 5:
             return f"<p>{html.escape(text)}</p>"
         if role == _Item.BackgroundRole:
-            return QColor(_background(part, is_on=is_on, is_fault=number == self.page.fault))
+            is_fault = number == self.page.fault and self.page.fault_column in (None, self.columns[index.column()][0])
+            return QColor(_background(part, is_on=is_on, is_fault=is_fault))
         if role == _Item.ForegroundRole:
             return QColor(theme().faint if part in (Role.SKIP, Role.TITLE) else theme().ink)
         if role == _Item.FontRole and part == Role.SKIP:
@@ -134,7 +135,8 @@ class CellTable(QTableView):
         self.horizontalScrollBar().setValue(places[0])
         self.verticalScrollBar().setValue(places[1])
         if page.fault:
-            self.scrollTo(self._cells.index(list(page.rows).index(page.fault), 0))
+            column = list(page.columns).index(page.fault_column) if page.fault_column in page.columns else 0
+            self.scrollTo(self._cells.index(list(page.rows).index(page.fault), column))
 
     def _fit_columns(self, page: CellPage) -> None:
         """A whole line may be longer than the columns that it spans, which then grow to hold it."""

@@ -105,12 +105,14 @@ class ImportDialog(FormDialog):
         policy = self._guess.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # or the cells would move under the mouse
         configured(self._guess, sizePolicy=policy, visible=False)
+        again = button("Read again", self._importer.read_again, "Use this after you have corrected the file")
+        configured(again, autoDefault=False, hidden=not self._paths)
         self._cells, self._photograph, self._file = CellTable(), _Photograph(), QStackedWidget()
         self._cells.role_chosen.connect(self._importer.give_role)
         self._file.addWidget(self._photograph)
         self._file.addWidget(self._cells)
         self._heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        return Card(row((self._heading, 1), self._guess), self._hint, (self._file, 1))
+        return Card(row((self._heading, 1), self._guess, again), self._hint, (self._file, 1))
 
     def _result_card(self) -> Card:
         self._summary, self._result = described(label(bold=True), "Summary"), ResultView()

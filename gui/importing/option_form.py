@@ -16,7 +16,7 @@ from attractorlab.core.wording import number
 from attractorlab.gui.widgets.parts import combo, configured, described, label, let_shrink, offer, panel, row
 
 WORDS = {
-    "layout": {"rows": "each row", "columns": "each column", "grids": "each grid"},
+    "layout": {"rows": "each row", "columns": "each column", "grids": "each block of lines"},
     "separator": SEPARATORS,
     "decimal": {".": "point: 1,200.5", ",": "comma: 1.200,5"},
     "zero": dict(ZERO.options),

@@ -68,6 +68,7 @@ class Shelf(QWidget):
         self._list.selectionModel().selectionChanged.connect(self._enable)
         session.solver.net_changed.connect(self._refresh)
         session.solver.stability_changed.connect(self._list_memories)
+        session.requests.selection.connect(self._list.choose)
         self._finder.changed.connect(self._list_memories)
         self._finder.suit(session.scene)
         self._list_memories()

@@ -58,7 +58,7 @@ def find_shape(layout: Layout) -> Shape:
     choices = _likely_shapes(layout)
     if not choices:
         require_set_fits(*layout.size)
-    cause = f"The file holds {_described(layout)}, but not the shape of a pattern"
+    cause = f"The file holds {_described(layout)}, but does not say what shape a pattern has"
     if layout.size[0] == layout.size[1] > 1:
         corner = (sample := _sample(layout))[:, : len(sample)]
         cause += f". {MAY_BE_WEIGHTS}" if (corner == corner.T).all() and not corner.diagonal().any() else ""

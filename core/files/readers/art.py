@@ -41,9 +41,7 @@ class Art:
     def read(self, rows: Array, roles: Array) -> Table:
         drawn, width = [self.symbols[row] for row in rows.tolist()], len(roles)
         if None in drawn:
-            row = rows[drawn.index(None)]
-            stray = quoted(strays[0]) if (strays := self.strays(row)) else "a gap"
-            raise ValueError(f"Line {row + 1}: {stray} is neither of the drawing's two symbols, {self.alphabet}.")
+            raise self._fault(rows[drawn.index(None)])
         if not self.alphabet.uses_space:
             require_equal_rows(np.tile(rows + 1, 2).tolist(), [width] * len(rows) + [len(row or "") for row in drawn])
         require_within(len(rows) * width, MAX_PATTERN_VALUES, "values")
@@ -51,6 +49,13 @@ class Art:
         codes = np.frombuffer(text.encode("utf-32-le", "replace"), dtype="<u4").reshape(-1, width)
         texts = {int(at): list(text[at::width]) for at in np.flatnonzero(np.isin(roles, (Role.LABEL, Role.NAME)))}
         return np.where(codes == ord(self.on), np.int8(1), np.int8(-1)), texts
+
+    def _fault(self, row: int) -> ValueError:
+        marks, allowed = map(self.alphabet.folded, self.lines[row]), {*self.alphabet.symbols, self.alphabet.separator}
+        at = next((at for at, mark in enumerate(marks) if mark.strip() and mark not in allowed), None)
+        stray, place = ("a gap", "") if at is None else (quoted(self.lines[row][at]), f" in column {at + 1}")
+        cause = f"{stray} is neither of the drawing's two symbols, {self.alphabet}"
+        return ValueError(f"Line {row + 1}: {cause}. Correct it{place}, or give that line another role.")
 
     def strays(self, row: int) -> str:
         marks = self.alphabet.folded(re.sub(r"[\s,;]", "", self.lines[row]))

@@ -172,7 +172,14 @@ class Delimited:
             table.append(cells)
         words = {cell: plain(cell).strip(' "') for cell in line_of}
         self.marks.append(decimal := self.decimal or self._decimal_mark(words.values()))
-        value_of = {cell: _number(word, decimal, line_of[cell]) for cell, word in words.items()}
+        value_of = {}
+        for cell, word in words.items():
+            try:
+                value_of[cell] = _number(word, decimal, line_of[cell])
+            except ValueError as error:
+                column = next(cells.index(cell) + 1 for cells in table if cell in cells)
+                advice = f"Correct it in column {column}, or give that line or column another role."
+                raise ValueError(f"{error} {advice}") from None
         return np.array([np.fromiter(map(value_of.__getitem__, cells), np.float64) for cells in table]), texts
 
     def _decimal_mark(self, written: Iterable[str]) -> str:
@@ -220,10 +227,7 @@ def _keep(cells: list[str], cell: str) -> int:
 def _number(word: str, decimal: str, line: int) -> float:
     if _GROUPED[decimal].fullmatch(word):
         word = re.sub(rf"[^-0-9{decimal}]", "", word)
-    try:
-        return parse_number(word, line)
-    except ValueError as error:
-        raise ValueError(f"{error} Correct it, or give its line or its column another role.") from None
+    return parse_number(word, line)
 
 
 def is_finite(values: Array) -> bool:

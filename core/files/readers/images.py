@@ -81,8 +81,9 @@ def _grid(levels: Array, shape: Shape, layout: Layout) -> Array:
     layout.levels = layout.levels or (0, threshold, 1)
     if layout.options.grey and given is None:
         return np.round(1 - 2 * small.astype(np.float64), 6)
-    if given is None and natural != 0.5 and not layout.notes:
-        layout.notes.append(f"Pixels darker than {natural:.2f} are on, a threshold that is chosen from the picture.")
+    if (given is not None or natural != 0.5) and not layout.notes:
+        chosen = f"Pixels darker than {natural:.2f} are on, a threshold that is chosen from the picture."
+        layout.notes.append(chosen if given is None else f"Pixels darker than {given:g} are on.")
     is_on, is_dark = small < threshold, levels < threshold
     if small.size < levels.size:
         is_light_ink = bool(is_dark.mean() > 0.5)

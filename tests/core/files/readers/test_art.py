@@ -78,7 +78,7 @@ def test_a_pattern_a_line() -> None:
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (ART + "\n#o#\n...", "Line 7: 'O' is neither"),
+        (ART + "\n#o#\n...", "Line 7: 'o' is neither"),
         (ART + "\n#.#.\n...", "Line 7: a row has 4"),
         (ART + "\n#.#", "Line 7: this pattern has 1 rows"),
         ("2 3 5\n" + ART, "Line 1: the header gives"),

@@ -108,7 +108,8 @@ def _draw_annotation(axes: Axes, note: Annotation) -> None:
     up = "top" if note.anchor[1] < 0.25 else "bottom" if note.anchor[1] > 0.75 else "center"
     overhang = np.array(note.anchor).clip(0, 1) - note.anchor
     offset = (30 * overhang[0], -10 * overhang[1])
-    axes.annotate(note.text, (note.x, note.y), offset, textcoords="offset points", ha=across, va=up, bbox=_PAPER)
+    paper = _PAPER if note.backed else None
+    axes.annotate(note.text, (note.x, note.y), offset, textcoords="offset points", ha=across, va=up, bbox=paper)
 
 
 def _draw_landmark(axes: Axes, mark: Landmark) -> None:

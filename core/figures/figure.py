@@ -116,6 +116,8 @@ class Annotation:
     y: float
     anchor: tuple[float, float] = (0.5, 1)
     """The point of the text's box that stands there, from (0, 0) at its top left to (1, 1)."""
+    backed: bool = True
+    """Whether it has paper behind it. That makes it easy to read, but hides what is there."""
 
 
 @dataclass(frozen=True)

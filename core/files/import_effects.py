@@ -4,11 +4,15 @@ from attractorlab.core.edits.model_edits import on_patterns
 from attractorlab.core.models.autoassociator import Autoassociator
 from attractorlab.core.scene.scene import Scene
 from attractorlab.core.settings.catalogue import CODING
+from attractorlab.core.wording import counted
 
 
-def side_effects(before: Scene, after: Scene) -> list[str]:
-    """A sentence on a change of model and one on a change of coding, where an import makes ``after`` of ``before``."""
-    sentences = _model_change(before, after), _coding_change(on_patterns(before), on_patterns(after))
+def side_effects(before: Scene, after: Scene, *, replaces: bool) -> list[str]:
+    """Sentences on an import that makes ``after`` of ``before``, and perhaps ``replaces`` the shelf."""
+    sentences = [_model_change(before, after), _coding_change(on_patterns(before), on_patterns(after))]
+    if replaces and before.shelf and not before.model_class.stores_patterns:  # so the user cannot see them
+        hidden = counted(len(before.shelf), "memory", "memories")
+        sentences.append(f"This replaces the {hidden} that you had under an earlier model. Undo reverses it.")
     return [sentence for sentence in sentences if sentence]
 
 
@@ -16,7 +20,7 @@ def _model_change(before: Scene, after: Scene) -> str:
     if before.model == after.model:
         return ""
     if not before.model_class.stores_patterns:
-        cause = "This model has no memories, and makes its own weights"
+        cause = "These need another kind of net"
     else:
         cause = "These are pairs" if after.layer_count == 2 else "These have no targets"
     return f"{cause}, so the model changes from “{before.model_class.label}” to “{after.model_class.label}”."

@@ -70,6 +70,8 @@ class ImportPreview:
     options: ReadOptions
     """Those that give the same reading in Python."""
     arrays: tuple[str, ...] = ()
+    net_shape: Shape | None = None
+    """That of the net's own patterns, which is the likeliest size to resize to."""
     symbols: tuple[str, ...] = ()
     file_name: str = ""
     page: CellPage | None = None
@@ -123,7 +125,7 @@ def preview_import(source: Source, request: ImportRequest, scene: Scene) -> Impo
     except ValueError as error:
         preview.problem = error
     if preview.scene and request.purpose != "cities":
-        preview.warnings[:0] = side_effects(scene, preview.scene)
+        preview.warnings[:0] = side_effects(scene, preview.scene, replaces=request.use == "replace")
     if layouts:
         _describe(preview, source, layouts, request.purpose)
     if isinstance(question := preview.problem, Ambiguous) and question.argument == "shape":
@@ -164,14 +166,14 @@ def _read_patterns(
     options = preview.options = replace(request.options, grey=grey, colour=colour)
     if home.grey:
         preview.guesses["grey"] = grey
+    preview.net_shape = pixels_of((scene if request.use == "cue" else home).shapes[0])
     try:
         patterns = source.patterns(options, layouts)
     except Ambiguous as question:
         if question.argument != "shape" or options.shape or request.use == "replace":
             raise
         layouts.clear()
-        net = scene if request.use == "cue" else home
-        options = replace(options, shape=pixels_of(net.shapes[0]))  # cues and added memories have the net's shape
+        options = replace(options, shape=preview.net_shape)  # cues and added memories have the net's shape
         try:
             patterns = source.patterns(options, layouts)
         except ValueError as error:

@@ -67,5 +67,6 @@ class Cities:
     def length(self, order: Sequence[int]) -> float:
         """Of the closed tour through these cities, numbered from 0, in the cities' own units."""
         if sorted(order) != list(range(len(self))):
-            raise ValueError(f"A tour must name each of the {len(self)} cities once.")
+            count = f", but this one names {len(order):,}" if len(order) != len(self) else ""
+            raise ValueError(f"A tour must name each of the {len(self)} cities once{count}.")
         return float(self.distances[order, np.roll(order, 1)].sum())

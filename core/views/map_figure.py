@@ -15,7 +15,8 @@ def city_chart(points: Floats) -> Chart:
     low, high = (points.min(axis=0), points.max(axis=0)) if len(points) > 2 else np.array([[0, 0], [1, 1]])
     x, y = np.transpose([low - 0.08 * (high - low), high + 0.08 * (high - low)]).tolist()
     numbers = [
-        Annotation(str(number), across, up, (-0.1, 1.1)) for number, (across, up) in enumerate(points.tolist(), 1)
+        Annotation(str(number), across, up, (-0.1, 1.1), backed=False)
+        for number, (across, up) in enumerate(points.tolist(), 1)
     ]
     cities = Dots(points[:, 0], points[:, 1], colour="red", size=11)
     return Chart(layers=[cities, *numbers], x_range=(x[0], x[1]), y_range=(y[0], y[1]), square=True)

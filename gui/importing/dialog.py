@@ -155,6 +155,8 @@ class ImportDialog(FormDialog):
     def _say(self, problem: ValueError | None) -> None:
         question = problem if isinstance(problem, Ambiguous) else None
         message, preview = question_text(question) if question else str(problem or ""), self._importer.preview
+        if self._paths and preview and preview.page and preview.page.fault and not question:
+            message += " If you edit the file, press “Read again”."
         self._answers.ask(question, preview, self._importer.request.options)
         self.notice.say(message or " ".join(preview.warnings if preview else ()))
         self._hold(message)

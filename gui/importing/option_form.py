@@ -16,7 +16,7 @@ from attractorlab.core.wording import number
 from attractorlab.gui.widgets.parts import combo, configured, described, label, let_shrink, offer, panel, row
 
 WORDS = {
-    "layout": {"rows": "each row", "columns": "each column", "grids": "each block of lines"},
+    "layout": {"rows": "each row", "columns": "each column", "grids": "each block"},
     "separator": SEPARATORS,
     "decimal": {".": "point: 1,200.5", ",": "comma: 1.200,5"},
     "zero": dict(ZERO.options),
@@ -141,6 +141,8 @@ class OptionForm(QWidget):
             offer(self._boxes[name], texts, given[name] or "")
         if question and asked in _SHAPES:
             self._offer_shapes(asked, question.choices)
+        if asked != "resize" and preview.net_shape:
+            self._offer_shapes("resize", (preview.net_shape,))
         self._typed["shape"].setPlaceholderText(choice_text("shape", guesses.get("shape") or _SHAPES["shape"]))
         self._show_levels(preview, options.threshold)
         for name, flag in self._flags.items():

@@ -202,7 +202,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
                     x0=layer.edges[:-1], x1=layer.edges[1:], height=layer.counts, brush=colours.blue, pen=colours.paper
                 )
             case Annotation():
-                words = pg.TextItem(layer.text, colours.ink, anchor=layer.anchor, fill=_backing(190))
+                paper = _backing(190) if layer.backed else None
+                words = pg.TextItem(layer.text, colours.ink, anchor=layer.anchor, fill=paper)
                 words.setPos(layer.x, layer.y)
                 return words
             case Landmark():

@@ -185,6 +185,7 @@ def test_a_mistyped_cell_is_marked_and_the_corrected_file_can_be_read_again(ui, 
     drop(ui, tmp_path / "slip.txt", text)
     assert f"Line {place[0] + 1}: '{slip[0]}' is" in ui.text()
     assert f"Correct it in column {place[1] + 1}" in ui.text()
+    assert "press “Read again”" in ui.text()
     cells = ui.find("Cells of the file").model()
     colours = [cells.index(place[0], column).data(Qt.ItemDataRole.BackgroundRole) for column in range(5)]
     assert colours[2] == colours[4] != colours[place[1]]
@@ -223,3 +224,18 @@ def test_a_large_energy_that_does_not_change_has_ticks_that_differ(ui, tmp_path)
     (plot,) = [each for each in ui.shown(Plot) if "energy" in each.chart.up]
     low, high = plot.viewRange()[1]
     assert len({f"{tick:g}" for tick in np.linspace(low, high, 6)}) == 6
+
+
+def test_replacing_memories_that_the_salesman_hides_is_warned_of(ui, tmp_path):
+    count = len(ui.scene.shelf)
+    ui.session.document.edit("Test", lambda scene: model_edits.set_model(scene, "salesman"))
+    (tmp_path / "art.txt").write_text("#.\n##\n")
+    ui.menu("Import patterns or weights")
+    ui.pick_file(tmp_path / "art.txt")
+    assert f"This replaces the {count} memories" in ui.text()
+    ui.choose("Use as", "Memories, added to the shelf")
+    assert "Resize them" in ui.text()
+    ui.choose("Resize to", "12 × 12")
+    assert "This replaces" not in ui.text()
+    ui.click("OK")
+    assert len(ui.scene.shelf) == count + 1

@@ -16,6 +16,8 @@ from attractorlab.core.wording import counted
 MAY_BE_WEIGHTS = "It is symmetric with a zero diagonal, so it may be a matrix of weights"
 _SAMPLE_ROWS = 100
 _SAMPLE_VALUES = 10**6
+_FEWEST_PIXELS = 48
+"""In smaller pictures, the likeness of neighbouring rows says too little."""
 
 
 @dataclass(frozen=True)
@@ -199,7 +201,18 @@ def _likely_shapes(layout: Layout) -> list[Shape]:
             if role == Role.LABEL or not all(map(str.isdigit, words)):
                 shapes = [s for s in shapes if _directions(layout, s) != ["grids"] or not differ_within(words, s[0])]
             shapes.sort(key=lambda shape: role == Role.LABEL and _directions(layout, shape)[0] == "columns")
+    if shapes[1:] and shapes[0][::-1] == shapes[1] and _is_wide(layout, shapes[1]):
+        shapes[:2] = shapes[1], shapes[0]
     return [layout.options.turned(shape) for shape in dict.fromkeys([*trimmed, *shapes])]
+
+
+def _is_wide(layout: Layout, shape: Shape) -> bool:
+    """Whether the table's rows are plainly smoother pictures in this shape than with its sides swapped."""
+    if math.prod(shape) != layout.size[1] or math.prod(shape) < _FEWEST_PIXELS:
+        return False
+    sample = _sample(layout).astype(np.float64)
+    swapped, roughness = (np.abs(sample[:, width:] - sample[:, :-width]).mean() for width in shape)
+    return bool(roughness < 0.8 * swapped)
 
 
 def differ_within(words: list[str], height: int) -> bool:

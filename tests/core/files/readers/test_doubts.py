@@ -305,6 +305,15 @@ def test_the_account_of_json_names_each_key_that_is_left_out(text):
     assert "Not read: 'seed'." in patterns.account
 
 
+@pytest.mark.parametrize("shape", [(9, 14), (14, 9), (7, 10), (10, 7)])
+def test_of_a_tall_and_a_wide_shape_the_one_with_smoother_pictures_is_offered_first(shape):
+    down, across = np.indices(shape)
+    discs = [np.hypot(down - 3, across - centre) < 3 for centre in (2, 3, 4)]
+    with pytest.raises(Ambiguous) as asked:
+        patterns_from_text("\n".join(",".join(map(str, 2 * disc.ravel() - 1)) for disc in discs))
+    assert asked.value.choices[:2] == (shape, shape[::-1])
+
+
 def test_drawings_side_by_side_are_refused_with_the_cure():
     with pytest.raises(ValueError, match=r"side by side\. Put them one under another"):
         patterns_from_text(".#.  ###  #..\n###  .#.  #..\n#.#  .#.  ###\n")

@@ -214,3 +214,15 @@ def test_a_matrix_of_distances(saved, text):
 def test_bad_roles_are_named(saved, options, cause):
     with pytest.raises(ValueError, match=cause):
         read_patterns(saved("1,0,0,1\n0,1,1,0\n"), shape=(2, 2), **options)
+
+
+def test_a_tour_of_other_cities_is_refused_with_its_size(tmp_path):
+    (path := tmp_path / "cities.csv").write_text("0,0\n3,0\n3,4\n")
+    with pytest.raises(ValueError, match="each of the 3 cities once, but this one names 4"):
+        read_cities(path).length([0, 1, 2, 3])
+
+
+def test_cities_that_are_transposed_by_mistake_get_no_advice_to_transpose(tmp_path):
+    (path := tmp_path / "cities.csv").write_text("5,0\n3,0\n3,4\n7,7\n9,2\n")
+    with pytest.raises(ValueError, match=r"5 numbers once the table is transposed\. Leave"):
+        read_cities(path, transpose=True)

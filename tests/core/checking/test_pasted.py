@@ -46,7 +46,7 @@ def test_settings_pairs_and_numbers_that_are_none():
     [
         ("patterns:\n1 1\nwieghts:\n0 1", "Line 3: 'wieghts:' is no heading"),
         ("patterns:\n1 1\n\nstates:\n1 1\n1 x", "Line 6: 'x' is not a number"),
-        ("cue: 1 1\nW =\n0 1\n1 0\n1", "Line 5: a row has 1 values"),
+        ("cue: 1 1\nW =\n0 1\n1 0\n1", "Line 5: a row has 1 value where"),
         ("W =\n Columns 1 through 8\n0 1", "Line 2: the matrix is printed in pieces"),
         ("W = [[0 1 ... 1 0]\n [1 0 ... 0 1]]", "left out"),
         ("schedule: fast", "must be sync"),

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from attractorlab.core.arrays import Floats
+from attractorlab.core.wording import counted
 
 
 def angles_between(east: Floats, north: Floats) -> Floats:
@@ -35,7 +36,8 @@ def distance_matrix(count: int, form: str, numbers: list[float]) -> Floats:
         lower = np.tril(given, 0 if found[2] else -1)
         given = lower.T if (found[1], found[3]) in (("UPPER", "ROW"), ("LOWER", "COL")) else lower
     if len(numbers) != given.sum():
-        raise ValueError(f"It has {len(numbers):,} distances, where {form} for {count} cities needs {given.sum():,}.")
+        needed = f"{form} for {counted(count, 'city', 'cities')} needs {given.sum():,}"
+        raise ValueError(f"It has {counted(len(numbers), 'distance')}, where {needed}.")
     distances = np.zeros((count, count))
     distances[given] = numbers
     return checked_distances(np.where(given, distances, distances.T))

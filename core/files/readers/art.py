@@ -112,7 +112,7 @@ def _take_shape(layout: Layout, wanted: Shape | None, *, are_bits: bool) -> None
         shape = layout.shape = int(heights.max()) - usual, width
         for start, height in zip(starts, heights, strict=True):
             if height != shape[0]:
-                cause = f"Line {start + 1}: this pattern has {height} rows and another has {shape[0]}"
+                cause = f"Line {start + 1}: this pattern has {counted(height, 'row')} and another has {shape[0]}"
                 choice = layout.options.turned((int(heights.max()), width))
                 raise Ambiguous(f"{cause}, so a row is missing or a blank line is astray", "shape", [choice])
     if shape and shape[1] == width != 1 and shape[0] > 1:

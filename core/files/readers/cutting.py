@@ -18,6 +18,7 @@ from attractorlab.core.files.readers.notes import block_labels
 from attractorlab.core.files.readers.options import ReadOptions, Role, shape_text
 from attractorlab.core.limits import require_matrix_fits
 from attractorlab.core.patterns.pattern_set import PatternSet
+from attractorlab.core.wording import counted
 
 _Texts = dict[str, Sequence[str]]
 _RESPELT = re.compile(r"-?[0-9]+\.0+|-?[0-9]\.?[0-9]*[eE]\+0[0-9]")
@@ -116,7 +117,8 @@ def _targets(layout: Layout, values: Array, names: Sequence[str]) -> PatternSet 
         return None
     shape = layout.options.target_shape or layout.target_shape or (1, values.shape[1])
     if shape[0] * shape[1] != values.shape[1]:
-        raise ValueError(f"Its targets have {values.shape[1]:,} units, which do not make {shape_text(shape)}.")
+        units = counted(values.shape[1], "unit")
+        raise ValueError(f"Its targets have {units}, which cannot make {shape_text(shape)}.")
     plain = replace(layout, options=ReadOptions(grey=layout.options.grey), _given={})
     return pattern_set(*adjusted(values.reshape(-1, *shape), plain), names)
 

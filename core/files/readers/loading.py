@@ -21,7 +21,7 @@ from attractorlab.core.files.readers.numpy_files import read_npy, read_npz
 from attractorlab.core.files.readers.source import LoadedFile, Source
 from attractorlab.core.files.readers.text import decode, read_text
 from attractorlab.core.progress import report
-from attractorlab.core.wording import listed
+from attractorlab.core.wording import counted, listed
 
 FilePath = str | os.PathLike[str]
 _TEXT_SUFFIXES = frozenset({".csv", ".tsv", ".txt", ".dat", ".data", ".pat", ".json", ".m"})
@@ -156,7 +156,8 @@ def _read_idx(path: Path, first: int | None) -> tuple[NumberArray, bool]:
     with naming(partner.name), _opened(partner) as stream:
         labels, count = idx.read_idx(stream, first)
         if count != total or labels.ndim != 1:
-            raise Refused(f"It has {count:,} labels for {total:,} images. Put the right file in its place.")
+            cause = f"It has {counted(count, 'label')} for {counted(total, 'image')}"
+            raise Refused(f"{cause}. Put the right file in its place.")
     texts, note = {"labels": tuple(map(str, labels.tolist()))}, f"The labels come from {partner.name}."
     return NumberArray(values, texts, (note,)), len(values) < total
 

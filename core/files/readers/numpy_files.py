@@ -14,6 +14,7 @@ from attractorlab.core.files.readers.errors import Refused, decoding
 from attractorlab.core.files.readers.layout import Content
 from attractorlab.core.files.readers.limits import MAX_ARRAYS, MAX_UNPACKED_BYTES, require_within
 from attractorlab.core.limits import MAX_PATTERN_VALUES
+from attractorlab.core.wording import counted
 
 
 def read_npy(data: bytes) -> dict[str, Content]:
@@ -29,7 +30,7 @@ def read_npz(data: bytes) -> dict[str, Content]:
     is_export = "names" in lists and set(arrays) <= {"patterns", "targets", *NPZ_TEXTS} and "patterns" in contents
     if is_export and patterns is not None and patterns.ndim == 3:
         if targets is not None and (targets.shape[:1] != patterns.shape[:1] or "targets" not in contents):
-            raise ValueError(f"It has {len(patterns):,} patterns, but not as many targets.")
+            raise ValueError(f"It has {counted(len(patterns), 'pattern')}, but not as many targets.")
         texts = {kind: words for kind, words in lists.items() if len(words) == len(patterns)}
         contents[WHOLE] = NumberArray(patterns, texts, targets=targets)
     return contents

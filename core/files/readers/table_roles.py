@@ -12,6 +12,7 @@ from attractorlab.core.files.readers.layout import Layout
 from attractorlab.core.files.readers.options import ReadOptions, Role
 from attractorlab.core.files.readers.row_roles import RowGuess
 from attractorlab.core.patterns.typed import plain
+from attractorlab.core.wording import counted
 
 _HEADINGS = {
     Role.NAME: re.compile(r"|#|(?:(?:pattern|target)[ _]?)?(?:name|id|index)|pattern|no\.?|unnamed: 0"),
@@ -144,7 +145,7 @@ def _weigh_title(guess: RowGuess, row: int, start: int) -> None:
         if is_mistyped and not is_comment and layout.is_open("rows", row):
             _ask_about(layout, row, "data", "header")
     if is_exported and spare:
-        cause = f"this row has {guess.width:,} values, and the header {len(cells):,}"
+        cause = f"this row has {counted(guess.width, 'value')}, and the header {len(cells):,}"
         layout.obstacle = ValueError(f"Line {start + 1}: {cause}. Give every row the same number.")
 
 

@@ -80,7 +80,7 @@ def test_a_pattern_a_line() -> None:
     [
         (ART + "\n#o#\n...", "Line 7: 'o' is neither"),
         (ART + "\n#.#.\n...", "Line 7: a row has 4"),
-        (ART + "\n#.#", "Line 7: this pattern has 1 rows"),
+        (ART + "\n#.#", "Line 7: this pattern has 1 row and"),
         ("2 3 5\n" + ART, "Line 1: the header gives"),
     ],
 )

@@ -149,6 +149,9 @@ def test_idx_with_its_labels(saved, suffix):
     saved(labels.name, idx(np.zeros(4, np.uint8)))
     with pytest.raises(ValueError, match="4 labels for 5 images"):
         read_patterns(images)
+    saved(labels.name, idx(np.zeros(1, np.uint8)))
+    with pytest.raises(ValueError, match="1 label for 5 images"):
+        read_patterns(images)
 
 
 def test_first_does_not_read_the_rest_of_an_idx_file(saved):

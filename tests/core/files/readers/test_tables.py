@@ -155,6 +155,19 @@ def test_a_row_of_weights_is_not_taken_for_a_header(weights: list[list[int]]) ->
     assert load_text("\n".join(" ".join(map(str, row)) for row in weights)).weights().tolist() == weights
 
 
+def test_a_fann_file_is_refused_until_each_pair_is_on_one_line() -> None:
+    with pytest.raises(ValueError, match="Line 3: a row has 2 values where another has 4"):
+        patterns_from_text("2 4 2\n1 -1 -1 1\n1 -1\n-1 1 1 1\n-1 1")
+    pairs = patterns_from_text("1 -1 -1 1 1 -1\n-1 1 1 1 -1 1", shape=(2, 2), columns={range(5, 7): "target"})
+    assert pairs.values.tolist() == [[1, -1, -1, 1], [-1, 1, 1, 1]]
+    assert pairs.targets.values.tolist() == [[1, -1], [-1, 1]]
+
+
+def test_targets_must_fit_their_shape() -> None:
+    with pytest.raises(ValueError, match="Its targets have 1 unit, which cannot make 2 × 2"):
+        patterns_from_text("1 -1 1\n-1 1 -1", shape=(1, 2), columns={3: "target"}, target_shape=(2, 2))
+
+
 def test_snns_pairs() -> None:
     pairs = patterns_from_text(SNNS, shape=(2, 2), target_shape=(2, 1))
     assert pairs.values.tolist() == [[1, 0, 0, 1], [0, 1, 1, 0]]

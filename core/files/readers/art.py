@@ -57,17 +57,15 @@ class Art:
         cause = f"{stray} is neither of the drawing's two symbols, {self.alphabet}"
         return ValueError(f"Line {row + 1}: {cause}. Correct it{place}, or give that line another role.")
 
-    def strays(self, row: int) -> str:
-        marks = self.alphabet.folded(re.sub(r"[\s,;]", "", self.lines[row]))
-        return "".join(mark for mark in marks if mark not in self.alphabet.symbols)
-
     def is_damaged_row(self, row: int, width: int) -> bool:
         """A row with a slip in it must not vanish as a label."""
-        line, marks = self.lines[row], len(re.sub(r"[\s,;]", "", self.lines[row]))
+        line = self.lines[row]
+        marks = re.sub(r"[\s,;]", "", line)
+        strays = sum(mark not in self.alphabet.symbols for mark in self.alphabet.folded(marks))
         is_note = line.startswith(NAME_COMMENT) or (COMMENT.match(line) and re.search(r"\s[^\W_]", line))
         is_key = sorted(line.split()) == sorted(self.alphabet.symbols) and width > 2
-        is_long_enough = (len(line) if self.alphabet.uses_space else marks) >= width - 1
-        return 2 * len(self.strays(row)) < marks and is_long_enough and not (is_note or is_key or notes.sizes_in(line))
+        is_long_enough = len(line if self.alphabet.uses_space else marks) >= width - 1
+        return 2 * strays < len(marks) and is_long_enough and not (is_note or is_key or notes.sizes_in(line))
 
 
 def art_layout(lines: list[str], alphabet: Alphabet, options: ReadOptions) -> Layout:

@@ -22,11 +22,12 @@ def with_bits_apart(lines: list[str]) -> list[str]:
         return lines
     require_within(sum(map(len, lines)), MAX_LITERAL_BYTES, "characters in runs of 0 and 1")
     separator = next((mark for mark in "\t;|," if mark in rows[-1]), " ")
+    separators_in_row = rows[-1].count(separator)
     mistyped = re.compile(_WORD % rf"{_BIT}{{2}}\w{{{length // 2 - 1},}}")
 
     def apart(line: str) -> str:
         """A mistyped run is split too, so that its line stays a row and the slip is reported."""
-        is_slip = not run.search(line) and line.count(separator) == rows[-1].count(separator)
+        is_slip = not run.search(line) and line.count(separator) == separators_in_row
         return (mistyped if is_slip else run).sub(lambda found: separator.join(found[1]), line)
 
     return list(map(apart, lines))

@@ -45,7 +45,7 @@ def _constant(name: str, label: str, meaning: str, place: int) -> Number:
     rising, original = (f"{values[place]:g}" for values in _USUAL.values())
     text = f"{meaning} Left empty, it is {rising} with the rising gain, and {original} with the constants of 1985."
     text += " The two use different scales, so choose the constants first."
-    return Number(name, label, text, automatic="from the constants", low=0, high=1e6)
+    return Number(name, label, text, automatic="automatic", low=0, high=1e6)
 
 
 CITY_PENALTY = _constant("city_penalty", "A, city", "The penalty for a city that is not visited exactly once.", 0)
